@@ -1,0 +1,1 @@
+"""Reading a table, preparing it for a model, or generating one."""
