@@ -1,0 +1,82 @@
+"""Dates in their usual spellings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:size]: i for i, name in enumerate(_MONTH_NAMES.split(), start=1) for size in (3, 4, 9)}
+
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_NAME, _DAY, _YEAR = r"(?P<name>[a-z]{3,9})\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>\d{4}|\d\d)"
+_TIME = (
+    r"(?:(?:T|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:(?P<zone>[+-]\d\d(?::?\d\d)?)|Z|UTC|GMT)?)?"
+)
+_SPELLINGS = [
+    re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE | re.ASCII)
+    for date in (
+        r"(?P<year>\d{4})[-/.年년] ?(?P<month>\d\d?)[-/.月월] ?(?P<day>\d\d?)[日일.]?",
+        # With dots and a short year, only dd.mm.yy: 1.2.10 is a version number.
+        rf"(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(?P<a>\d\d?)(?P<by>[-/.]) ?(?P<b>\d\d?)(?P=by) ?{_YEAR}",
+        rf"{_DAY}[-/ ]?{_NAME}[-/, ]*{_YEAR}",
+        rf"{_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
+        rf"(?P<year>\d{{4}})[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
+        rf"{_NAME}[-/, ]+(?P<year>\d{{4}})",
+        r"(?P<year>(?:19|20)\d\d)(?:[-/]|年)(?P<month>\d\d|\d(?=月))月?",
+        r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
+    )
+]
+
+
+class DateParts(NamedTuple):
+    year: int
+    first: int  # the month, unless `open_order` and the day comes first
+    second: int
+    open_order: bool
+    time: str
+
+    def iso(self, day_first: bool) -> str:
+        month, day = (self.second, self.first) if day_first and self.open_order else (self.first, self.second)
+        return f"{self.year:04}-{month:02}-{day:02}T{self.time}"
+
+
+def date_parts(cell: str) -> DateParts | None:
+    match = next(filter(None, (spelling.fullmatch(cell) for spelling in _SPELLINGS)), None)
+    if not match:
+        return None
+    part = {key: text for key, text in match.groupdict().items() if text}
+    first = _MONTHS.get(part["name"].lower(), 0) if "name" in part else int(part.get("month") or part["a"])
+    second = int(part.get("b") or part.get("day") or 1)
+    if not (1 <= min(first, second) <= 12 and max(first, second) <= 31):
+        return None
+    year = int(part["year"])
+    if len(part["year"]) == 2:
+        year += 2000 if year < 69 else 1900  # the POSIX rule
+    hour = int(part.get("hour", 0))
+    if "half" in part:
+        hour = hour % 12 + 12 * (part["half"].lower() == "pm")
+    time = f"{hour:02}:{part.get('minute', '00')}:{part.get('second', '00')}{part.get('zone', '')}"
+    return DateParts(year, first, second, "a" in part, time)
+
+
+def shows_day_first(dates: Iterable[DateParts]) -> bool | None:
+    """Whether the day comes first, if a number above 12 gives it away."""
+    lead = sum((date.first > 12) - (date.second > 12) for date in dates if date.open_order)
+    return lead > 0 if lead else None
+
+
+def suggests_day_first(dates: Sequence[DateParts]) -> bool:
+    """A guess: a monthly series stays on day 1, and any other series changes its day more than its month."""
+    firsts, seconds = {date.first for date in dates}, {date.second for date in dates}
+    if {1} in (firsts, seconds):
+        return firsts == {1}
+    return len(firsts) > len(seconds)
+
+
+def from_iso(cells: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
+    """Times with an offset become UTC, since a column can have one time zone only."""
+    dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True, cache=False)
+    return dates.dt.tz_localize(None).dt.as_unit("us")
