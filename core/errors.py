@@ -1,5 +1,21 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and the checks of settings that raise it."""
+
+from collections.abc import Sequence
+from math import inf, isfinite
+from numbers import Integral, Real
 
 
 class DataError(ValueError):
     """Data or settings that cannot be used. The message names the cause and the way out."""
+
+
+def check_choice(name: str, value: object, options: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in options:
+        raise DataError(f"{name} cannot be {value!r}. Choose one of: {', '.join(map(repr, options))}.")
+
+
+def check_number(name: str, value: object, low: float, high: float = inf, *, whole: bool = False) -> None:
+    kinds = (int, Integral) if whole else (float, int, Real)
+    if not (isinstance(value, kinds) and isfinite(value) and low <= float(value) <= high):
+        span = f"of at least {low:g}" if high == inf else f"from {low:g} to {high:g}"
+        raise DataError(f"{name} cannot be {value!r}. Use a {'whole ' * whole}number {span}.")

@@ -1,0 +1,209 @@
+"""Columns of a table as columns of numbers. All that is learnt here is learnt from the training rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from ..arrays import Array
+from ..errors import DataError
+from ..words import count, listing
+from .columns import is_number
+from .labels import find_levels, places_among
+from .limits import MAX_CELLS, MAX_ENCODED_COLUMNS
+from .target import measured
+
+GAP, RARE = "(gap)", "(rare)"
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Number:
+    """A number, or a date as the days since `origin`. A gap takes the training median."""
+
+    name: str
+    fill: float
+    origin: pd.Timestamp | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name if self.origin is None else f"{self.name} (days)"]
+
+    def values(self, column: "pd.Series") -> Array:
+        if self.origin is None:
+            return measured(column, self.name)
+        return ((_dates(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(
+            np.float64, na_value=np.nan
+        )
+
+    def write(self, column: "pd.Series", out: Array) -> int:
+        """Fill `out`, and count the gaps."""
+        values = self.values(column)
+        gaps = np.isnan(values)
+        out[0] = np.where(gaps, self.fill, values)
+        return int(gaps.sum())
+
+
+@dataclass(frozen=True)
+class Category:
+    """A 0/1 column for each level but the most frequent, which the others are measured against."""
+
+    name: str
+    reference: str
+    levels: Sequence[str]
+    pooled: Sequence[str] = ()  # the levels that RARE stands for
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.name} = {level}" for level in self.levels]
+
+    def write(self, column: "pd.Series", out: Array) -> int:
+        """Fill `out`, and count the rows with a level that training never saw. They get the reference."""
+        labels, codes = find_levels(column)
+        places = places_among([*labels, GAP], [*self.levels, self.reference, *self.pooled])
+        if self.pooled:
+            places[places > len(self.levels)] = [*self.levels, self.reference].index(RARE)
+        out[:] = places[codes] == np.arange(len(self.levels))[:, None]
+        return int((places[codes] < 0).sum())
+
+
+def _dates(column: "pd.Series", name: str) -> "pd.Series":
+    dates = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
+    if (
+        (unread := dates.isna() & column.notna() & (column != "")).any()
+        or is_number(column.dropna())
+        and column.notna().any()
+    ):
+        raise DataError(
+            f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}."
+        )
+    return dates
+
+
+def _learn(name: str, column: "pd.Series", pool_below: int) -> Number | Category:
+    if is_number(column) or types.is_datetime64_any_dtype(column):
+        origin = None if is_number(column) or column.isna().all() else _dates(column, name).min()
+        values = Number(name, 0.0, origin).values(column)
+        known = values[~np.isnan(values)]
+        return Number(name, float(np.median(known)) if len(known) else 0.0, origin)
+    if column.nunique() > 10 * MAX_ENCODED_COLUMNS:
+        raise DataError(
+            f"“{name}” has too many different values to code as categories. Leave it out of the features."
+        )
+    labels, codes = find_levels(column)
+    counts = Counter(
+        {label: int(n) for label, n in zip([GAP, *labels], np.bincount(codes + 1), strict=False) if n}
+    )
+    pooled = [label for label, n in counts.items() if n < pool_below]
+    if pooled:
+        counts[RARE] = sum(counts.pop(label) for label in pooled)
+        if (
+            counts[RARE] < pool_below and len(counts) > 1
+        ):  # still too few to learn from: they join the reference
+            del counts[RARE]
+            pooled = []
+    reference = counts.most_common(1)[0][0]
+    return Category(name, reference, [label for label in counts if label != reference], pooled)
+
+
+class Encoder:
+    """First the base columns, one or more for each feature; then the products of the numeric ones."""
+
+    def __init__(self, rows: pd.DataFrame, degree: int, pool_below: int, total_rows: int) -> None:
+        self.features = [_learn(str(name), column, pool_below) for name, column in rows.items()]
+        self.base_names = [name for feature in self.features for name in feature.names]
+        ends = np.cumsum([len(feature.names) for feature in self.features])
+        self._spans = [slice(end - len(f.names), end) for f, end in zip(self.features, ends, strict=True)]
+        self.numeric = [
+            int(s.start) for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)
+        ]
+        numbers = {
+            s.start: f for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)
+        }
+        products = comb(len(numbers) + degree, degree) - 1 - len(numbers)
+        _check_size(len(self.base_names) + products, total_rows, self.features, degree)
+        self.centres: dict[int, float] = {}
+        binary = set()
+        for j, feature in numbers.items() if degree > 1 else ():
+            values = feature.values(rows[feature.name])
+            values = np.where(np.isnan(values), feature.fill, values)
+            self.centres[j] = _tidy_mean(values)
+            binary |= {j} if len(np.unique(values)) <= 2 else set()  # its square is itself again
+        terms = (Counter(t) for d in range(2, degree + 1) for t in combinations_with_replacement(numbers, d))
+        self.products = [term for term in terms if all(term[j] == 1 for j in binary & term.keys())]
+        self.names = self.base_names + [
+            " · ".join(self._power(*factor) for factor in t.items()) for t in self.products
+        ]
+
+    def _power(self, j: int, power: int) -> str:
+        centre, name = self.centres[j], self.base_names[j]
+        base = f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})" if centre else name
+        return base + (str(power).translate(_RAISED) if power > 1 else "")
+
+    def expand(self, base: Array) -> Array:
+        """Base columns with their products. Powers of a centred column stay distinct where raw ones blur."""
+        if not self.products:
+            return base
+        X = np.empty((len(self.names), len(base)))
+        X[: base.shape[1]] = base.T
+        with np.errstate(over="ignore", invalid="ignore"):  # a model names an overflow when it meets one
+            for row, term in zip(X[base.shape[1] :], self.products, strict=True):
+                row[:] = np.prod(
+                    [(base[:, j] - self.centres[j]) ** power for j, power in term.items()], axis=0
+                )
+        return X.T
+
+    def encode(self, rows: pd.DataFrame) -> tuple[Array, dict[str, int]]:
+        """X, and for each feature the values that were filled or never seen before."""
+        base = np.empty((len(self.base_names), len(rows)))
+        counts = {
+            f.name: f.write(rows[f.name], base[span])
+            for f, span in zip(self.features, self._spans, strict=True)
+        }
+        return self.expand(base.T), {name: number for name, number in counts.items() if number}
+
+    def remarks(self, counts: dict[str, int], rows: str) -> list[str]:
+        """Sentences on what `encode` counted."""
+        numbers = {f.name for f in self.features if isinstance(f, Number)}
+        filled = {name: n for name, n in counts.items() if name in numbers}
+        unseen = {name: n for name, n in counts.items() if name not in numbers}
+        notes = [
+            f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median."
+        ] * bool(filled)
+        if unseen:
+            notes.append(
+                f"{count(sum(unseen.values()), 'value')} of {listing(unseen)} in the {rows} had a level that training "
+                "did not learn, and counted as the most frequent level."
+            )
+        return notes
+
+
+def _tidy_mean(values: Array) -> float:
+    """The mean, rounded to about a tenth of the spread, so that a term's name states it exactly."""
+    spread = values.std()
+    return (
+        round(float(values.mean()), 1 - int(np.floor(np.log10(spread)))) + 0.0 if 0 < spread < np.inf else 0.0
+    )
+
+
+def _check_size(columns: int, rows: int, features: Sequence[Number | Category], degree: int) -> None:
+    if not columns:
+        raise DataError("The chosen features never vary in the training rows. Choose other features.")
+    if columns > MAX_ENCODED_COLUMNS or columns * rows > MAX_CELLS:
+        widest = max(features, key=lambda feature: len(feature.names))
+        cure = (
+            "Lower the degree"
+            if degree > 1
+            else f"Leave out “{widest.name}”"
+            if len(widest.names) > 1
+            else "Use fewer rows"
+        )
+        raise DataError(
+            f"These features would make {columns:,} columns and {columns * rows:,} cells; the limits are "
+            f"{MAX_ENCODED_COLUMNS:,} columns and {MAX_CELLS:,} cells. {cure}, or choose fewer features."
+        )

@@ -1,0 +1,58 @@
+"""Labels as people type them: `yes`, `Yes` and `yes.` are one label."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+
+POSITIVE = ("1", "yes", "true", "是", "y", "t", "positive")
+
+
+def spelling(value: object) -> str:
+    """A label as text. 1, 1.0 and "1" agree, since a column's type can differ between two files."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value).strip()
+
+
+def key(value: object) -> str:
+    """What is left of a label without its letter case, its spacing and a final full stop."""
+    text = " ".join(spelling(value).casefold().split())
+    return text.rstrip(".") or text
+
+
+def find_levels(column: "pd.Series") -> tuple[list[str], Array]:
+    """The distinct labels in order, each in its commonest spelling, and each row's place (−1 for a gap)."""
+    codes, values = pd.factorize(column)
+    counts = np.bincount(codes[codes >= 0], minlength=len(values))
+    commonest: dict[str, str] = {}
+    keys = [key(value) for value in values]
+    for place in np.argsort(-counts, kind="stable"):
+        if keys[place]:
+            commonest.setdefault(keys[place], spelling(values[place]))
+    order = sorted(commonest, key=_numbers_first)
+    places = {name: place for place, name in enumerate(order)}
+    return [commonest[name] for name in order], np.array([*(places.get(name, -1) for name in keys), -1])[
+        codes
+    ]
+
+
+def _numbers_first(name: str) -> tuple[bool, float, str]:
+    number = name.removeprefix("-").replace(".", "", 1).isdecimal()
+    return not number, float(name) if number else 0.0, name
+
+
+def places_among(labels: Sequence[object], levels: Sequence[str]) -> Array:
+    """Each label's place among the levels, or −1."""
+    places = {key(level): place for place, level in enumerate(levels)}
+    return np.array([places.get(key(label), -1) for label in labels], dtype=np.intp)
+
+
+def guess_positive(levels: Sequence[str], counts: Array) -> int:
+    """Of two classes: the one that says yes, or else the rarer."""
+    keys = [key(level) for level in levels]
+    pairs = {"y": "n", "t": "f"}  # a single letter says yes only beside its opposite
+    said = [keys.index(word) for word in POSITIVE if word in keys and pairs.get(word, word) in keys]
+    return said[0] if said else int(counts[1] <= counts[0])

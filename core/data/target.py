@@ -1,0 +1,95 @@
+"""The target column as numbers: measurements, or classes counted from 0."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..errors import DataError
+from ..words import listing
+from .columns import MOST_CLASSES, is_number, numbers
+from .labels import find_levels, guess_positive, places_among
+
+
+@dataclass(frozen=True)
+class Target:
+    """With two classes, class 1 is the positive one."""
+
+    name: str
+    levels: Sequence[str] = ()  # the labels in the column; none for regression
+    classes: Sequence[int] = ()  # the class of each level
+    class_names: Sequence[str] = ()
+
+    @property
+    def positive(self) -> list[str]:
+        binary = len(self.class_names) == 2
+        return [level for level, k in zip(self.levels, self.classes, strict=True) if binary and k]
+
+    def encode(self, column: "pd.Series") -> Array:
+        """Floats, with NaN for a gap."""
+        if not self.levels:
+            return measured(column, self.name)
+        labels, codes = find_levels(column)
+        places = places_among(labels, self.levels)
+        if (places < 0).any():
+            raise DataError(
+                f"The test rows have the labels {listing(np.array(labels)[places < 0])} in “{self.name}”, but the "
+                f"training rows have {listing(self.levels, 10)}. Spell the labels alike in both."
+            )
+        return np.append(np.array(self.classes)[places], np.nan)[codes]
+
+
+def measured(column: "pd.Series", name: str) -> Array:
+    """A column that must hold numbers, even if they arrive as text."""
+    if is_number(column):
+        return numbers(column)
+    text = (
+        column.astype("str").str.strip().replace("", np.nan) if column.dtype != bool else column.astype(int)
+    )
+    values = pd.to_numeric(text, errors="coerce")
+    words = text[values.isna() & text.notna()]
+    if len(words):
+        raise DataError(f"“{name}” must hold numbers here, but it holds {listing(words.unique(), 3)}.")
+    return numbers(values)
+
+
+def learn_target(column: "pd.Series", name: str, task: str, positive: Sequence[object] | None) -> Target:
+    if task == "regression":
+        if not is_number(column) and column.dtype != bool:
+            raise DataError(
+                f"“{name}” holds {listing(column.dropna().unique()[:3])}, not numbers, so regression cannot predict "
+                "it. Use a classifier, or choose a target with numbers."
+            )
+        return Target(name)
+    distinct = column.nunique()
+    measurements = is_number(column) and distinct > 10 and bool((numbers(column.dropna()) % 1 > 0).any())
+    levels, codes = (
+        find_levels(column) if distinct <= 20 * MOST_CLASSES and not measurements else ([], np.empty(0))
+    )
+    if distinct and (not levels or (len(levels) > MOST_CLASSES and not positive)):
+        raise DataError(
+            f"“{name}” has {distinct:,} different values: too many for classes (at most {MOST_CLASSES} labels or whole "
+            "numbers). Use linear regression, or choose another target."
+        )
+    if len(levels) < 2:
+        raise DataError(
+            f"“{name}” has only one class ({listing(levels) or 'a gap'}). A classifier needs at least two."
+        )
+    if not positive and len(levels) > 2:
+        return Target(name, levels, range(len(levels)), levels)
+    chosen = (
+        places_among(positive, levels)
+        if positive
+        else [guess_positive(levels, np.bincount(codes[codes >= 0]))]
+    )
+    if min(chosen) < 0 or len(set(chosen)) == len(levels):
+        raise DataError(
+            f"The positive classes must be some, but not all, of {listing(levels, 10)}; not {listing(positive or [])}."
+        )
+    classes = [int(place in chosen) for place in range(len(levels))]
+    names = [
+        ", ".join(level for level, k in zip(levels, classes, strict=True) if k == side) for side in (0, 1)
+    ]
+    return Target(name, levels, classes, names)

@@ -1,0 +1,1 @@
+"""Why a run went wrong, from measurements of it."""

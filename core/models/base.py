@@ -1,0 +1,92 @@
+"""What all models share, and what all classifiers share."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, Features, as_column, as_matrix, column_names
+from ..errors import DataError, check_number
+from ..findings.finding import Finding
+from ..metrics import decide, log_probabilities
+from ..training.design import Design
+
+Validation = tuple[Features, ArrayLike] | None
+
+
+@dataclass(eq=False, kw_only=True)
+class Model(ABC):
+    """Settings are the dataclass' fields. What `fit` learns ends in an underscore."""
+
+    @abstractmethod
+    def fit(self, X: Features, y: ArrayLike, validation: Validation = None) -> Self: ...
+
+    @abstractmethod
+    def decision_function(self, X: Features) -> Array:
+        """Predictions for regression, log-odds (n,) for two classes, a score for each (n, K) for more."""
+
+    @abstractmethod
+    def summary(self) -> pd.DataFrame: ...
+
+    @property
+    @abstractmethod
+    def findings_(self) -> list[Finding]:
+        """What went wrong, most important first, then notes. Measured when first asked for."""
+
+    def get_params(self, deep: bool = False) -> dict[str, Any]:
+        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
+
+    def _forget(self, design: Design) -> None:
+        """Drop all that an earlier fit learnt."""
+        self.__dict__ = {
+            name: value for name, value in vars(self).items() if name in self.__dataclass_fields__
+        }
+        self.design_ = design
+
+    def _checked(self, X: Features) -> Features:
+        """Columns that have names must be the training columns; another order is put right."""
+        if not hasattr(self, "design_"):
+            raise DataError(f"This {type(self).__name__} has not been fitted. Call fit(X, y) first.")
+        names, fitted = column_names(X), self.design_.given_names
+        if names is None or fitted is None or names == fitted:
+            return X
+        if sorted(names) != sorted(fitted):
+            raise DataError(f"X has the columns {names[:8]}, but the model was fitted on {fitted[:8]}.")
+        return as_matrix(X)[:, [names.index(name) for name in fitted]]
+
+    def _held_out(self, validation: Validation, design: Design) -> tuple[Array, Array]:
+        """The validation rows, scaled, and their targets. There may be none."""
+        if validation is None or len(np.asarray(validation[1])) == 0:
+            return np.empty((0, design.Z.shape[1])), np.empty(0)
+        Z = design.transform(self._checked(validation[0]))
+        return Z, as_column(validation[1], len(Z))
+
+
+class Classifier(Model):
+    classes_: Array
+
+    def predict_proba(self, X: Features) -> Array:
+        """A column for each of `classes_`."""
+        return np.asarray(np.exp(log_probabilities(self.decision_function(X))))
+
+    def predict(self, X: Features, threshold: float = 0.5) -> Array:
+        """The likeliest class. Of two classes, the second once its probability passes `threshold`."""
+        check_number("threshold", threshold, 1e-12, 1 - 1e-12)
+        codes = decide(self.decision_function(X), threshold)
+        return self.classes_[codes]
+
+    def score(self, X: Features, y: ArrayLike) -> float:
+        """Accuracy."""
+        predicted = self.predict(X)
+        return float(np.mean(predicted == scored_column(y, len(predicted))))
+
+
+def scored_column(y: ArrayLike, rows: int) -> Array:
+    if not rows:
+        raise DataError(
+            "There are no rows to score. A table under 30 rows has no test rows unless test_fraction is set."
+        )
+    return as_column(y, rows)

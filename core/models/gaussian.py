@@ -1,0 +1,95 @@
+"""The Gaussian classifier: a normal density for each class, and Bayes' rule between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, as_numbers, blocks
+from ..errors import DataError, check_choice
+from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, shrunk, whitener
+
+COVARIANCES = ("shared", "per_class", "diagonal")
+# Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled
+# variance. Without it, the smallest departure would rule that class out.
+BORROWED = 0.05
+
+
+@dataclass(eq=False, kw_only=True)
+class GaussianClassifier(GenerativeModel):
+    """`covariance` is "shared" (a linear boundary), "per_class" (quadratic) or "diagonal" (naive Bayes)."""
+
+    covariance: str = "shared"
+    priors: ArrayLike | None = None
+    unbiased: bool = False
+
+    def _learn(self, groups: Grouping) -> None:
+        check_choice("covariance", self.covariance, COVARIANCES)
+        if self.priors is not None:
+            self.priors_ = _checked_priors(self.priors, len(groups.counts))
+        # Each estimated mean uses up one degree of freedom.
+        self._divisors = np.maximum(groups.counts - self.unbiased, 1)
+        self._pooled_divisor = max(len(groups.codes) - self.unbiased * len(groups.counts), 1)
+        {"shared": self._shared, "per_class": self._per_class, "diagonal": self._diagonal}[self.covariance](
+            groups
+        )
+
+    def _shared(self, groups: Grouping) -> None:
+        """Σ = Σ_k Σ_i (x_i − μ_k)(x_i − μ_k)ᵀ / n."""
+        directions, means, scatter = groups.moments(whitened=not self.shrinkage, pooled=True)
+        covariance = shrunk(scatter[0] / self._pooled_divisor, self.shrinkage)
+        self.weights_ = bayes_weights(directions, means, covariance, self.priors_)
+
+    def _per_class(self, groups: Grouping) -> None:
+        """Σ_k = Σ_i (x_i − μ_k)(x_i − μ_k)ᵀ / n_k."""
+        directions, _, scatters = groups.moments(whitened=not self.shrinkage, pooled=False)
+        pooled = scatters.sum(axis=0) / self._pooled_divisor
+        self._whiteners, self._log_volumes = [], []
+        for scatter, divisor in zip(scatters, self._divisors, strict=True):
+            variances, axes = np.linalg.eigh(shrunk(scatter / divisor, self.shrinkage))
+            flat = variances < FLOOR
+            W = axes / np.sqrt(np.maximum(variances, FLOOR))
+            if flat.any():
+                W[:, flat] = axes[:, flat] @ whitener(BORROWED * axes[:, flat].T @ pooled @ axes[:, flat])
+            self._whiteners.append(directions @ W)
+            self._log_volumes.append(-np.log((W**2).sum(axis=0)).sum() / 2)  # ½ ln |Σ_k|
+
+    def _diagonal(self, groups: Grouping) -> None:
+        """A variance for each class and column, and no covariances."""
+        deviations = (groups.deviations(groups.design.Z, groups.means, k) for k in range(len(groups.counts)))
+        self._squares = np.array([np.einsum("ij,ij->j", D, D) for D in deviations])
+        variances = self._squares / self._divisors[:, None]
+        borrowed = np.maximum(BORROWED * self._squares.sum(axis=0) / self._pooled_divisor, FLOOR)
+        spreads = np.sqrt(np.where(variances < FLOOR, borrowed, variances))
+        self._whiteners, self._log_volumes = list(1 / spreads), list(np.log(spreads).sum(axis=1))
+
+    def _scores(self, Z: Array) -> Array:
+        """ln π_k − ½ ln |Σ_k| − ½ (x − μ_k)ᵀΣ_k⁻¹(x − μ_k). In logs, a far point cannot underflow."""
+        if self.weights_ is not None:
+            return super()._scores(Z)
+        scores = np.tile(np.log(self.priors_) - self._log_volumes, (len(Z), 1))
+        for rows in blocks(*Z.shape, 2**19):
+            for k, (mean, W) in enumerate(zip(self.groups_.means, self._whiteners, strict=True)):
+                whitened = (Z[rows] - mean) @ W if W.ndim == 2 else (Z[rows] - mean) * W
+                scores[rows, k] -= np.einsum("ij,ij->i", whitened, whitened) / 2
+        return np.subtract(scores[:, 1], scores[:, 0]) if scores.shape[1] == 2 else scores
+
+    @property
+    def covariance_(self) -> Array:
+        """In the units of X: (d, d) if shared, else (K, d, d)."""
+        if self.covariance == "shared":
+            covariance = self.groups_.scatters.sum(axis=0) / self._pooled_divisor
+        elif self.covariance == "per_class":
+            covariance = self.groups_.scatters / self._divisors[:, None, None]
+        else:
+            covariance = np.array([np.diag(row) for row in self._squares / self._divisors[:, None]])
+        return self._in_user_units(shrunk(covariance, self.shrinkage))
+
+
+def _checked_priors(priors: ArrayLike, classes: int) -> Array:
+    shares = as_numbers(priors, "priors")
+    if shares.shape != (classes,) or (shares <= 0).any():
+        raise DataError(
+            f"priors needs one positive number for each of the {classes} classes, not {shares.tolist()}."
+        )
+    return np.divide(shares, shares.sum())

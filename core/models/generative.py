@@ -1,0 +1,189 @@
+"""What the Gaussian classifier and LDA share: classes described by their means and scatter."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, Features, as_column, class_codes, find_classes
+from ..errors import check_number
+from ..findings.finding import Finding
+from ..findings.fits import classifier_findings
+from ..lazy import lazy
+from ..training.design import Design
+from .base import Classifier, Validation
+
+# A variance under this share of the data's own counts as none. Raising it to this floor, where a
+# pseudo-inverse would discard it, lets a column that is constant within each class decide the answer.
+FLOOR = 1e-9
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Standardised rows with their classes. Fits that differ only in their settings can share it."""
+
+    design: Design
+    classes: Array
+    codes: Array
+    Z_test: Array
+    codes_test: Array
+
+    @lazy
+    def counts(self) -> Array:
+        return np.bincount(self.codes)
+
+    @lazy
+    def means(self) -> Array:
+        """(K, p), in the columns of Z."""
+        return self.means_of(self.design.Z)
+
+    def means_of(self, columns: Array) -> Array:
+        members = (self.codes == np.arange(len(self.counts))[:, None]) / self.counts[:, None]
+        means: Array = members @ columns
+        return means
+
+    def deviations(self, columns: Array, means: Array, k: int) -> Array:
+        """The rows of class k, less their mean."""
+        rows = columns.compress(self.codes == k, axis=0)
+        rows -= means[k]
+        return rows
+
+    @lazy
+    def scatters(self) -> Array:
+        """(K, p, p): each class's Σ(z − μ)(z − μ)ᵀ."""
+        return self._scatters_of(self.design.Z, self.means)
+
+    def _scatters_of(self, columns: Array, means: Array) -> Array:
+        return np.array([(D := self.deviations(columns, means, k)).T @ D for k in range(len(means))])
+
+    def moments(self, whitened: bool, pooled: bool) -> tuple[Array, Array, Array]:
+        """Directions (p, r), and the class means (K, r) and scatters along them: one if pooled, else K.
+
+        Whitened directions drop redundant columns. A covariance that is pulled toward its diagonal needs
+        the columns themselves.
+        """
+        design, n = self.design, len(self.codes)
+        if whitened:
+            basis = design.basis
+            directions, columns, M = basis.to_weights[:, 1:], basis.columns, basis.whiten[:, 1:]
+        else:
+            directions = M = np.eye(design.Z.shape[1])[:, 1:][:, np.isfinite(design.unit)]
+            columns = design.Z
+        plain = columns is design.Z
+        raw_means = self.means if plain else self.means_of(columns)
+        means = raw_means @ M
+        if pooled and plain:  # total scatter = within + between, and the total is known
+            total = np.eye(M.shape[1]) if whitened else M.T @ design.gram @ M
+            return directions, means, (n * total - (means.T * self.counts) @ means)[None]
+        scatters = M.T @ (self.scatters if plain else self._scatters_of(columns, raw_means)) @ M
+        return directions, means, scatters.sum(axis=0, keepdims=True) if pooled else scatters
+
+
+def shrunk(covariance: Array, shrinkage: float) -> Array:
+    """(1 − shrinkage)·Σ + shrinkage·diag(Σ)."""
+    return covariance * (1 - shrinkage * (1 - np.eye(covariance.shape[-1]))) if shrinkage else covariance
+
+
+def whitener(covariance: Array) -> Array:
+    """W with WᵀΣW = I, so that (x − μ)ᵀΣ⁻¹(x − μ) = ‖(x − μ)W‖²."""
+    variances, axes = np.linalg.eigh(covariance)
+    return np.divide(axes, np.sqrt(np.maximum(variances, FLOOR)))
+
+
+def bayes_weights(directions: Array, means: Array, covariance: Array, priors: Array) -> Array:
+    """With one covariance, Bayes' rule is linear: w_k = Σ⁻¹μ_k and b_k = ln π_k − ½ μ_kᵀΣ⁻¹μ_k."""
+    W = whitener(covariance)
+    centres = means @ W
+    weights: Array = centres @ W.T @ directions.T
+    weights[:, 0] += np.log(priors) - (centres**2).sum(axis=1) / 2
+    return weights[1] - weights[0] if len(weights) == 2 else weights
+
+
+@dataclass(eq=False, kw_only=True)
+class GenerativeModel(Classifier):
+    shrinkage: float = 0.0
+
+    @abstractmethod
+    def _learn(self, groups: Grouping) -> None:
+        """Set `weights_`, where the boundary is linear, and whatever else the model has."""
+
+    def fit(self, X: Features, y: ArrayLike, validation: Validation = None) -> Self:
+        return self.learn(self.pose(X, y, validation))
+
+    def pose(self, X: Features, y: ArrayLike, validation: Validation = None) -> Grouping:
+        design = Design(X)
+        self._forget(design)
+        classes, codes = find_classes(as_column(y, len(design.Z)))
+        Z_test, y_test = self._held_out(validation, design)
+        return Grouping(design, classes, codes, Z_test, class_codes(y_test, classes))
+
+    def learn(self, groups: Grouping) -> Self:
+        check_number("shrinkage", self.shrinkage, 0, 1)
+        self._forget(groups.design)
+        self.groups_, self.classes_ = groups, groups.classes
+        self.priors_: Array = groups.counts / len(groups.codes)
+        self.weights_: Array | None = None
+        self._learn(groups)
+        return self
+
+    def _scores(self, Z: Array) -> Array:
+        assert self.weights_ is not None
+        scores: Array = Z @ self.weights_.T
+        return scores
+
+    def decision_function(self, X: Features) -> Array:
+        X = self._checked(X)
+        if self.weights_ is None:
+            return self._scores(self.design_.transform(X))
+        return self.design_.scores(self.weights_, X).T
+
+    def _in_user_units(self, scatter: Array) -> Array:
+        """A matrix over the columns of Z, as one over the columns of X."""
+        unit = np.where(np.isinf(self.design_.unit), 0.0, self.design_.unit)
+        return scatter[..., 1:, 1:] * unit * unit[:, None]  # type: ignore[no-any-return]
+
+    @property
+    def means_(self) -> Array:
+        unit = np.where(np.isinf(self.design_.unit), 0.0, self.design_.unit)
+        return self.groups_.means[:, 1:] * unit + self.design_.centre  # type: ignore[no-any-return]
+
+    def _user_weights(self) -> Array:
+        if self.weights_ is None:
+            raise AttributeError('Only covariance="shared" gives a linear boundary, with coefficients.')
+        return np.atleast_2d(self.design_.to_user(self.weights_))
+
+    @property
+    def coef_(self) -> Array:
+        return self._user_weights()[:, 1:]
+
+    @property
+    def intercept_(self) -> Array:
+        return self._user_weights()[:, 0]
+
+    def summary(self) -> pd.DataFrame:
+        """Each class's means and, where the boundary is linear, its coefficients against the first class."""
+        columns = {
+            f"mean {name}": np.append(np.nan, mean)
+            for name, mean in zip(self.classes_, self.means_, strict=True)
+        }
+        if self.weights_ is not None:
+            user = self._user_weights()
+            against = {
+                f"coef {name}": row - user[0] for name, row in zip(self.classes_[1:], user[1:], strict=False)
+            }
+            columns = (against or {"coef": user[0]}) | columns
+        table = pd.DataFrame(columns, index=pd.Index(self.design_.terms, name="term"))
+        return table if self.weights_ is not None else table.iloc[1:]
+
+    @lazy
+    def _findings(self) -> list[Finding]:
+        groups = self.groups_
+        train = groups.codes, self._scores(groups.design.Z)
+        return classifier_findings(groups.design, train, (groups.codes_test, self._scores(groups.Z_test)))
+
+    @property
+    def findings_(self) -> list[Finding]:
+        return self._findings

@@ -1,0 +1,1 @@
+"""Losses, the solvers that minimise them, and the record of a run."""

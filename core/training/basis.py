@@ -1,0 +1,119 @@
+"""Uncorrelated directions that span a design matrix. The exact solvers all work in them.
+
+In such a basis a column's unit and offset have no effect, a redundant column has no direction of its
+own, and the normal equations are the identity.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+
+# Forming ZᵀZ squares the condition number. Below this eigenvalue ratio it has lost too many digits.
+GRAM_LIMIT = 1e-6
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Z @ to_weights = columns @ whiten, and those directions are uncorrelated with mean square 1."""
+
+    to_weights: Array
+    columns: Array  # Z itself when it is well conditioned, which saves a product and a copy
+    whiten: Array
+    redundant: Array  # for each column of Z: can other terms stand in for it?
+    constant: Array  # for each column of Z: does it carry nothing at all?
+    condition: float
+
+
+def find_basis(Z: Array, gram: Array | None, first: int, offset: Array, precision: float) -> Basis:
+    """`offset` is what centring took from each column, and `precision` how finely X was stored."""
+    quick = None if gram is None else _from_gram(Z, gram, first, offset, precision)
+    return quick or _from_svd(Z, first, offset, precision)
+
+
+def _noise(directions: Array, size: Array, precision: float) -> Array:
+    """The spread that rounding alone gives each direction. `size` is each column's mean over its spread."""
+    return np.minimum(2e-13 + precision * np.sqrt((1 + size**2) @ directions**2), 1e-3)  # type: ignore[no-any-return]
+
+
+def _from_gram(Z: Array, gram: Array, first: int, offset: Array, precision: float) -> Basis | None:
+    """The fast way, or None where it cannot be trusted."""
+    mean = gram[0, 1:] if first else np.zeros(len(gram))
+    covariance = gram[first:, first:] - mean[:, None] * mean
+    squares = gram.diagonal()[first:]
+    live = squares > 0
+    if (covariance.diagonal() < 1e-3 * squares).any() or not live.any():
+        return None
+    if not live.all():
+        covariance = covariance[np.ix_(live, live)]
+    spread = np.sqrt(covariance.diagonal())
+    variances, directions = np.linalg.eigh(covariance / spread / spread[:, None])
+    weak = int(variances.searchsorted(GRAM_LIMIT * variances[-1]))
+    size = (mean + offset)[live] / spread
+    if weak:
+        # Ask the rows themselves whether the weak directions are empty, or merely small.
+        trial = _padded(directions[:, :weak] / spread[:, None], live, mean, first)[:, first:]
+        actual = np.sqrt(np.mean((Z @ trial) ** 2, axis=0))
+        if (actual > _noise(directions[:, :weak], size, precision)).any():
+            return None
+    deviations = np.sqrt(variances[weak:])
+    T, redundant = _minimum_norm(directions[:, weak:], deviations, spread, size)
+    to_weights = _padded(T, live, mean, first)
+    return Basis(to_weights, Z, to_weights, *_flags(redundant, live, first), deviations[-1] / deviations[0])
+
+
+def _from_svd(Z: Array, first: int, offset: Array, precision: float) -> Basis:
+    """The careful way, which never squares the condition number."""
+    n = len(Z)
+    C = Z[:, first:].copy()
+    mean = np.zeros(C.shape[1])
+    for _ in range(2 * first):  # the second pass removes the rounding error of the first
+        shift = C.mean(axis=0)
+        C -= shift
+        mean += shift
+    spread = np.sqrt(np.einsum("ij,ij->j", C, C) / n)
+    live = spread > np.finfo(np.float64).eps * np.abs(mean)
+    spread, C = spread[live], C if live.all() else C[:, live]
+    C /= spread
+    R = np.linalg.qr(C, mode="r") if n > C.shape[1] else C
+    _, singular, Vt = np.linalg.svd(R / np.sqrt(n), full_matrices=False)
+    size = (mean + offset)[live] / spread
+    keep = singular > _noise(Vt.T, size, precision)
+    directions, deviations = Vt[keep].T, singular[keep]
+    T, redundant = _minimum_norm(directions, deviations, spread, size)
+    columns = np.hstack([Z[:, :first], C @ (directions / deviations)])
+    condition = deviations[0] / deviations[-1] if keep.any() else 1.0
+    flags = _flags(redundant, live, first)
+    return Basis(_padded(T, live, mean, first), columns, np.eye(columns.shape[1]), *flags, condition)
+
+
+def _minimum_norm(directions: Array, deviations: Array, spread: Array, size: Array) -> tuple[Array, Array]:
+    """The shortest weights that give each direction, and which terms (intercept first) are redundant."""
+    T = directions / deviations / spread[:, None]
+    if directions.shape[0] == directions.shape[1]:
+        return T, np.zeros(len(T) + 1, dtype=bool)
+    if not np.allclose(spread, spread[0]):
+        Q = np.linalg.qr(directions * spread[:, None])[0]
+        T = Q @ (Q.T @ T)
+    unseen = size - directions @ (size @ directions)
+    intercept = np.linalg.norm(unseen) > 1e-6 * (1 + np.linalg.norm(size))
+    return T, np.append(intercept, (directions**2).sum(axis=1) < 1 - 1e-9)
+
+
+def _padded(T: Array, live: Array, mean: Array, first: int) -> Array:
+    """Directions on the live, centred columns, as weights on all of Z. The intercept gets its own."""
+    weights = np.zeros((first + len(live), first + T.shape[1]))
+    weights[first:, first:][live] = T
+    if first:
+        weights[0, 0] = 1.0
+        weights[0, 1:] = -mean[live] @ T
+    return weights
+
+
+def _flags(redundant: Array, live: Array, first: int) -> tuple[Array, Array]:
+    flags = np.zeros((2, first + len(live)), dtype=bool)
+    flags[0, :first] = redundant[0]
+    flags[0, first:][live] = redundant[1:]
+    flags[1, first:] = ~live
+    return flags[0], flags[1]

@@ -1,0 +1,112 @@
+"""The design matrix Z: the columns of X, scaled, behind a column of ones for the intercept."""
+
+import numpy as np
+
+from ..arrays import Array, Features, as_matrix, blocks, column_names
+from ..errors import DataError, check_choice
+from ..lazy import lazy
+from .basis import Basis, find_basis
+
+SCALES = ("standard", "max", "none")
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+class Design:
+    """Z = [1, (X − centre) / unit]. Solvers see weights on Z; users see coefficients on X."""
+
+    def __init__(self, X: Features, scale: str = "standard", intercept: bool = True) -> None:
+        check_choice("scale", scale, SCALES)
+        self.given_names = column_names(X)
+        types = X.dtypes if hasattr(X, "dtypes") else [getattr(X, "dtype", None)]
+        # How finely the input was stored: columns that agree to within this are copies.
+        self.precision = 1.2e-7 if any(kind == np.float32 for kind in types) else 4 * EPSILON
+        X = as_matrix(X)
+        n, d = X.shape
+        if n < 2:
+            raise DataError(f"A model needs at least two rows, but X has {n}. Add more rows.")
+        self.scale = scale
+        self.first = int(intercept)  # the place of the first weight that is not the intercept
+        self.centre = np.ones(n) @ X / n if scale == "standard" and intercept else np.zeros(d)
+        self.Z = self._centred(X)
+        features = self.Z[:, self.first :]
+        if scale == "standard":
+            self.unit = np.sqrt(np.einsum("ij,ij->j", features, features) / n)
+            for j in np.flatnonzero(self.unit <= 1e-9 * np.abs(self.centre)):
+                if np.ptp(X[:, j]) <= 4 * EPSILON * abs(self.centre[j]):
+                    # A constant column: dividing by its spread would magnify rounding errors.
+                    self.unit[j] = np.inf
+            self.unit[self.unit == 0] = np.inf
+        else:
+            self.unit = np.full(d, max(X.max(), -X.min()) or 1.0 if scale == "max" else 1.0)
+        features *= 1 / self.unit
+
+    def _centred(self, X: Array) -> Array:
+        Z = np.empty((len(X), self.first + X.shape[1]))
+        Z[:, : self.first] = 1.0
+        np.subtract(X, self.centre, out=Z[:, self.first :])
+        return Z
+
+    def transform(self, X: Features) -> Array:
+        """New rows, scaled as the training rows were."""
+        Z = self._centred(as_matrix(X, len(self.unit)))
+        Z[:, self.first :] *= 1 / self.unit
+        return Z
+
+    def scores(self, weights: Array, X: Features) -> Array:
+        """w·z for new rows. Centring first keeps the digits of a column with a large offset."""
+        X = as_matrix(X, len(self.unit))
+        coefficients = weights[..., self.first :] / self.unit
+        scores = np.empty((*weights.shape[:-1], len(X)))
+        for rows in blocks(*X.shape):
+            scores[..., rows] = coefficients @ (X[rows] - self.centre).T
+        return scores + weights[..., :1] if self.first else scores
+
+    def to_user(self, weights: Array) -> Array:
+        """The same function in the units of X, intercept first where there is one."""
+        user = weights.copy()
+        user[..., self.first :] /= self.unit
+        if self.first:
+            user[..., 0] -= user[..., 1:] @ self.centre
+        return user
+
+    def from_user(self, user: Array) -> Array:
+        weights = user.astype(np.float64)
+        if self.first:
+            weights[..., 0] += user[..., 1:] @ self.centre
+        weights[..., self.first :] *= np.where(np.isinf(self.unit), 0.0, self.unit)
+        return weights
+
+    @property
+    def names(self) -> list[str]:
+        return self.given_names or [f"x{j}" for j in range(len(self.unit))]
+
+    @property
+    def terms(self) -> list[str]:
+        """A name for each column of Z."""
+        return ["intercept"] * self.first + self.names
+
+    @lazy
+    def gram(self) -> Array:
+        """ZᵀZ / n."""
+        gram: Array = self.Z.T @ self.Z / len(self.Z)
+        return gram
+
+    @lazy
+    def basis(self) -> Basis:
+        wide = self.Z.shape[1] > len(self.Z)
+        offset = self.centre / self.unit
+        return find_basis(self.Z, None if wide else self.gram, self.first, offset, self.precision)
+
+    @lazy
+    def largest_eigenvalue(self) -> float:
+        """Of ZᵀZ / n: how steep the steepest direction is."""
+        n, p = self.Z.shape
+        if p > n:
+            return float(np.linalg.norm(self.Z, 2) ** 2 / n)
+        return float(np.linalg.eigvalsh(self.gram)[-1])
+
+    @lazy
+    def row_norms(self) -> tuple[float, float]:
+        """The mean and the largest ‖z‖²: how hard a single row can pull."""
+        squares = np.einsum("ij,ij->i", self.Z, self.Z)
+        return float(squares.mean()), float(squares.max())

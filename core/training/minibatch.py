@@ -1,0 +1,107 @@
+"""The inner loop of gradient descent. Each step needs the one before it, so Numba compiles it."""
+
+from collections.abc import Callable
+from math import exp, sqrt
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from ..arrays import Array
+from .losses import Kind
+from .plan import MOMENTUM, Rule
+
+F = TypeVar("F", bound=Callable[..., Any])
+ADAM_MEMORY = 0.999
+
+
+def compiled(function: F) -> F:
+    # The disk cache is filed under this name and remembers its module, which is `core…` in a checkout and
+    # `linear_playground.core…` when installed. Each needs a file of its own.
+    function.__qualname__ = f"{function.__module__}.{function.__name__}"
+    return cast(
+        F, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    )
+
+
+@compiled
+def run_epochs(
+    Z: Array,
+    y: Array,
+    orders: Array,
+    etas: Array,
+    batch_size: int,
+    loss: int,
+    rule: int,
+    shrink: Array,
+    state: Array,
+    step: int,
+    trail: Array,
+    every: int,
+) -> None:
+    """One epoch for each eta, changing `state` in place and noting the weights in `trail` every few steps.
+
+    `state` stacks the weights, their velocity and their mean squared gradient, each (K, p).
+    `shrink` is the penalty's slope for each weight, and `step` counts the steps already taken.
+    """
+    n, p = Z.shape
+    w, velocity, square = state[0], state[1], state[2]
+    K = len(w)
+    gradient, slope = np.zeros((K, p)), np.zeros(K)
+    noted, since = 0, 0
+    for epoch in range(len(etas)):
+        eta, order = etas[epoch], orders[epoch % len(orders)]
+        for first in range(0, n, batch_size):
+            last = min(first + batch_size, n)
+            for place in range(first, last):
+                i = order[place]
+                for k in range(K):
+                    score = 0.0
+                    for j in range(p):
+                        score += w[k, j] * Z[i, j]
+                    slope[k] = score
+                if loss == Kind.SQUARED:
+                    slope[0] = 2 * (slope[0] - y[i])
+                elif loss == Kind.LOGISTIC:
+                    slope[0] = 1 / (1 + exp(-slope[0])) - y[i]
+                else:
+                    largest, total = slope.max(), 0.0
+                    for k in range(K):
+                        slope[k] = exp(slope[k] - largest)
+                        total += slope[k]
+                    for k in range(K):
+                        slope[k] = slope[k] / total - (k == y[i])
+                for k in range(K):
+                    pull = slope[k] / batch_size  # a short last batch too: every row weighs the same
+                    for j in range(p):
+                        gradient[k, j] += pull * Z[i, j]
+
+            step += 1
+            share = (last - first) / batch_size
+            for k in range(K):
+                if rule == Rule.DESCENT:
+                    for j in range(p):
+                        w[k, j] -= eta * (gradient[k, j] + share * shrink[j] * w[k, j])
+                        gradient[k, j] = 0.0
+                elif rule == Rule.MOMENTUM:
+                    for j in range(p):
+                        velocity[k, j] = (
+                            MOMENTUM * velocity[k, j] + gradient[k, j] + share * shrink[j] * w[k, j]
+                        )
+                        w[k, j] -= eta * velocity[k, j]
+                        gradient[k, j] = 0.0
+                else:
+                    rate, unbias = eta / (1 - MOMENTUM**step), 1 / (1 - ADAM_MEMORY**step)
+                    for j in range(p):
+                        g = gradient[k, j] + share * shrink[j] * w[k, j]
+                        velocity[k, j] = MOMENTUM * velocity[k, j] + (1 - MOMENTUM) * g
+                        square[k, j] = ADAM_MEMORY * square[k, j] + (1 - ADAM_MEMORY) * g * g
+                        w[k, j] -= rate * velocity[k, j] / (sqrt(square[k, j] * unbias) + 1e-8)
+                        gradient[k, j] = 0.0
+
+            since += 1
+            if since == every:
+                for k in range(K):
+                    for j in range(p):
+                        trail[noted, k, j] = w[k, j]
+                noted, since = noted + 1, 0

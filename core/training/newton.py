@@ -1,0 +1,162 @@
+"""Newton's method for cross-entropy, in the design's basis (w = T·u)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Array
+from .losses import Kind
+from .problem import Problem
+
+MOST_STEPS = 200
+MOST_PARAMETERS = 2_000  # past this, a Hessian costs more than the steps it saves
+COSTLY = 2e7  # rows × parameters², from which a Hessian is worth reusing
+
+
+class Point:
+    """Weights in the basis, with their scores and their objective."""
+
+    def __init__(self, problem: Problem, u: Array, scores: Array | None = None) -> None:
+        self.problem, self.u = problem, u
+        self.scores = _scores(problem, u) if scores is None else scores
+        self.value = float(problem.loss.rows(self.scores, problem.y).sum()) / problem.n
+        if problem.l2:
+            self.value += float(np.vdot(u, u @ problem.ridge)) / 2
+
+    @property
+    def weights(self) -> Array:
+        weights: Array = self.u @ self.problem.design.basis.to_weights.T
+        return weights
+
+    def gradient(self) -> Array:
+        problem, basis = self.problem, self.problem.design.basis
+        gradient: Array = (
+            problem.loss.slope(self.scores, problem.y) @ basis.columns @ basis.whiten / problem.n
+        )
+        return (gradient + self.u @ problem.ridge if problem.l2 else gradient).ravel()
+
+    def hessian(self, ignore: float = 0.0) -> Array:
+        problem, basis = self.problem, self.problem.design.basis
+        H = problem.loss.hessian(basis.columns, self.scores, ignore)
+        if problem.loss.kind != Kind.SOFTMAX:
+            return np.add(basis.whiten.T @ H @ basis.whiten, problem.ridge)
+        K, rank = self.u.shape
+        whiten = np.kron(np.eye(K), basis.whiten)
+        # Adding the same weights to every class changes nothing; the last term pins that direction down.
+        return np.add(whiten.T @ H @ whiten + self.ridge(), np.kron(np.full((K, K), 1 / K), np.eye(rank)))
+
+    def ridge(self) -> Array:
+        """The penalty's Hessian, for every class."""
+        return np.kron(np.eye(len(self.u)), self.problem.ridge) if self.u.ndim == 2 else self.problem.ridge
+
+    def separates(self) -> bool:
+        """Is every row on its own side? Then doubling the weights always lowers the loss."""
+        problem = self.problem
+        if problem.l2 or self.value > 0.5 * problem.baseline:
+            return False
+        return bool(problem.loss.rows(self.scores, problem.y).max() < np.log(2) - 1e-6)
+
+
+def _scores(problem: Problem, u: Array) -> Array:
+    basis = problem.design.basis
+    scores: Array = u @ basis.whiten.T @ basis.columns.T
+    return scores
+
+
+def starting_point(problem: Problem, weights: Array) -> Point:
+    basis = problem.design.basis
+    zero = Point(problem, np.zeros((*problem.shape[:-1], basis.whiten.shape[1])), np.zeros(problem.y.shape))
+    if not weights.any():
+        return zero
+    u = weights @ problem.Z.T @ basis.columns @ basis.whiten / problem.n
+    point = Point(problem, u - u.mean(axis=0) if u.ndim == 2 else u)
+    # Far out the sigmoid is flat, and its curvature says nothing about the way back.
+    return point if point.value < 10 * zero.value else zero
+
+
+def newton(point: Point) -> Iterator[Point]:
+    """w ← w − H⁻¹g, until the gain that the next step promises is lost in rounding."""
+    for _ in range(MOST_STEPS):
+        point, _, promise = _step(point, point.gradient(), point.hessian(), stretch=False)
+        yield point
+        if promise < min(1e-10, 1e-7 / point.problem.n) or point.separates():
+            return
+
+
+def thrifty_newton(point: Point) -> Iterator[Point]:
+    """The same for large problems, where one Hessian costs as much as many steps.
+
+    The Hessian is kept, and corrected from each step's change of gradient (the BFGS rule), for as long
+    as the steps gain quickly.
+    """
+    problem = point.problem
+    patience = 1 + problem.size // 50  # the slow steps that cost as much as a fresh Hessian
+    gradient, last, slow = point.gradient(), np.inf, patience - 1
+    H = point.hessian() if point.u.any() else np.eye(point.u.size) * problem.loss.curvature + point.ridge()
+    for _ in range(MOST_STEPS):
+        point, step, promise = _step(point, gradient, H, stretch=True)
+        yield point
+        if promise < 1e-7 / problem.n or point.separates():
+            return
+        previous, gradient = gradient, point.gradient()
+        slow, last = slow + (promise > last / 10), promise
+        change, bent = gradient - previous, H @ step
+        if slow >= patience or change @ step <= 0:
+            H, slow, last = point.hessian(), 0, np.inf
+        else:
+            H += np.outer(change, change / (change @ step)) - np.outer(bent, bent / (bent @ step))
+
+
+def _step(point: Point, gradient: Array, H: Array, stretch: bool) -> tuple[Point, Array, float]:
+    """The next point, the step to it, and the fall in the objective that the slope promised."""
+    H.flat[:: len(H) + 1] += 1e-15
+    step = -np.linalg.solve(H, gradient)
+    promise = -float(gradient @ step)
+    direction = step.reshape(point.u.shape)
+    change = _scores(point.problem, direction)
+
+    def along(t: float) -> Point:
+        return Point(point.problem, point.u + t * direction, point.scores + t * change)
+
+    t, trial = 1.0, along(1.0)
+    while trial.value > point.value - 1e-4 * t * promise + 1e-15 and t > 1e-18:
+        t, trial = t / 2, along(t / 2)
+    # A parabola would gain half the promise. More than that shows that the loss is flattening.
+    while stretch and t < 16 and point.value - trial.value > 0.6 * t * promise:
+        if (further := along(2 * t)).value >= trial.value:
+            break
+        t, trial = 2 * t, further
+    return trial, t * step, promise
+
+
+def quasi_newton(point: Point) -> Iterator[Point]:
+    """SciPy's L-BFGS, in short rounds so that a caller can show progress or stop."""
+    from scipy.optimize import minimize  # slow to import, and rarely needed
+
+    problem, shape = point.problem, point.u.shape
+    # A penalty makes the basis' weak directions steep; measuring each in its own steepness undoes that.
+    steepness = np.sqrt(1 + problem.ridge.diagonal() / (0.2 * problem.loss.curvature))
+
+    def value_and_gradient(flat: Array) -> tuple[float, Array]:
+        trial = Point(problem, flat.reshape(shape) / steepness)
+        return trial.value, (trial.gradient().reshape(shape) / steepness).ravel()
+
+    for _ in range(MOST_STEPS // 5):
+        start = (point.u * steepness).ravel()
+        result = minimize(
+            value_and_gradient,
+            start,
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": 20, "gtol": 1e-8, "ftol": 0},
+        )
+        before, point = point.value, Point(problem, result.x.reshape(shape) / steepness)
+        yield point
+        if before - point.value < 1e-9 or point.separates():
+            return
+
+
+def minimise(problem: Problem, start: Array) -> Iterator[Point]:
+    costly = problem.n * problem.size**2 > COSTLY
+    method = quasi_newton if problem.size > MOST_PARAMETERS else thrifty_newton if costly else newton
+    return method(starting_point(problem, start))

@@ -1,0 +1,220 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core import DataError, FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression, prepare
+from tests.tables import adult, fitted, kinds, random_classes
+
+close = np.testing.assert_allclose
+CLASSIFIERS = [
+    LogisticRegression(),
+    *(
+        GaussianClassifier(covariance=c, shrinkage=s)
+        for c in ("shared", "per_class", "diagonal")
+        for s in (0.0, 0.2)
+    ),
+    *(FisherLDA(within=w, shrinkage=s) for w in ("pooled", "equal") for s in (0.0, 0.2)),
+]
+EXACT = [LinearRegression(), *CLASSIFIERS]
+
+
+@pytest.mark.parametrize("model", EXACT)
+@settings(max_examples=8)
+@given(st.integers(0, 999), st.integers(2, 4), st.floats(-9, 9), st.floats(-1e4, 1e4))
+def test_row_order_units_and_offsets_change_no_prediction(model, seed, classes, power, offset):
+    X, y = random_classes(seed, classes=classes)
+    order, changed = np.random.default_rng(seed).permutation(len(y)), X.copy()
+    changed[:, 0] = (X[:, 0] + offset) * 10**power
+    before = X.copy(), y.copy()
+    expected = model.fit(X, y).decision_function(X)
+    assert np.array_equal(X, before[0])
+    assert np.array_equal(y, before[1])
+    close(model.fit(changed[order], y[order]).decision_function(changed), expected, atol=1e-5, rtol=1e-6)
+
+
+def awkward(case):
+    rng = np.random.default_rng(0)
+    n, d = (12, 40) if case == "wide" else (90, 3)
+    y = np.arange(n) % 2
+    X = rng.normal(size=(n, d)) + 3 * y[:, None]
+    if case == "dead pixels":
+        X = np.column_stack([X, np.zeros(n), np.full(n, 0.1), np.arange(n) == 4])
+    if case == "one row":
+        X, y = np.vstack([X, [9, 9, 9]]), np.append(y, 2)
+    if case == "float32":
+        X = np.column_stack([X, X[:, 0] * 1.8 + 32]).astype(np.float32)
+    return ((X * 1e15).astype(np.int64) + 4 * 10**18 if case == "large integers" else X), y
+
+
+@pytest.mark.parametrize(
+    "model", [*EXACT, LogisticRegression(solver="descent", batch_size=1), LinearRegression(solver="adam")]
+)
+@pytest.mark.parametrize("case", ["dead pixels", "one row", "wide", "float32", "large integers"])
+def test_awkward_data_gives_a_sound_answer(model, case):
+    X, y = awkward(case)
+    assert model.fit(X, y).score(X, y) > (0.8 if isinstance(model, LinearRegression) else 0.95)
+    assert len(model.summary()) >= X.shape[1]
+    assert all(finding.message for finding in model.findings_)
+    if not isinstance(model, LinearRegression):
+        probabilities = model.predict_proba(np.vstack([X, X * 1e3]))
+        close(probabilities.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("model", EXACT)
+def test_columns_that_never_vary_predict_the_mean_or_the_prior(model):
+    model.fit(np.ones((4, 2)), [0, 1, 1, 1])
+    close(
+        model.predict([[1, 1]])
+        if isinstance(model, LinearRegression)
+        else model.predict_proba([[1, 1]])[:, 1],
+        0.75,
+    )
+
+
+@pytest.mark.parametrize("scale", ["standard", "max", "none"])
+def test_timestamps_keep_their_slope(scale):
+    x, y = 1.7e9 + np.array([0, 60, 120, 180]), [1, 3, 5, 7]
+    model = LinearRegression(scale=scale).fit(x, y)
+    close(model.coef_, [1 / 30], rtol=1e-8)
+    close(model.predict(x), y, rtol=1e-13 if scale == "standard" else 1e-7)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), LogisticRegression()])
+def test_a_tiny_unit_keeps_the_p_values(model):
+    X, y = random_classes(1)
+    close(
+        model.fit(X * [1e-8, 1, 1, 1], y).summary()["p_value"],
+        model.fit(X, y).summary()["p_value"],
+        rtol=1e-6,
+    )
+
+
+@pytest.mark.parametrize(
+    "model", [LinearRegression(), LogisticRegression(), GaussianClassifier(), FisherLDA()]
+)
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_celsius_and_fahrenheit_predict_as_one_column(model, dtype):
+    X, y = random_classes(2, d=2)
+    frame = pd.DataFrame({"C": X[:, 0], "wind": X[:, 1], "F": X[:, 0] * 1.8 + 32}).astype(dtype)
+    expected = model.fit(X, y).decision_function(X)
+    close(model.fit(frame, y).decision_function(frame), expected, atol=1e-4)
+    (note,) = (finding for finding in model.findings_ if finding.kind == "collinear")
+    assert "“C” and “F”" in note.message
+    if "std_err" in model.summary():
+        assert model.summary()["std_err"].notna().to_dict() == {
+            "intercept": False,
+            "C": False,
+            "wind": True,
+            "F": False,
+        }
+
+
+def test_all_eight_powers_of_a_year_count():
+    year = np.arange(1990, 2021)
+    data = prepare(
+        pd.DataFrame({"year": year, "y": ((year - 2005) / 10) ** 8 + np.sin(year)}),
+        "y",
+        degree=8,
+        test_fraction=0,
+    )
+    model = fitted(LinearRegression(), data)
+    assert data.feature_names[-1] == "(year − 2005)⁸"
+    assert model.summary()["std_err"].notna().sum() == 9
+    close(model.predict(data.X_train), np.polynomial.Polynomial.fit(year, data.y_train, 8)(year), atol=1e-8)
+
+
+def test_separable_classes_end_with_finite_weights_and_no_p_values():
+    model = LogisticRegression().fit([1, 2, 3, 4], [0, 0, 1, 1])
+    assert model.predict([1, 2, 3, 4]).tolist() == [0, 0, 1, 1]
+    assert np.isfinite(model.coef_).all()
+    assert kinds(model) == ["separable"]
+    assert model.summary()["p_value"].isna().all()
+
+
+def test_a_level_with_one_outcome_loses_only_its_own_error():
+    model = fitted(LogisticRegression(), adult())
+    assert all(finding.is_note for finding in model.findings_)
+    (note,) = (finding for finding in model.findings_ if finding.kind == "separated_level")
+    assert "Without-pay" in note.message
+    errors = model.summary()["std_err"]
+    assert np.isnan(errors[["workclass = Without-pay", "native_country = Holand-Netherlands"]]).all()
+    assert errors[["age", "sex = Female", "workclass = Local-gov", "native_country = Mexico"]].gt(0).all()
+
+
+def test_a_far_outlier_is_not_mistaken_for_separation():
+    X, y = random_classes(3, d=1)
+    X[0] = 1e5 * np.sign(X[y == 0].mean() - X[y == 1].mean())
+    model = LogisticRegression().fit(X, y)
+    close(model.summary()["std_err"], LogisticRegression().fit(X[1:], y[1:]).summary()["std_err"], rtol=1e-3)
+
+
+@pytest.mark.parametrize("model", [FisherLDA(), GaussianClassifier()])
+def test_a_column_constant_within_classes_decides(model):
+    X, y = [[0, 1], [0, 2], [1, 1], [1, 3]], list("AABB")
+    assert model.fit(X, y).predict(X).tolist() == y
+    assert abs(model.coef_[0, 0]) > 1e6 * abs(model.coef_[0, 1])
+
+
+@pytest.mark.parametrize("model", CLASSIFIERS[1:])
+def test_a_far_point_does_not_underflow(model):
+    close(model.fit([-1, 0, 1, 1, 2, 3], [0, 0, 0, 1, 1, 1]).predict_proba([60]), [[0, 1]], atol=1e-12)
+
+
+@pytest.mark.parametrize("within", ["pooled", "equal"])
+def test_each_scatter_convention_matches_its_formula(within):
+    A, B = np.array([[0, 0], [4, 1], [1, 0], [5, 2], [2, 1], [3, 0.5]]), np.array([[2, 3], [2.5, 7]])
+    S_w = sum(np.cov(rows.T, bias=True) * (len(rows) if within == "pooled" else 1) for rows in (A, B))
+    model = FisherLDA(within=within).fit(np.vstack([A, B]), [0] * 6 + [1] * 2)
+    close(model.within_, S_w)
+    close(model.direction_, np.linalg.solve(S_w, B.mean(0) - A.mean(0)))
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), GaussianClassifier(), FisherLDA()])
+@pytest.mark.parametrize(
+    ("X", "y", "cause"),
+    [
+        ([1, 2, 3], [1, 1, 1], "one class"),
+        ([1], [1], "two rows"),
+        ([], [], "two rows"),
+        ([1, np.nan, 3], [0, 1, 1], "NaN"),
+        ([1, 2, 3], [0, np.nan, 1], "NaN"),
+        (["a", "b"], [0, 1], "numbers only"),
+        ([1, 2, 3], [0, 1], "each of the 3 rows"),
+    ],
+)
+def test_bad_data_is_named(model, X, y, cause):
+    with pytest.raises(DataError, match=cause):
+        model.fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"solver": "sgd"},
+        {"eta": -1},
+        {"epochs": 1.5},
+        {"batch_size": 0},
+        {"l2": np.nan},
+        {"init": [1]},
+        {"scale": "z"},
+    ],
+)
+def test_a_bad_setting_is_named(setting):
+    with pytest.raises(DataError, match=next(iter(setting))):
+        replace(LinearRegression(solver="descent"), **setting).fit([1, 2, 3], [1, 2, 4])
+
+
+def test_named_columns_are_matched_by_name():
+    X, y = random_classes(4, d=2)
+    frame = pd.DataFrame(X, columns=["a", "b"])
+    model = pickle.loads(pickle.dumps(LinearRegression().fit(frame, y)))
+    close(model.predict(frame[["b", "a"]]), model.predict(X))
+    with pytest.raises(DataError, match="fitted on"):
+        model.predict(frame.rename(columns={"a": "c"}))
+    with pytest.raises(DataError, match="not been fitted"):
+        LinearRegression().predict(X)

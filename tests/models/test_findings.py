@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import GaussianClassifier, LinearRegression, LogisticRegression, prepare
+from tests.tables import adult, fitted, generated, kinds, sample, table
+
+DATA = {
+    "line": lambda: generated("line"),
+    "wide line": lambda: generated("line", x_max=100),
+    "blobs": lambda: generated("blobs"),
+    "far blobs": lambda: generated("blobs", separation=12),
+    "rare blobs": lambda: generated("blobs", n=2000, balance=0.05, separation=1.3),
+    "xor": lambda: generated("xor"),
+    "wiggly": lambda: generated("curve", n=40, degree=12, test_fraction=0.5),
+    "mpg": lambda: sample("auto_mpg", "mpg", ["weight", "horsepower"]),
+    "diabetes": lambda: sample("diabetes", "progression"),
+    "diabetes cubed": lambda: sample("diabetes", "progression", degree=3),
+    "penguins": lambda: sample("penguins", "sex", ["bill_depth_mm", "body_mass_g"]),
+    "penguin years": lambda: sample("penguins", "sex", ["year"]),
+    "cancer": lambda: sample("breast_cancer", "diagnosis", ["mean_radius", "mean_texture"]),
+    "wine": lambda: sample("wine", "cultivar"),
+    "rich by hours": lambda: sample("adult_train", "income", ["hours_per_week", "sex"]),
+    "adult": adult,
+}
+
+
+def model_for(data, **settings):
+    return (LogisticRegression if data.class_names else LinearRegression)(**{"solver": "descent"} | settings)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "settings"),
+    [
+        ("diverged", "line", {"eta": 1.05}),
+        ("diverged", "line", {"eta": 1.002}),
+        ("diverged", "diabetes", {"eta": 0.2, "batch_size": 1}),
+        ("diverged", "diabetes", {"eta": 100, "solver": "momentum"}),
+        ("overshoot", "line", {"eta": 1.0}),
+        ("overshoot", "blobs", {"eta": 100}),
+        ("overshoot", "cancer", {"eta": 100}),
+        ("overshoot", "adult", {"eta": 10, "batch_size": 100, "epochs": 10}),
+        ("overshoot", "blobs", {"eta": 80, "batch_size": 16}),
+        ("batch_noise", "blobs", {"eta": 2, "batch_size": 1}),
+        ("batch_noise", "line", {"eta": 0.3, "batch_size": 2}),
+        ("batch_noise", "diabetes", {"eta": 0.03, "batch_size": 2}),
+        ("unscaled", "wide line", {"scale": "none"}),
+        ("unscaled", "mpg", {"scale": "none", "eta": 0.01}),
+        ("unscaled", "penguins", {"scale": "max"}),
+        ("unfinished", "blobs", {"eta": 0.001}),
+        ("unfinished", "diabetes", {"epochs": 3}),
+        ("unfinished", "cancer", {"eta": 1e-4, "solver": "adam"}),
+        ("unfinished", "cancer", {"decay": 5.0}),
+        ("separable", "far blobs", {}),
+        ("separable", "wine", {"solver": "newton"}),
+        ("overfit", "wiggly", {"solver": "closed_form"}),
+        ("overfit", "diabetes cubed", {"solver": "closed_form"}),
+    ],
+)
+def test_a_fault_is_named_first_and_its_fix_cures_it(kind, name, settings):
+    data = DATA[name]()
+    model = fitted(model_for(data, **settings), data)
+    assert kinds(model)[0] == kind
+    cured = fitted(replace(model, **model.findings_[0].fix), data)
+    assert kind not in kinds(cured)
+    if kind == "separable":
+        assert (
+            np.abs(cured.history_.scaled[-1] - fitted(replace(cured, epochs=2000), data).weights_).max() < 0.1
+        )
+    else:
+        curve = "test_loss" if kind == "overfit" else "train_loss"
+        assert getattr(cured.history_, curve)[-3:].mean() < getattr(model.history_, curve)[-3:].mean()
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), GaussianClassifier()])
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        ("no_skill", "xor"),
+        ("no_skill", "penguin years"),
+        ("imbalanced", "rare blobs"),
+        ("imbalanced", "rich by hours"),
+    ],
+)
+def test_a_fit_that_predicts_little_gets_a_hint(model, kind, name):
+    assert kinds(fitted(model, DATA[name]())) == [kind]
+
+
+def test_a_blown_up_run_stops_early_with_finite_numbers():
+    model = LinearRegression(solver="descent", scale="none", eta=0.01).fit([50, 80, 120], [150, 230, 360])
+    assert 1 < len(model.history_.train_loss) < 100
+    assert np.isfinite([*model.history_.train_loss, *model.coef_]).all()
+    assert kinds(model) == ["unscaled", "diverged"]
+    for finding in model.findings_:
+        assert (
+            replace(model, **finding.fix)
+            .fit([50, 80, 120], [150, 230, 360])
+            .score([50, 80, 120], [150, 230, 360])
+            > 0.99
+        )
+
+
+def test_following_the_findings_takes_adult_from_homework_to_a_steady_85_percent():
+    model = fitted(
+        LogisticRegression(solver="descent", scale="none", eta=10, batch_size=100, epochs=10), adult()
+    )
+    assert np.ptp(model.history_.test_score[1:]) > 0.3
+    assert "fnlwgt" in model.findings_[0].message
+    for _ in range(3):
+        model = fitted(replace(model, **model.findings_[0].fix), adult())
+    assert model.diagnosis_.verdict.startswith("Healthy")
+    assert model.history_.test_score[3:].min() > 0.845
+
+
+def test_a_healthy_run_says_when_it_converged():
+    model = fitted(LinearRegression(solver="descent", eta=0.1), DATA["line"]())
+    assert model.findings_ == []
+    assert 10 < model.diagnosis_.converged_epoch < 30
+    assert f"epoch {model.diagnosis_.converged_epoch}" in model.diagnosis_.verdict
+
+
+@pytest.mark.parametrize("model", [LinearRegression, LogisticRegression])
+@pytest.mark.parametrize("batch_size", [1, 16, None])
+def test_auto_eta_copes_with_rarely_lit_pixels(model, batch_size):
+    data = prepare(table("mnist_test"), "digit", "classification", positive=[5, 6, 7, 8, 9], test_fraction=0)
+    run = fitted(model(solver="descent", batch_size=batch_size, epochs=30), data)
+    assert not {"diverged", "overshoot", "batch_noise"} & set(kinds(run))
+    assert run.history_.train_loss[-1] < 0.8 * run.problem_.baseline

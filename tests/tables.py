@@ -1,0 +1,43 @@
+"""Small data sets that several test files use."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core import generate, prepare
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@cache
+def table(name):
+    return pd.read_csv(next((ROOT / "sample_data").glob(f"{name}.csv*")))
+
+
+def sample(name, target, features=None, **settings):
+    return prepare(table(name), target, features=features, **settings)
+
+
+@cache
+def adult():
+    return prepare(table("adult_train"), "income", test=table("adult_test"))
+
+
+def generated(name, degree=1, test_fraction=None, **settings):
+    return prepare(generate(name, **settings), degree=degree, test_fraction=test_fraction)
+
+
+def fitted(model, data):
+    return model.fit(data.X_train, data.y_train, validation=(data.X_test, data.y_test))
+
+
+def kinds(model):
+    return [finding.kind for finding in model.findings_]
+
+
+def random_classes(seed, n=200, d=4, classes=2):
+    rng = np.random.default_rng(seed)
+    y = np.arange(n) % classes
+    return (rng.normal(size=(n, d)) + 0.6 * rng.normal(size=(classes, d))[y]) @ rng.normal(size=(d, d)), y
