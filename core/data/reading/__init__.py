@@ -1,7 +1,7 @@
 """Reading a table from a file as people really save it.
 
 source, records, excel    bytes → rows of text cells
-layout                    which rows are the title, the header, the data and the footer
+layout, rows              which rows are the title, the header, the data and the footer
 parsing                   the data rows → a frame, by pandas' C engine
 cells, dates, columns     what one cell means, and what a whole column is
 """

@@ -44,6 +44,7 @@ class Number(NamedTuple):
     by_point: float | None
     by_comma: float | None
     unit: str = ""
+    grouped: bool = False  # written with marks that may separate thousands
 
     def value(self, decimal: Decimal) -> float:
         first, second = (self.by_point, self.by_comma) if decimal == "." else (self.by_comma, self.by_point)
@@ -59,7 +60,8 @@ def read_number(cell: str) -> Number | None:
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
     if PLAIN_NUMBER["."].fullmatch(cell):
-        return Number(float(cell), _read_digits(cell.lstrip("+-"), ",", cell[0] == "-"))
+        by_comma = _read_digits(cell.lstrip("+-"), ",", cell[0] == "-")
+        return Number(float(cell), by_comma, grouped=by_comma not in (None, float(cell)))
     if _INFINITY.fullmatch(cell):
         return Number(float("inf"), float("inf"))
     bracketed = re.fullmatch(rf"({_CURRENCY}? ?)\((.+)\)", cell) if cell.endswith(")") else None
@@ -70,7 +72,10 @@ def read_number(cell: str) -> Number | None:
     by_point, by_comma = (_read_digits(match["digits"], mark, negative) for mark in ".,")
     if by_point is None and by_comma is None:
         return None
-    return Number(by_point, by_comma, match["before"] or match["unit"] or match["word"] or "")
+    unit = match["before"] or match["unit"] or match["word"] or ""
+    return Number(
+        by_point, by_comma, unit, any(form.fullmatch(match["digits"]) for form in _GROUPED.values())
+    )
 
 
 def _read_digits(digits: str, decimal: str, negative: bool) -> float | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -12,14 +12,18 @@ from ...errors import DataError
 from .cells import GAPS_IN_TEXT, PLAIN_NUMBER, Decimal, Number, decimal_votes, is_gap, read_number
 from .dates import date_parts, from_iso, shows_day_first, suggests_day_first
 from .layout import Layout
-from .notes import Notes, counted, listing, quoted
+from .notes import counted, listing, quoted
 
 ColumnType = Literal[
     "number", "text", "date", "decimal_point", "decimal_comma", "date_day_first", "date_month_first"
 ]
 FORCED_DECIMAL: dict[str | None, Decimal] = {"decimal_point": ".", "decimal_comma": ","}
 FORCED_DAY_FIRST: dict[str | None, bool] = {"date_day_first": True, "date_month_first": False}
-PROBED_CELLS = 100
+PROBED_CELLS = 50
+_SURELY_POINT = re.compile(r"-?\d+\.(?:\d\d?|\d{4,})")
+
+DECIMAL_COMMA = "read with a decimal comma."
+AMBIGUOUS = "ambiguous. A value like {} was read as {}, but could mean {}. Set the type to change it."
 
 
 @dataclass(frozen=True)
@@ -33,11 +37,14 @@ class Habits:
 
 def find_habits(layout: Layout, separator: str | None) -> Habits:
     def cells_of(kind: str) -> set[str]:
-        return {
-            c for cells, k in zip(layout.sample, layout.kinds, strict=True) if k == kind for c in cells[:50]
-        }
+        columns = zip(layout.sample, layout.kinds, strict=True)
+        return {cell for cells, usual in columns if usual == kind for cell in cells if not cell.isdigit()}
 
-    votes = decimal_votes(filter(None, map(read_number, cells_of("number"))))
+    # Most cells with a decimal point can be nothing else, which spares reading them in full.
+    numbers = cells_of("number")
+    pointed = {cell for cell in numbers if _SURELY_POINT.fullmatch(cell)}
+    votes = decimal_votes(filter(None, map(read_number, numbers - pointed)))
+    votes["."] += len(pointed)
     marks = [mark for mark, count in votes.items() if count]
     decimal = marks[0] if len(marks) == 1 else None
     day_first = shows_day_first(filter(None, map(date_parts, cells_of("date"))))
@@ -60,22 +67,23 @@ class Column:
 
     name: str
     cells: "pd.Series[Any]"
+    first_cells: list[str]  # as they are written
     wanted: ColumnType | None
     lines: Sequence[int]
     habits: Habits
-    notes: Notes
+    notes: list[tuple[str, str]] = field(default_factory=list)  # a sentence and its detail
 
     def typed(self) -> "pd.Series[Any]":
         if self.cells.dtype.kind in "if":
-            return self._finite(self.cells)
+            return self.cells.astype("str") if self.wanted == "text" else self._numeric()
         if self.wanted == "text":
             return self._text()
-        # A spread of cells tells cheaply whether a full attempt could succeed.
-        spread = self.cells.iloc[:: max(1, len(self.cells) // PROBED_CELLS)].dropna()
-        probe = {
-            cell.strip() for cell in (spread if len(spread) > 20 else self.cells.dropna()[:PROBED_CELLS])
-        }
-        probe = {cell for cell in probe if not is_gap(cell)}
+        # A few cells from each end tell cheaply whether a full attempt could succeed.
+        filled = self.cells.array
+        if filled[:PROBED_CELLS].isna().any():
+            filled = filled.dropna()
+        ends = [*filled[:PROBED_CELLS].to_numpy(), *filled[-PROBED_CELLS:].to_numpy()]
+        probe = {cell.strip() for cell in ends if isinstance(cell, str) and not is_gap(cell.strip())}
         result = None
         if (self.wanted or "").startswith("date"):
             result = self._dates()
@@ -90,12 +98,22 @@ class Column:
         return self._text() if result is None else result
 
     def _note(self, sentence: str, detail: str = "") -> None:
-        self.notes.column(self.name, sentence, detail)
+        self.notes.append((sentence, detail))
 
     def _distinct(self) -> tuple[Any, list[str], Any]:
-        """Each row's code, the distinct cells and their counts: a cell is read once, however often it comes."""
+        """Each row's code, the distinct cells and their counts, so that each cell is read only once."""
         codes, distinct = pd.factorize(self.cells, use_na_sentinel=False)
         return codes, distinct.fillna("").str.strip().tolist(), np.bincount(codes)
+
+    def _numeric(self) -> "pd.Series[Any]":
+        """A column that the C engine converted, which says nothing of how."""
+        if "," in "".join(self.first_cells):
+            self._note(DECIMAL_COMMA)
+        elif self.habits.continental and not self.habits.decimal and "." in "".join(self.first_cells):
+            numbers = [number for number in map(read_number, self.first_cells) if number]
+            if numbers and not decimal_votes(numbers)["."]:
+                self._note(AMBIGUOUS.format("1.234", "1.234", "1234"))
+        return self._finite(self.cells)
 
     def _finite(self, values: "pd.Series[Any]") -> "pd.Series[Any]":
         if values.dtype.kind == "f" and (infinite := np.isinf(values.to_numpy())).any():
@@ -124,6 +142,8 @@ class Column:
         values = np.array([number.value(decimal) if number else np.nan for number in read])
         if not any(decimal in cell or "e" in cell.lower() for cell in cells) and (abs(values) < 2**53).all():
             values = values.astype(np.int64) if (values % 1 == 0).all() else values
+        if any(number.grouped and abs(number.value(decimal)) >= 1000 for number in numbers):
+            self._note("thousands separators were removed.")
         self._note_strays("numbers", strays, cells, codes)
         return self._finite(pd.Series(values[codes]))
 
@@ -135,13 +155,11 @@ class Column:
             has_comma = abs(two_ways.value(".")) > abs(two_ways.value(","))
             decimal = self.habits.decimal or ("," if has_comma and self.habits.continental else ".")
             if not self.habits.decimal and has_comma:
-                meaning = "1.234, but could mean 1234" if decimal == "," else "1234, but could mean 1.234"
-                self._note(f"ambiguous. A value like 1,234 was read as {meaning}. Set the type to change it.")
+                readings = ("1.234", "1234") if decimal == "," else ("1234", "1.234")
+                self._note(AMBIGUOUS.format("1,234", *readings))
                 return decimal
         if votes[","] or (two_ways and decimal == ","):
-            self._note("read with a decimal comma.")
-        if two_ways and abs(two_ways.value(decimal)) >= 1000:
-            self._note("thousands separators were removed.")
+            self._note(DECIMAL_COMMA)
         return decimal
 
     def _dates(self) -> "pd.Series[Any] | None":
@@ -185,8 +203,13 @@ class Column:
     def _text(self) -> "pd.Series[str]":
         text: pd.Series[str] = self.cells
         # Looking at the distinct cells is quicker, unless most cells are.
-        repeats = text.iloc[:1000].nunique() < 500
-        levels = pd.Series(text.unique(), dtype="str").dropna() if repeats else text
+        levels = text
+        if len(set(text.array[:1000].to_numpy())) < 500:
+            distinct = text.unique()
+            words = [cell for cell in distinct[:1000].tolist() if isinstance(cell, str)]
+            if len(distinct) < 1000 and all(w == w.strip() and w.isascii() and not is_gap(w) for w in words):
+                return text
+            levels = pd.Series(distinct, dtype="str").dropna()
         clean = _cleaned(levels)
         if not clean.equals(levels):
             text = _cleaned(text)

@@ -44,6 +44,8 @@ class DateParts(NamedTuple):
 
 
 def date_parts(cell: str) -> DateParts | None:
+    if not any(map(str.isdigit, cell[:20])):
+        return None
     match = next(filter(None, (spelling.fullmatch(cell) for spelling in _SPELLINGS)), None)
     if not match:
         return None

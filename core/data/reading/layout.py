@@ -1,29 +1,26 @@
-"""The layout rules: which character separates cells, and which rows are titles, names, data or footers."""
+"""The layout rules: which character separates cells, and which rows are titles, names, units or data."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 from ...errors import DataError
-from .cells import PLAIN_NUMBER, Kind, kind
-from .notes import Notes, counted, listing, quoted
+from .cells import GAPS, PLAIN_NUMBER, Kind, is_gap, kind
+from .notes import Notes, counted, quoted
 from .records import WHITESPACE, Record, split_records
 
 SEPARATORS = ("\t", ";", ",", "|", WHITESPACE)  # a tie goes to the one least likely to be mere punctuation
-SAMPLE_ROWS, SAMPLE_CELLS = 200, 20_000
+SAMPLE_ROWS, SAMPLE_CELLS = 100, 10_000
 MAX_COLUMNS = 50_000
-FOOTER_ROWS = 30
+TITLE_ROWS = 15
+TYPED: tuple[Kind, ...] = ("number", "date")
 
 COMMENT = re.compile(r"\s*(?:#(?! of )[ #!]|#$|// |% |```|@(?:relation|attribute|data)\b|sep=.?$)", re.I)
-_RULE = re.compile(r"[-=+:_ ]*(?:---|===)[-=+:_ ]*")
-_REMARK = re.compile(r"[#*©]|(?:notes?|sources?)\b|.*(?:: |:$|：)|\(\d+ rows?", re.I)
-_TOTAL = re.compile(
-    r"(?:(?:grand )?totals?|totale|sum|summe|gesamt|totaal|итого|всего|合计|总计|合計|總計|합계)(?: ?[:(].*)?",
-    re.I,
-)
-_AVERAGE = re.compile(r"(?:average|mean|avg|median|count|min|max|平均值?):?", re.I)
+RULE = re.compile(r"[-=+:_ ]*(?:---|===)[-=+:_ ]*")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -40,21 +37,36 @@ def choose_separator(lines: list[str]) -> str | None:
     """The separator that cuts the most lines into equal numbers of clean cells. None for a single column."""
     if declared := re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0] if lines else "", re.I):
         return declared[1]
-    lines = [line for line in lines if line.strip() and not COMMENT.match(line)] or lines
-    if lines and not re.search(r"[,;\t|]", lines[0]) and kind(lines[0].strip()) == "word":
-        values = [line.strip() for line in lines[1:]]
-        if values and all(kind(value) != "word" and not re.search(r"[\t;|]", value) for value in values):
-            return None  # one name above values such as 1,5 or 31 Jan 2024
+    if _is_one_column(lines):
+        return None
+    lines = [line for line in lines if line.strip()]
     text = "".join(lines)
-    scores = {mark: _score(lines, mark) for mark in SEPARATORS if mark == WHITESPACE or mark in text}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else None
+    best, best_score = None, 0.0
+    for mark in SEPARATORS:
+        if (
+            best_score < 1
+            and (mark == WHITESPACE or mark in text)
+            and (score := _score(lines, mark)) > best_score
+        ):
+            best, best_score = mark, score
+    return best
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """One name directly above values that only seem to split, such as 1,5 or 31 Jan 2024 or Room 1."""
+    name, *values = [line.strip() for line in lines] or [""]
+    if re.search(r"[,;\t|]", name) or kind(name) != "word" or not values or not values[0]:
+        return False
+    if any(re.search(r"[\t;|]", value) for value in values):
+        return False
+    numbered = " " not in name and all(re.fullmatch(r"[^\W\d]+( \d+)?|", value) for value in values)
+    return numbered or all(kind(value) != "word" for value in values)
 
 
 def _score(lines: list[str], separator: str) -> float:
     rows = [[cell.strip() for cell in record.cells] for record in split_records(lines, separator)]
     fields = _usual_length([row for row in rows if len(row) > 1])
-    even = [row for row in rows if _span(row) <= fields <= len(row)]
+    even = [row for row in rows if span(row) <= fields <= len(row)]
     single = sum(len(row) == 1 for row in rows)
     if fields < 2 or len(even) * fields <= single or (len(even) == 1 and single > 1):
         return 0
@@ -69,36 +81,37 @@ def _score(lines: list[str], separator: str) -> float:
 
 
 def _usual_length(rows: list[list[str]]) -> int:
-    """The row length that accounts for the most cells, so that short title lines cannot outvote a table."""
+    """The commonest row length. Long rows weigh more, so that title lines cannot outvote a short table."""
     counts = Counter(map(len, rows))
-    return max(counts, key=lambda length: (counts[length] * (length - 0.99), -length), default=0)
+    return max(counts, key=lambda length: counts[length] * abs(length - 0.99) ** 0.5, default=0)
 
 
-def _span(cells: list[str]) -> int:
+def span(cells: list[str]) -> int:
     """The length of a row without its trailing empty cells."""
-    span = len(cells)
-    while span and not cells[span - 1].strip():
-        span -= 1
-    return span
+    length = len(cells)
+    while length and not cells[length - 1].strip():
+        length -= 1
+    return length
 
 
-def _is_comment(cells: list[str], separator: str | None) -> bool:
+def is_comment(cells: list[str], separator: str | None) -> bool:
     if separator == WHITESPACE:
         return bool(COMMENT.match(" ".join(cells[:3])))
     if cells[0] == "#" or cells[0].startswith("%"):  # also column names: "#", "% fat"
-        return _span(cells) == 1 and bool(COMMENT.match(cells[0]))
+        return span(cells) == 1 and bool(COMMENT.match(cells[0]))
     return bool(COMMENT.match(cells[0]))
 
 
 def _columns(rows: list[list[str]], fields: int) -> list[list[str]]:
-    padded = [row[:fields] + [""] * (fields - len(row)) for row in rows]
+    padded = [row if len(row) == fields else (row + [""] * fields)[:fields] for row in rows]
     return [list(column) for column in zip(*padded, strict=True)] or [[] for _ in range(fields)]
 
 
 def _usual_kind(column: list[str]) -> Kind:
-    kinds = Counter(kind(cell) for cell in set(column[-30:]) | set(column[::10]))
+    filled = [cell for cell in column if cell not in GAPS]
+    kinds = [kind(cell) for cell in filled[:: -1 - len(filled) // 12]]
     usual: tuple[Kind, ...] = ("number", "date", "word")
-    return max(usual, key=kinds.__getitem__) if kinds.keys() & usual else "empty"
+    return max(usual, key=kinds.count) if any(map(kinds.count, usual)) else "empty"
 
 
 def _first_rows(records: Iterable[Record]) -> list[Record]:
@@ -109,7 +122,7 @@ def _first_rows(records: Iterable[Record]) -> list[Record]:
         if len(record.cells) > MAX_COLUMNS:
             raise DataError(f"Line {record.line} has over {MAX_COLUMNS:,} columns. Keep fewer columns.")
         row = [cell.strip() for cell in record.cells]
-        if any(row) and not _RULE.fullmatch("".join(row)):
+        if any(row) and not RULE.fullmatch("".join(row)):
             rows.append(record._replace(cells=row))
             if len(rows) > 10_000 or not COMMENT.match(row[0]):
                 count, cells = count + 1, cells + len(row)
@@ -121,78 +134,102 @@ def _first_rows(records: Iterable[Record]) -> list[Record]:
 class _Head:
     """The top of a table, with the questions that find its header."""
 
-    def __init__(self, rows: list[Record], fields: int) -> None:
-        self.rows, self.fields = rows, fields
-        even = [row.cells for row in rows if len(row.cells) == fields]
-        self.width = sum(map(any, _columns(even, fields)))
-        self.below = _columns(even[1:] or even, fields)
-        lower = _columns(even[len(even) // 2 :], fields)
-        self.kinds = [_usual_kind(column) for column in lower]
+    def __init__(self, rows: list[Record]) -> None:
+        self.rows, self.fields = rows, _usual_length([row.cells for row in rows])
+        even = [row.cells for row in rows if len(row.cells) == self.fields]
+        self.width = sum(map(any, zip(*even, strict=True)))
+        # The lower half is data, whatever stands above it.
+        self.lower = _columns(even[min(len(even) // 2, max(1, len(even) - 4)) :], self.fields)
+        self.kinds = [_usual_kind(column) for column in self.lower]
+        self.count = cache(self._count)
 
-    def is_new(self, row: Record, column: int) -> bool:
+    def is_new(self, at: int, j: int) -> bool:
         """The cell never comes again in its column, except in a copy of its whole row."""
-        return not any(
-            other.line > row.line and other.cells[column : column + 1] == [row.cells[column]]
-            for other in self.rows
-            if other.cells != row.cells
-        )
+        cells = self.rows[at].cells
+        return not any(row.cells[j : j + 1] == [cells[j]] and row.cells != cells for row in self.rows[at:])
 
-    def count(self, row: Record) -> tuple[int, int]:
-        """How many of the row's cells above numbers or dates are labels, and how many are values."""
-        labels = values = 0
-        for j, (cell, usual) in enumerate(zip(row.cells, self.kinds, strict=False)):
-            if usual in ("number", "date"):
-                found = kind(cell)
-                values += found == usual
-                labels += found not in (usual, "empty", "gap") and self.is_new(row, j)
-        return labels, values
+    def _count(self, at: int) -> tuple[int, int]:
+        """In the columns of numbers or dates, how many of a row's cells are labels, and how many values."""
+        cells = zip(self.rows[at].cells, self.kinds, strict=False)
+        found = {j: kind(cell) == usual for j, (cell, usual) in enumerate(cells) if usual in TYPED}
+        others = [j for j, fits in found.items() if not fits and not is_gap(self.rows[at].cells[j])]
+        return sum(self.is_new(at, j) for j in others), sum(found.values())
 
-    def is_labels(self, row: Record) -> bool:
-        labels, values = self.count(row)
-        return labels > 0 and not values
+    def is_names(self, at: int) -> bool:
+        labels, values = self.count(at)
+        return labels > values or self.has_numbers_for_names(at)
+
+    def has_numbers_for_names(self, at: int) -> bool:
+        """Years, hours or wavelengths: a rising or falling run of numbers that is unlike the data."""
+        cells = self.rows[at].cells[: self.fields]
+        places = [j for j, cell in enumerate(cells) if PLAIN_NUMBER["."].fullmatch(cell)]
+        run = [float(cells[j]) for j in places]
+        steps = {b - a for a, b in pairwise(run)}
+        if not run or min(steps, default=1) <= 0 <= max(steps, default=-1):
+            return False
+        if self.count(at)[0] and kind(cells[0]) == "word" and self.kinds[0] in TYPED:
+            return True
+        under = [cell for j in places for cell in self.lower[j][-10:] if kind(cell) == "number"]
+        words_are_new = [self.is_new(at, j) for j in range(len(cells)) if self.kinds[j] == "word"]
+        if not steps or not all(words_are_new):
+            return False
+        if all(_YEAR.fullmatch(cells[j]) for j in places):
+            return sum(bool(_YEAR.fullmatch(cell)) for cell in under) <= len(under) / 2
+        if run[0] == 0 and steps == {1}:  # as pandas numbers its columns
+            return len(run) > 3 or not cells[0] or all("." in cell for cell in under)
+        return len(run) > 3 and len(steps) == 1 and bool(words_are_new)
 
     def is_title(self, at: int) -> bool:
-        row, after = self.rows[at], self.rows[at + 1 : at + 12]
-        filled = [cell for cell in row.cells if cell]
-        # Export details (“Created, 2024-01-31”) and long titles give way to a fuller row of names below.
-        for before, later in pairwise([row, *after]):
-            if self.is_labels(later) and len(later.cells) >= self.fields - 1:
-                apart = later.line > before.line + 1 + "".join(before.cells).count("\n")
-                fuller = len(set(later.cells) - {""}) > len(set(filled)) + (not row.cells[0])
-                misfit = len(row.cells) != len(later.cells) == self.fields and _span(row.cells) != self.width
-                if not self.is_labels(row) or len(filled) < self.width:
-                    if apart or fuller or _REMARK.match(filled[0]):
-                        return True
-                if misfit:
-                    return True
-                break
-        if len(filled) == 1 < self.width and kind(filled[0]) == "word":
-            return bool(row.cells[0]) or self.width > 2 or len(row.cells) < self.fields
-        words_only = not {"number", "date"} & set(self.kinds)
-        return words_only and bool(after) and len(filled) <= self.width / 2 and len(row.cells) < self.fields
-
-    def is_header(self, row: Record) -> bool:
-        labels, values = self.count(row)
-        if not labels and not values:  # only words to go by: names do not come again further down
-            new = [self.is_new(row, j) for j, cell in enumerate(row.cells) if kind(cell) == "word"]
-            return sum(new) > len(row.cells[: self.width]) / 2 or (len(new) == 1 and not row.cells[0])
-        return labels >= values or self.has_numbers_for_names(row, labels)
-
-    def has_numbers_for_names(self, row: Record, labels: int) -> bool:
-        """Years, hours or wavelengths: a steady run of numbers, which the rows below are not."""
-        places = [j for j, cell in enumerate(row.cells[: self.fields]) if PLAIN_NUMBER["."].fullmatch(cell)]
-        run = [float(row.cells[j]) for j in places]
-        steps = {b - a for a, b in pairwise(run)}
-        if not steps or min(steps) <= 0 <= max(steps):
-            return False
-        under = [cell for j in places for cell in self.below[j][-10:] if kind(cell) == "number"]
-        if all(re.fullmatch(r"(?:19|20)\d\d", row.cells[j]) for j in places):
-            return labels > 0 or not all(re.fullmatch(r"(?:1[89]|2[01])\d\d", cell) for cell in under)
-        if labels or (run[0] == 0 and steps == {1} and (len(run) > 3 or all("." in cell for cell in under))):
+        """A lone phrase; or export details, group names or a long title, above a better row of names."""
+        cells = self.rows[at].cells
+        filled = [cell for cell in cells if cell]
+        alone = len(filled) == 1 < self.width and kind(filled[0]) == "word"
+        if alone and (cells[0] or self.width > 2 or len(cells) < self.fields):
             return True
-        words = [j for j, usual in enumerate(self.kinds[: len(row.cells)]) if usual == "word"]
-        steady = len(run) > 3 and len(steps) == 1
-        return steady and bool(words) and all(self.is_new(row, j) for j in words)
+        if not set(TYPED) & set(self.kinds):
+            return len(filled) <= self.width / 2 < sum(map(bool, self.rows[at + 1].cells))
+        whole = len(filled) == self.width and self.count(at)[0] > 0 == self.count(at)[1]
+        for below in range(at + 1, min(at + TITLE_ROWS, len(self.rows) - 1)):
+            before, names = self.rows[below - 1 : below + 1]
+            if len(names.cells) >= self.fields - 1 and names.cells != cells and self.is_names(below):
+                apart = names.line > before.line + 1 + "".join(before.cells).count("\n")
+                if apart or filled[0].endswith(":") or self.is_outdone(at, below):
+                    return True
+            elif (whole or below > at + 3) and self.count(below)[1] > self.count(below)[0]:
+                break  # the data has begun
+        return False
+
+    def is_outdone(self, at: int, below: int) -> bool:
+        """The lower row makes the better header: it fits the table, names more columns or is all words."""
+        upper, lower = self.rows[at].cells, self.rows[below].cells
+        labels, values = self.count(at)
+        if len(upper) != len(lower) == self.fields and span(upper) != self.width:
+            return True
+        if (values and not labels and span(upper) > self.width / 2) or len(upper) == self.fields < span(
+            lower
+        ):
+            return False  # the upper row is data, or the lower one is malformed
+        more_names = len(set(lower) - {""}) - len(set(upper) - {""}) - (not upper[0])
+        mixed, wordy = (
+            any(kind(cell) in TYPED for cell in upper),
+            set(map(kind, lower)) <= {"word", "empty"},
+        )
+        return more_names > 0 or (more_names == 0 and mixed and wordy)
+
+    def is_header(self, at: int) -> bool:
+        if any(self.count(at)):
+            return self.is_names(at)
+        # With only words to go by: names do not come again further down.
+        cells = self.rows[at].cells
+        new = sum(self.is_new(at, j) for j, cell in enumerate(cells) if kind(cell) == "word")
+        return new > sum(map(bool, cells)) / 2
+
+    def is_units(self, at: int) -> bool:
+        labels, values = self.count(at)
+        words = sum(kind(cell) == "word" for cell in self.rows[at].cells)
+        return (
+            not values and span(self.rows[at].cells) <= self.fields and (labels > 1 or labels == words == 1)
+        )
 
 
 def find_layout(
@@ -203,50 +240,40 @@ def find_layout(
     top = _first_rows(record for record in records if record.line >= (given or 0))
     if given is not None and (not top or top[0].line != given):
         raise DataError(f"Line {given} holds no column names. Choose another header row.")
-    rows = [row for row in top if row.line == given or not _is_comment(row.cells, separator)]
+    rows = [row for row in top if row.line == given or not is_comment(row.cells, separator)]
     if not rows:
         raise DataError("The file is empty: it has no rows of data. Export the table again.")
     if ragged:
-        fields = max(_span(row.cells) for row in rows)
+        fields = max(span(row.cells) for row in rows)
         rows = [row._replace(cells=(row.cells + [""] * fields)[:fields]) for row in rows]
-    head = _Head(rows, _usual_length([row.cells for row in rows]))
+    head = _Head(rows)
 
     at = 0
     while given is None and at < len(rows) - 1 and head.is_title(at):
         at += 1
-    names: Record | None = None
-    if head.is_header(rows[at]) if header is None else header is not False:
+    names = None
+    if head.is_header(at) if header is None else header is not False:
         names, at = rows[at], at + 1
         if header is None and separator == WHITESPACE and not -1 <= len(names.cells) - head.fields <= 0:
             names = None  # a sentence, or names with spaces in them: there is no telling which goes where
-        while (
-            names
-            and at < len(rows) - 1
-            and head.is_labels(rows[at])
-            and head.count(rows[at])[0] >= (min(2, sum(usual in ("number", "date") for usual in head.kinds)))
-        ):
+        while names and at < len(rows) - 1 and head.is_units(at):
             notes.line(rows[at].line, "skipped as units or other labels below the column names.")
             at += 1
-    if at == len(rows):
-        raise DataError(
-            "The file has column names but no rows of data. Export the table again, with its rows."
-        )
-    data = [row.cells for row in rows[at:]]
-    if names is None and header is None:
+    elif header is None:
         names = _commented_names([row for row in top if row.line < rows[at].line], head.fields, separator)
-    for row in top:
-        if row.line < (names or rows[at]).line:
-            notes.line(
-                row.line, f"skipped as text above the table, which begins {quoted(' '.join(top[0].cells))}."
-            )
+    if at == len(rows):
+        raise DataError("The file has column names but no rows of data. Export it again, with its rows.")
+    for row in [row for row in top if row.line < (names or rows[at]).line]:
+        notes.line(row.line, f"skipped as text above the table, beginning {quoted(' '.join(top[0].cells))}.")
     if given is not None and given > 1:
         notes.add(f"Skipped {counted(given - 1, 'line')} above the header.")
 
-    fields = _usual_length(data)
-    width = max(_span(row) for row in data if len(row) == fields)
+    data = [row.cells for row in rows[at:]]
+    fields = _usual_length(data if len(data) > 2 or not names else [*data, names.cells])
+    width = max((span(row) for row in data if len(row) == fields), default=span(data[0]))
     if names:
         names = _aligned(names, data, width, notes)
-        width = max(width, _span(names.cells))
+        width = max(width, span(names.cells))
     else:
         notes.add("No header row: the columns are numbered.")
     sample = _columns(data, max(fields, width))
@@ -274,90 +301,3 @@ def _aligned(names: Record, data: list[list[str]], width: int, notes: Notes) -> 
         "cells. Name every column, put quotes around values that hold the separator, or choose another "
         "separator or header row."
     )
-
-
-def is_footer(cells: list[str], layout: Layout) -> bool:
-    """Whether a row at the end of the table is a total or a remark."""
-    filled = [(j, cell.strip()) for j, cell in enumerate(cells[: layout.fields]) if cell.strip()]
-    if not filled:
-        return True
-    j, label = filled[0]
-    if kind(label) != "word" or layout.sample[j].count(label) > 1:
-        return False
-    misplaced = layout.kinds[j] in ("number", "date")
-    if _TOTAL.fullmatch(label) or (misplaced and _AVERAGE.fullmatch(label)):
-        return layout.width > 1 or misplaced
-    if len(filled) == 1 and layout.width > 1:
-        return misplaced or layout.width > 2 or bool(_REMARK.match(label))
-    sparse = len(cells) != layout.fields or len(filled) <= layout.width / 2
-    return sparse and (misplaced or bool(_REMARK.match(label)))
-
-
-def data_rows(
-    records: Iterable[Record], layout: Layout, separator: str | None, ragged: bool, notes: Notes
-) -> Iterator[Record]:
-    """The rows of data, each with `layout.fields` cells. Every other line gets a note."""
-    names = [cell.casefold() for cell in layout.header.cells] if layout.header else []
-    del names[_span(names) :]
-    too_long: list[int] = []
-    kept = 0
-    for record in _without_footer(records, layout, notes):
-        line, cells, stray_quote = record
-        span = _span(cells)
-        first = cells[0].strip() if span else ""
-        if not span or (first[:1] in "-=+:" and _RULE.fullmatch("".join(cells))):
-            notes.line(line, "empty, so skipped.")
-        elif first[:1] in "#/%`" and _is_comment([first, *cells[1:]], separator):
-            notes.line(line, "skipped as a comment.")
-        elif span == len(names) and all(
-            a.strip().casefold() == b for a, b in zip(cells, names, strict=False)
-        ):
-            notes.line(line, "skipped as a repeat of the header.")
-        elif span == 1 < layout.width and layout.kinds[0] != "word" and kind(first) == "word":
-            notes.line(line, "skipped as a remark between the rows.")
-        elif len(cells) > layout.fields and span > layout.width:
-            too_long.append(line)
-            notes.line(line, f"skipped for having more than the {counted(layout.width, 'cell')} of a row.")
-        else:
-            if stray_quote:
-                notes.line(line, "a quotation mark that is never closed was ignored.")
-            if len(cells) < layout.width and not ragged:
-                notes.line(line, f"fewer than the {layout.width} cells of a row; the last ones are gaps.")
-            if len(cells) != layout.fields:
-                record = record._replace(cells=(cells + [""] * layout.fields)[: layout.fields])
-            kept += 1
-            yield record
-    if len(too_long) > max(2, kept / 10):
-        raise DataError(
-            f"Lines {listing(too_long)} have more than the {counted(layout.width, 'cell')} of the other rows. "
-            "Put quotes around values that hold the separator, or choose another separator."
-        )
-    if not kept:
-        raise DataError("The file has no rows of data. Check the header row and the separator.")
-
-
-def _without_footer(records: Iterable[Record], layout: Layout, notes: Notes) -> Iterator[Record]:
-    held: list[Record] = []
-    blank: list[int] = []
-    for record in records:
-        if record.line < layout.first_line:
-            continue
-        if not _span(record.cells):
-            if len(blank) < 10_000:
-                blank.append(record.line)
-            continue
-        for line in blank:  # only those with a row after them are worth a word
-            notes.line(line, "empty, so skipped.")
-        blank.clear()
-        held.append(record)
-        if len(held) == 2 * FOOTER_ROWS:
-            yield from held[:FOOTER_ROWS]
-            del held[:FOOTER_ROWS]
-    end = len(held)
-    while end > 1 and is_footer(held[end - 1].cells, layout):
-        end -= 1
-    yield from held[:end]
-    for record in held[end:]:
-        notes.line(
-            record.line, f"skipped as a total or footer, which begins {quoted(' '.join(held[end].cells))}."
-        )

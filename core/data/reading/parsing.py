@@ -1,4 +1,4 @@
-"""Rows of data → a frame, by pandas' C engine. Columns of plain numbers arrive as numbers, the rest as text."""
+"""Rows of data → a frame, by pandas' C engine. Plain numbers arrive as numbers, the rest as text."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import warnings
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,9 @@ import pandas as pd
 from ...errors import DataError
 from .. import limits
 from .cells import GAPS, Decimal
-from .layout import Layout, is_footer
-from .records import WHITESPACE, Record
+from .layout import Layout
+from .records import WHITESPACE, Record, read_lines
+from .rows import is_footer
 from .source import Source, occurrences
 
 
@@ -33,23 +35,24 @@ def check_cells(rows: int, columns: int) -> None:
         )
 
 
-def parse_rows(rows: Iterable[Record], fields: int, plain: set[int], decimal: Decimal) -> Parsed:
+def parse_rows(rows: Iterable[Record], layout: Layout, plain: set[int], decimal: Decimal) -> Parsed:
     """Parse rows that the layout rules have passed one by one."""
     lines = array("q")
     text = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace", newline="")
     writer = csv.writer(text)
     for row in rows:
         lines.append(row.line)
-        check_cells(len(lines), fields)
+        check_cells(len(lines), layout.fields)
         joined = ",".join(row.cells)
         # Joining is several times faster than the writer, which is needed only for quoting.
-        if joined.count(",") >= fields or '"' in joined or "\n" in joined or "\r" in joined:
+        if joined.count(",") >= layout.fields or '"' in joined or "\n" in joined or "\r" in joined:
             writer.writerow(row.cells)
         else:
             text.write(joined + "\n")
     text.flush()
     tidy = Source(text.buffer.getvalue())
-    return Parsed(_parse(tidy, fields, plain, decimal=decimal, skip_blank_lines=False), lines)
+    frame = _parse(tidy, layout, plain, decimal=decimal, skipinitialspace=True, skip_blank_lines=False)
+    return Parsed(frame, lines)
 
 
 def parse_whole(
@@ -62,14 +65,17 @@ def parse_whole(
     decimal: Decimal,
 ) -> Parsed | None:
     """Parse a file in one go. None if any of its `rows` lines may need the layout rules after all."""
+    start = "".join(islice(read_lines(source, encoding), layout.first_line - 1, layout.first_line + 20))
     try:
         frame = _parse(
             source,
-            layout.fields,
+            layout,
             plain,
             decimal=decimal,
-            encoding=encoding,
+            # Told an encoding, pandas decodes a stream only to encode it again as UTF-8.
+            encoding=None if encoding in ("utf-8", "utf-8-sig") else encoding,
             sep=r"\s+" if separator == WHITESPACE else separator,
+            skipinitialspace=f"{separator} " in start,  # slows the parser by half
             skiprows=layout.first_line - 1,
         )
     except ValueError:
@@ -77,7 +83,7 @@ def parse_whole(
     # One row a line rules out empty lines and runaway quotes; an index would come from over-long rows.
     if len(frame) != rows or not isinstance(frame.index, pd.RangeIndex):
         return None
-    if is_footer([str(cell) for cell in frame.iloc[-1].fillna("")], layout):
+    if is_footer([str(cell) for cell in frame.iloc[-1].astype(object).fillna("")], layout):
         return None
     # A remark or a repeated header shows as a word among numbers. Without numbers, it has to be looked for.
     if any(frame[j].dtype.kind not in "if" for j in plain):
@@ -103,30 +109,36 @@ def _separators(source: Source, separator: str, layout: Layout) -> int:
     return sum(occurrences(block, separator) for block in source.blocks()) - occurrences(above, separator)
 
 
-def _parse(source: Source, fields: int, plain: set[int], **options: Any) -> pd.DataFrame:
-    def read(numeric: set[int], **more: Any) -> pd.DataFrame:
+def _parse(source: Source, layout: Layout, plain: set[int], **options: Any) -> pd.DataFrame:
+    def read(**more: Any) -> pd.DataFrame:
         with source.open() as stream, warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such columns are read again below
+            # Given a path, pandas parses on several cores.
+            where = source.content if isinstance(source.content, Path) and not source.gzipped else stream
             frame: pd.DataFrame = pd.read_csv(
-                # Given a path, pandas parses on several cores.
-                source.content if isinstance(source.content, Path) and not source.gzipped else stream,
+                where,
                 engine="c",
                 compression=None,
                 header=None,
-                names=range(fields),
-                dtype={j: "str" for j in range(fields) if j not in numeric} or None,
-                na_values={j: GAPS if j in numeric else {""} for j in range(fields)},
-                keep_default_na=False,
-                skipinitialspace=True,
+                names=range(layout.fields),
                 **options,
                 **more,
             )
         return frame
 
+    as_text = {"dtype": "str", "na_values": [""], "keep_default_na": False}
+    gaps = {j: GAPS if j in plain else {""} for j in range(layout.fields)}
+    # Asking for text is three times slower than letting pandas find it, so only its wrong guesses are redone.
     try:
-        frame = read(plain)
+        frame = read(na_values=gaps, keep_default_na=False)
     except OverflowError:  # a whole number with hundreds of digits
-        return read(set())
-    if surprises := [j for j, dtype in enumerate(frame.dtypes) if j in plain and dtype.kind not in "if"]:
-        frame[surprises] = read(set(), usecols=surprises)
+        return read(**as_text)
+    wrong = []
+    for j, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "b" and len(spellings := sorted(set(layout.sample[j]), key=str.lower)) == 2:
+            frame[j] = pd.array(spellings, dtype="str").take(frame[j].to_numpy(int))
+        elif not (dtype.kind in "if" if j in plain else dtype == "str" or frame[j].isna().all()):
+            wrong.append(j)
+    if wrong:
+        frame[wrong] = read(usecols=wrong, **as_text)
     return frame

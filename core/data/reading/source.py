@@ -70,6 +70,7 @@ class Survey:
     size: int
     lines: int  # up to the last one with something on it
     non_ascii: bytes  # the first lines that say anything about the encoding
+    has_nul: bool
 
 
 def locate(source: str | os.PathLike[str] | bytes) -> Source:
@@ -105,13 +106,15 @@ def occurrences(block: bytes, character: str) -> int:
 def survey(source: Source) -> Survey:
     size = line_ends = 0
     non_ascii = last = b""
+    has_nul = False
     for block in source.blocks():
         size += len(block)
         line_ends += occurrences(block, "\n" if b"\n" in block else "\r")
         if len(non_ascii) < ENCODING_SAMPLE_BYTES and not block.isascii():
             non_ascii += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+        has_nul |= 0 in block
         last = block
-    return Survey(size, line_ends + 1 - last[len(last.rstrip()) :].count(b"\n"), non_ascii)
+    return Survey(size, line_ends + 1 - last[len(last.rstrip()) :].count(b"\n"), non_ascii, has_nul)
 
 
 def detect_encoding(source: Source, facts: Survey) -> str:

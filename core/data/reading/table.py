@@ -5,8 +5,9 @@ import os
 import unicodedata
 import zlib
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import get_args
 
 import pandas as pd
@@ -15,10 +16,11 @@ from ...errors import DataError
 from .cells import is_gap
 from .columns import Column, ColumnType, Habits, find_habits, plain_columns
 from .excel import choose_sheet, open_sheets, sheet_records
-from .layout import COMMENT, Layout, choose_separator, data_rows, find_layout
+from .layout import COMMENT, Layout, choose_separator, find_layout
 from .notes import Notes, counted, listing, quoted
 from .parsing import Parsed, check_cells, parse_rows, parse_whole
 from .records import WHITESPACE, read_lines, split_records
+from .rows import data_rows
 from .source import ZIP, Source, detect_encoding, locate, survey
 
 # Larger files are first tried in one go, which is ten times faster than checking them row by row.
@@ -84,7 +86,7 @@ def _read_workbook(
         names = _column_names(layout, types, notes)
         rows = data_rows(sheet_records(sheets[sheet]), layout, None, True, notes)
         # A sheet's own numbers come with a point, however its text cells are written.
-        parsed = parse_rows(rows, layout.fields, plain_columns(layout, ".") - _forced(names, types), ".")
+        parsed = parse_rows(rows, layout, plain_columns(layout, ".") - _forced(names, types), ".")
     frame = _typed_frame(parsed, layout, names, types, find_habits(layout, None), notes)
     return Table(frame, notes.sentences(), header=_header_line(layout), sheets=list(sheets), sheet=sheet)
 
@@ -118,20 +120,15 @@ def _read_text(
         decimal = habits.decimal or "."
         plain = plain_columns(layout, decimal) - _forced(names, types)
         parsed = None
-        if facts.size > ROW_BY_ROW_BYTES and (separator or ",").isascii():
+        if facts.size > ROW_BY_ROW_BYTES and not facts.has_nul and (separator or ",").isascii():
             parsed = parse_whole(source, encoding, separator or ",", layout, count, plain, decimal)
         if parsed is None:
             records = split_records(read_lines(source, encoding), separator)
-            parsed = parse_rows(
-                data_rows(records, layout, separator, False, notes), layout.fields, plain, decimal
-            )
+            parsed = parse_rows(data_rows(records, layout, separator, False, notes), layout, plain, decimal)
     except UnicodeError:
         raise DataError(
             f"The file is not {encoding} text throughout. Choose another encoding, or save it as UTF-8."
         ) from None
-    for j in sorted(plain):
-        if decimal == "," and parsed.frame[j].dtype.kind == "f" and "," in "".join(layout.sample[j]):
-            notes.column(names[j], "read with a decimal comma.")
     frame = _typed_frame(parsed, layout, names, types, habits, notes)
     return Table(frame, notes.sentences(), encoding, separator, _header_line(layout))
 
@@ -140,8 +137,8 @@ def _separator(source: Source, encoding: str, given: str | None, header: int | b
     if not given:
         start = 0 if header is None or isinstance(header, bool) else max(header, 0)
         lines = islice(read_lines(source, encoding), start, None)
-        telling = (line for line in lines if line.strip() and (line[:4] == "sep=" or not COMMENT.match(line)))
-        return choose_separator(list(islice(telling, 60)))
+        telling = (line for line in lines if line.startswith("sep=") or not COMMENT.match(line))
+        return choose_separator(list(islice(dropwhile(str.isspace, telling), 60)))
     given = {" ": WHITESPACE, "\\t": "\t", "tab": "\t"}.get(given, given)
     if given != WHITESPACE and (len(given) > 1 or given in '"\r\n'):
         raise DataError(f"{given!r} cannot be the separator. Give one character, or “whitespace”.")
@@ -197,12 +194,20 @@ def _typed_frame(
     habits: Habits,
     notes: Notes,
 ) -> pd.DataFrame:
+    raw = [
+        Column(name, cells, first, types.get(name), parsed.lines, habits)
+        for name, (_, cells), first in zip(names, parsed.frame.items(), layout.sample, strict=True)
+    ]
+    # Text columns are scanned outside the GIL, so long ones can go side by side.
+    with ThreadPoolExecutor(4) as pool:
+        typed = list((pool.map if len(parsed.frame) > 100_000 else map)(Column.typed, raw))
     columns, gaps = {}, {}
     marks: set[str] = set()
     written = layout.header.cells if layout.header else []
     used = [j for j, cells in enumerate(layout.sample) if any(cells)] or [0]
-    for j, (name, (_, cells)) in enumerate(zip(names, parsed.frame.items(), strict=True)):
-        column = Column(name, cells, types.get(name), parsed.lines, habits, notes).typed()
+    for j, (name, column) in enumerate(zip(names, typed, strict=True)):
+        for sentence, detail in raw[j].notes:
+            notes.column(name, sentence, detail)
         missing = 0 if column.dtype.kind == "i" else int(pd.isna(column.array).sum())
         unnamed = not any(written[j : j + 1]) if written else not used[0] <= j <= used[-1]
         if missing == len(column) and unnamed and not any(layout.sample[j]):
