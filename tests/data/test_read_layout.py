@@ -24,7 +24,6 @@ def contents(table):
         "  x   y\n  1\t2\n 3  4 \n5 7\n\n\n",
         "x, y\n1, 2\n3, 4\n5, 7",
         '\ufeff"x","y"\n"1","2"\n"3","4"\n"5","7"',
-        "x,y\n1,2\n3,4\n5,7\n,\n,\n",
     ],
 )
 def test_a_dialect_changes_nothing(text):
@@ -42,6 +41,8 @@ def test_a_dialect_changes_nothing(text):
         ("x,y\n1,2\n\n\ufeffX,Y\n3,4\n5,7", "Line 4: skipped as a repeat of the header"),
         ("x,y\n1,2\n3,4\n5,7\nTotal,13", "Line 5: skipped as a total"),
         ("x,y\n1,2\n3,4\n5,7\n\n合计,13\nSource: us, 2024,", "Lines 6 and 7: skipped as a total or footer"),
+        ("x,y\n1,2\n3,4\n5,7\n,\n,\n\n", "Lines 5 and 6: empty"),
+        ("x,y\n,\n1,2\n3,4\n5,7", "Line 2: skipped for holding no data"),
         ("x,y\n1,2\n  \n3,4\n5,7", "Line 3: empty"),
         ("x,y\n1,2\n# later, again\n3,4\n5,7", "Line 3: skipped as a comment"),
         ("x,y\n1,2\nSecond day\n3,4\n5,7", "Line 3: skipped as a remark"),
@@ -104,6 +105,7 @@ def test_column_names_are_found_and_kept_as_typed(text, names):
         "p,x,s\ne,x,s\np,b,y",
         "1,a,NR\n2,b,3\n3,c,4",
         "Al,1\nBo,absent\nCy,3",
+        "about 34.6,78.1,0\n30.2,43.8,0\n35.8,72.9,1",
         "?,2,a\n3,4,b\n5,6,a",
         "1990,2001\n1985,1999\n1970,2003",
         "2024-01-01,1\n2024-01-02,2\n2024-01-03,5",

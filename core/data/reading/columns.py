@@ -217,7 +217,8 @@ class Column:
         marks = set(clean[is_mark])
         if marks:
             others = clean[~is_mark].dropna()
-            if len(others) and others.str.fullmatch(r"[A-Z]{2,5}").all() and (others.str.len() == 2).any():
+            codes = others.str.fullmatch(r"[A-Z]{2,5}").all() and (others.str.len() == 2).any()
+            if codes and not others.isin(["YES", "NO"]).all():
                 marks.discard("NA")  # one code among others: North America, Namibia
             if (others == "+").any():
                 marks.discard("-")
@@ -238,7 +239,7 @@ def _are_slips(words: list[str], word_rows: int, numbers: list[Number], number_r
         return word_rows <= number_rows / 100 or (
             word_rows <= number_rows / 10 and not any(re.search(r"\d", word) for word in words)
         )
-    few_words = len(words) <= max(2, len(numbers) / 10)
+    few_words = len(words) <= max(2, min(20, len(numbers) / 10)) or word_rows <= number_rows / 100
     return few_words and (word_rows < number_rows or len(numbers) > 10)
 
 

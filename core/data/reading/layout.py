@@ -74,7 +74,7 @@ def _score(lines: list[str], separator: str) -> float:
     if separator == WHITESPACE and len(even) < len(rows) and not any("number" in map(kind, r) for r in even):
         return 0
     # A cell that holds another separator, or a run of numbers, was probably cut in the wrong place.
-    number_run = r"^\d+ +[-+]?\d+$" if separator == "," else r"\d  +[-+.]?\d"
+    number_run = r"^[-+\de]+ [-+\de ]+$" if separator == "," else r"\d  +[-+.]?\d"
     suspect = re.compile(rf"[\t;,|]|{number_run}")
     miscut = sum(any(suspect.search(cell) and kind(cell) == "word" for cell in row[:20]) for row in even)
     return (len(even) - 0.4 * miscut) / len(rows)
@@ -167,8 +167,8 @@ class _Head:
         steps = {b - a for a, b in pairwise(run)}
         if not run or min(steps, default=1) <= 0 <= max(steps, default=-1):
             return False
-        if self.count(at)[0] and kind(cells[0]) == "word" and self.kinds[0] in TYPED:
-            return True
+        if self.count(at)[0] and self.kinds[0] in TYPED and re.fullmatch(r"\D+", cells[0]):
+            return len(run) > 3 or run == sorted(run)
         under = [cell for j in places for cell in self.lower[j][-10:] if kind(cell) == "number"]
         words_are_new = [self.is_new(at, j) for j in range(len(cells)) if self.kinds[j] == "word"]
         if not steps or not all(words_are_new):
@@ -192,7 +192,7 @@ class _Head:
         for below in range(at + 1, min(at + TITLE_ROWS, len(self.rows) - 1)):
             before, names = self.rows[below - 1 : below + 1]
             if len(names.cells) >= self.fields - 1 and names.cells != cells and self.is_names(below):
-                apart = names.line > before.line + 1 + "".join(before.cells).count("\n")
+                apart = names.line > before.next_line
                 if apart or filled[0].endswith(":") or self.is_outdone(at, below):
                     return True
             elif (whole or below > at + 3) and self.count(below)[1] > self.count(below)[0]:
@@ -267,6 +267,10 @@ def find_layout(
         notes.line(row.line, f"skipped as text above the table, beginning {quoted(' '.join(top[0].cells))}.")
     if given is not None and given > 1:
         notes.add(f"Skipped {counted(given - 1, 'line')} above the header.")
+
+    if at and names:
+        for line in range(rows[at - 1].next_line, rows[at].line):
+            notes.line(line, "skipped for holding no data.")
 
     data = [row.cells for row in rows[at:]]
     fields = _usual_length(data if len(data) > 2 or not names else [*data, names.cells])

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from ...errors import DataError
 from .. import limits
 from .cells import GAPS, Decimal
 from .layout import Layout
-from .records import WHITESPACE, Record, read_lines
+from .records import MAX_LINE_CHARACTERS, WHITESPACE, Record, read_lines
 from .rows import is_footer
 from .source import Source, occurrences
 
@@ -72,59 +72,67 @@ def parse_whole(
             layout,
             plain,
             decimal=decimal,
-            # Told an encoding, pandas decodes a stream only to encode it again as UTF-8.
-            encoding=None if encoding in ("utf-8", "utf-8-sig") else encoding,
+            encoding=encoding,
             sep=r"\s+" if separator == WHITESPACE else separator,
             skipinitialspace=f"{separator} " in start,  # slows the parser by half
-            skiprows=layout.first_line - 1,
+            skip=layout.first_line - 1,
         )
+        # One row for each line rules out empty lines and runaway quotes.
+        is_clean = len(frame) == rows and _is_all_data(frame, source, separator, layout, plain)
     except ValueError:
         return None
-    # One row a line rules out empty lines and runaway quotes; an index would come from over-long rows.
-    if len(frame) != rows or not isinstance(frame.index, pd.RangeIndex):
-        return None
+    return Parsed(frame, range(layout.first_line, layout.first_line + rows)) if is_clean else None
+
+
+def _is_all_data(
+    frame: pd.DataFrame, source: Source, separator: str, layout: Layout, plain: set[int]
+) -> bool:
+    if not isinstance(frame.index, pd.RangeIndex):  # pandas makes an index of cells that are too many
+        return False
     if is_footer([str(cell) for cell in frame.iloc[-1].astype(object).fillna("")], layout):
-        return None
+        return False
     # A remark or a repeated header shows as a word among numbers. Without numbers, it has to be looked for.
     if any(frame[j].dtype.kind not in "if" for j in plain):
-        return None
+        return False
     if not plain - {0}:
-        first = frame[0].astype("str").str.strip().str.lower()
+        first = frame[0].astype("str").str.strip("\ufeff ").str.lower()
         name = layout.header.cells[0].lower() if layout.header else None
         if (first == name).any() or first.str.match(r"[#/%`]|[-=+:]{3}").any():
-            return None
-    cut_short = frame[layout.width - 1].isna()
-    if cut_short.any():
-        if frame.loc[cut_short, frame.columns[int(0 not in plain) :]].isna().all(axis=1).any():
-            return None
-        if separator == WHITESPACE or _separators(source, separator, layout) != rows * (layout.fields - 1):
-            return None
-    return Parsed(frame, range(layout.first_line, layout.first_line + rows))
+            return False
+    # A gap at the end of a row may be a row that is short, empty or a remark.
+    open_ended = frame[layout.width - 1].isna()
+    if not open_ended.any():
+        return True
+    values = frame.columns[int(0 not in plain and layout.width > 1) :]
+    if separator == WHITESPACE or frame.loc[open_ended, values].isna().all(axis=1).any():
+        return False
+    return _separators(source, separator, layout) == len(frame) * (layout.fields - 1)
+
+
+def _pass_over(stream: BinaryIO, lines: int) -> bytes:
+    above = b"".join(stream.readline(MAX_LINE_CHARACTERS) for _ in range(lines))
+    if len(above.splitlines()) != lines:
+        raise ValueError("some lines end in a bare CR, where a stream does not stop")
+    return above
 
 
 def _separators(source: Source, separator: str, layout: Layout) -> int:
     """The count of separators from the first row of data on."""
     with source.open() as stream:
-        above = b"".join(stream.readline() for _ in range(layout.first_line - 1))
+        above = _pass_over(stream, layout.first_line - 1)
     return sum(occurrences(block, separator) for block in source.blocks()) - occurrences(above, separator)
 
 
-def _parse(source: Source, layout: Layout, plain: set[int], **options: Any) -> pd.DataFrame:
+def _parse(source: Source, layout: Layout, plain: set[int], skip: int = 0, **options: Any) -> pd.DataFrame:
     def read(**more: Any) -> pd.DataFrame:
+        more |= {"engine": "c", "compression": None, "header": None, "names": range(layout.fields), **options}
         with source.open() as stream, warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such columns are read again below
-            # Given a path, pandas parses on several cores.
-            where = source.content if isinstance(source.content, Path) and not source.gzipped else stream
-            frame: pd.DataFrame = pd.read_csv(
-                where,
-                engine="c",
-                compression=None,
-                header=None,
-                names=range(layout.fields),
-                **options,
-                **more,
-            )
-        return frame
+            # Given a path, pandas parses on several cores. A stream it parses faster without `skiprows`.
+            if isinstance(source.content, Path) and not source.gzipped:
+                return pd.DataFrame(pd.read_csv(source.content, skiprows=skip, **more))
+            _pass_over(stream, skip)
+            return pd.DataFrame(pd.read_csv(stream, **more))
 
     as_text = {"dtype": "str", "na_values": [""], "keep_default_na": False}
     gaps = {j: GAPS if j in plain else {""} for j in range(layout.fields)}

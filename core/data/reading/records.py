@@ -18,6 +18,10 @@ class Record(NamedTuple):
     cells: list[str]
     stray_quote: bool = False
 
+    @property
+    def next_line(self) -> int:
+        return self.line + 1 + "".join(self.cells).count("\n")
+
 
 def read_lines(source: Source, encoding: str) -> Iterator[str]:
     """The lines with their endings, which may be LF, CRLF or CR."""

@@ -1,6 +1,7 @@
 """Below the header: which rows are data, and which are remarks, repeats, totals or malformed."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 
 from ...errors import DataError
@@ -10,6 +11,7 @@ from .notes import Notes, counted, listing, quoted
 from .records import Record
 
 FOOTER_ROWS = 50
+EMPTY_ROW = "empty, so skipped."
 
 _REMARK = re.compile(r"[#*©]|(?:notes?|sources?)\b|.*(?:: |:$|：)|\(\d+ rows?|(?:\S+ ){5}", re.I)
 _TOTAL_WORDS = "(?:grand )?totals?|totale|totaal|sum|summe|gesamt|итого|всего|合计|总计|合計|總計|합계"
@@ -41,7 +43,7 @@ def data_rows(
     names = [cell.casefold() for cell in layout.header.cells] if layout.header else []
     del names[span(names) :]
     full = f"the {counted(layout.width, 'cell')} of a row"
-    too_long: list[int] = []
+    too_long = array("q")
     kept = 0
     for record in _without_footer(records, layout, notes):
         line, cells, stray_quote = record
@@ -81,21 +83,25 @@ def data_rows(
 def _without_footer(records: Iterable[Record], layout: Layout, notes: Notes) -> Iterator[Record]:
     """The rows that are not empty. The latest are held back, since a footer is known only at the end."""
     held: list[Record] = []
-    first_empty = 0
+    first_empty = last_empty = 0
     for record in records:
         if record.line < layout.first_line:
             continue
         if not span(record.cells):
             first_empty = first_empty or record.line
+            last_empty = record.line if len(record.cells) > 1 else last_empty
             continue
-        if first_empty:  # only empty rows with something after them are worth a word
+        if first_empty:
             for line in range(first_empty, record.line):
-                notes.line(line, "empty, so skipped.")
+                notes.line(line, EMPTY_ROW)
             first_empty = 0
         held.append(record)
         if len(held) == 2 * FOOTER_ROWS:
             yield from held[:FOOTER_ROWS]
             del held[:FOOTER_ROWS]
+    if first_empty:  # rows of bare separators are worth a word, blank lines at the end are not
+        for line in range(first_empty, last_empty + 1):
+            notes.line(line, EMPTY_ROW)
     end = len(held)
     while end > 1 and is_footer(held[end - 1].cells, layout):
         end -= 1
