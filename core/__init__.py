@@ -2,6 +2,7 @@
 
 from .data.generators import generate
 from .data.preparing import prepare
+from .data.reading import read_table
 from .errors import DataError
 from .findings.finding import Finding
 from .models.gaussian import GaussianClassifier
@@ -18,4 +19,5 @@ __all__ = [
     "LogisticRegression",
     "generate",
     "prepare",
+    "read_table",
 ]

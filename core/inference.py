@@ -11,11 +11,11 @@ from .training.newton import MOST_PARAMETERS
 from .training.problem import Problem
 
 
-def coefficient_table(problem: Problem, weights: Array, exact: bool) -> pd.DataFrame:
+def coefficient_table(problem: Problem, weights: Array, exact: bool, errors: bool = True) -> pd.DataFrame:
     """One row a term, intercept first. Softmax has a block for each class, against the first class."""
     design, squared = problem.design, problem.loss.kind == Kind.SQUARED
     coef = _against_first_class(design.to_user(weights)[None])[0].ravel()
-    std_err = _standard_errors(problem, weights, exact).ravel()
+    std_err = _standard_errors(problem, weights, exact).ravel() if errors else np.full(len(coef), np.nan)
     with np.errstate(divide="ignore", invalid="ignore"):
         statistic = coef / std_err
     if squared:

@@ -9,6 +9,8 @@ from ..lazy import lazy
 from .design import Design
 from .losses import Loss
 
+ALL = slice(None)
+
 
 @dataclass(frozen=True)
 class Optimum:
@@ -68,8 +70,9 @@ class Problem:
     def objective(self, weights: Array) -> float:
         return float(self.loss.rows(weights @ self.Z.T, self.y).mean() + self.penalty(weights))
 
-    def gradient(self, weights: Array) -> Array:
-        gradient: Array = self.loss.slope(weights @ self.Z.T, self.y) @ self.Z / self.n
+    def gradient(self, weights: Array, rows: Array | slice = ALL) -> Array:
+        Z = self.Z[rows]
+        gradient: Array = self.loss.slope(weights @ Z.T, self.y[..., rows]) @ Z / len(Z)
         first = self.design.first
         gradient[..., first:] += 2 * self.l2 * weights[..., first:]
         return gradient

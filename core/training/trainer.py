@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from ..arrays import Array
 from .history import History
 from .least_squares import least_squares
 from .losses import Kind
@@ -94,6 +95,12 @@ def _descend(problem: Problem, plan: Plan, history: History) -> Iterator[int]:
         yield history.epochs
         if history.diverged:
             return
+
+
+def first_gradient(problem: Problem, plan: Plan) -> Array:
+    """The gradient of a run's very first batch, for showing one step worked out."""
+    order = _shuffler(plan.seed).permutation(problem.n) if plan.shuffle else np.arange(problem.n)
+    return problem.gradient(plan.start, order[: plan.batch_size] if plan.batch_size < problem.n else slice(None))
 
 
 def _shuffler(seed: int) -> np.random.RandomState:

@@ -1,0 +1,5 @@
+"""The Gaussian classifier."""
+
+from ui.frame import model_page
+
+model_page("gaussian")

@@ -1,0 +1,5 @@
+"""Logistic regression."""
+
+from ui.frame import model_page
+
+model_page("logistic")

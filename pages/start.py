@@ -1,0 +1,26 @@
+"""What this is, and the way to the four models."""
+
+import streamlit as st
+
+from ui import stage
+from ui.figures.thumbnails import thumbnails
+
+MODELS = {
+    "linear": ("Linear regression", "Predict a number with a straight line."),
+    "logistic": ("Logistic regression", "Predict a class, and how sure to be."),
+    "gaussian": ("Gaussian classifier", "Describe each class as a bell, then compare."),
+    "lda": ("Fisher's LDA", "Find the direction that parts the classes best."),
+}
+
+st.title("Linear Playground", anchor=False)
+st.markdown("Watch a linear model learn as you drag its settings, on made-up data or your own, and find out why when a run goes wrong.")
+for column, (page, (title, about)) in zip(st.columns(4), MODELS.items(), strict=True):
+    with column, st.container(border=True, height="stretch"):
+        stage.figures(f"thumbnail-{page}", [thumbnails()[page]], height=14)
+        if st.button(title, type="primary", width="stretch"):
+            st.switch_page(f"pages/{page}.py", query_params={"play": "1"})
+        st.markdown(about)
+with st.container(horizontal=True):
+    st.page_link("pages/lessons.py", label="New to this? Take a lesson", icon=":material/school:")
+    st.page_link("pages/data.py", label="Bring your own table", icon=":material/upload:")
+    st.page_link("pages/theory.py", label="Read the theory and the glossary", icon=":material/function:")

@@ -1,0 +1,183 @@
+"""Starting the app and driving it in Chromium. The tests, the benchmarks and the README's picture share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from urllib.request import ProxyHandler, build_opener
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+STAGE = ".st-key-stage .lp-stage"
+expect.set_options(timeout=20_000)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A server of our own on 127.0.0.1, for as long as the `with` block lasts."""
+
+    def __init__(self, command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, env=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [*map(str, command), "--server.port", str(self.port), "--server.headless", "true"]
+        self.cwd, self.env = cwd, os.environ | (env or {})
+
+    def __enter__(self):
+        self.log = TemporaryFile("a+", encoding="utf-8")
+        self.process = subprocess.Popen(self.command, cwd=self.cwd, env=self.env, stdout=self.log, stderr=self.log)
+        for _ in range(3_000):
+            try:
+                build_opener(ProxyHandler({})).open(f"{self.url}/_stcore/health", timeout=5).close()
+                return self
+            except OSError:
+                if self.process.poll() is not None:
+                    break
+                time.sleep(0.02)
+        output = self.output()
+        self.__exit__()
+        raise RuntimeError(f"The server did not start:\n{output}")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.log.close()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()
+
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+
+@contextmanager
+def chromium():
+    """The system's own, or else Playwright's. With neither, this fails: browser tests are never skipped."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser tab, at the size of a projector."""
+
+    def __init__(self, browser, url, size=(1366, 768), **options):
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        self.page, self.url, self.errors = self.context.new_page(), url, []
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.stage = self.page.locator(STAGE)
+
+    def open(self, path):
+        self.page.goto(self.url + path)
+        return self.settle()
+
+    def settle(self):
+        """Wait until Python has nothing more to do, and all that it sent has been drawn."""
+        self.page.wait_for_function(
+            """() => {
+                const calm = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+                    && document.querySelector('[data-testid=stMain] h1')
+                    && !document.querySelector('.lp-stage[data-settled=false], .lp-hero:not([data-settled])');
+                window.calmSince = calm ? window.calmSince || performance.now() : 0;
+                if (!calm || performance.now() - window.calmSince < 350) return false;
+                return !(window.calmSince = 0);
+            }""",
+            timeout=60_000,
+        )
+        return self
+
+    @property
+    def painted(self):
+        return int(self.stage.get_attribute("data-painted") or 0)
+
+    def slider(self, name):
+        return self.stage.get_by_role("slider", name=name, exact=True)
+
+    def box(self, name):
+        return self.stage.get_by_role("spinbutton", name=name)
+
+    def type(self, name, value):
+        self.box(name).fill(str(value))
+        self.box(name).press("Enter")
+        return self.settle()
+
+    def grab(self, name):
+        """Press the mouse on a slider. Returns a function that moves it to a share of the slider's length."""
+        box = self.slider(name).bounding_box()
+
+        def move(share):
+            self.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+
+        move(0.5)
+        self.page.mouse.down()
+        return move
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).filter(visible=True).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def go(self, title):
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+        return self.settle()
+
+    def upload(self, file, label="Drop a table here"):
+        self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]").set_input_files(file)
+        expect(self.page.get_by_test_id("stFileChip")).to_have_count(0, timeout=120_000)
+        return self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).first.click()
+        return Path(download.value.path())
+
+    def place(self, x, y, chart=0):
+        """Where a point of the data lies on the screen."""
+        return self.page.locator(".lp-still").nth(chart).evaluate(
+            """(plot, [x, y]) => {
+                const { xaxis, yaxis, _size } = plot._fullLayout, box = plot.getBoundingClientRect();
+                return [box.left + _size.l + xaxis.d2p(x), box.top + _size.t + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def number(self, label):
+        """One of the numbers under the charts."""
+        return float(self.stage.locator(".lp-readout > span", has_text=label).locator("b").inner_text().rstrip("%").replace(",", ""))
+
+    @property
+    def equation(self):
+        return self.stage.locator(".lp-equation").inner_text()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stApp").inner_text()
+
+    def check(self):
+        """No traceback, no script error and no blank chart."""
+        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+        assert self.errors == []
+        for chart in self.stage.locator(".lp-chart").all():
+            assert chart.locator(".trace, .contour").count()

@@ -1,0 +1,35 @@
+"""Keeping the browser's address and the visitor's settings in step."""
+
+import streamlit as st
+
+from . import links
+from .lessons import PAGES, catalogue
+from .visit import Visit
+
+LINKED = (*PAGES, "data", "compare")
+
+
+def read(visit: Visit, page: str) -> None:
+    """An address that we did not write is a link or the Back button, and it wins."""
+    query = {name: st.query_params.get_all(name) for name in st.query_params}
+    visit.autoplay = query.pop("play", None) is not None
+    arrived = page != visit.page
+    if arrived:
+        visit.notes, visit.carried = visit.carried, []
+        if (lesson := catalogue().lessons.get(visit.common.get("lesson") or "")) and lesson.page != page:
+            visit.leave_lesson()
+    visit.page, visit.model_page = page, page if page in PAGES else visit.model_page
+    # While a change is on its way to the address, the browser may still report the older one.
+    if page in LINKED and query and (arrived or not visit.changed) and (page, query) != visit.address:
+        chosen, visit.notes = links.from_query(page, query)
+        visit.adopt(page, chosen)
+        if chosen.get("data") == "drawn" and not len(visit.drawing.points):
+            visit.notes.append("Drawn points are not part of a link. Ask for the saved experiment, or draw your own.")
+
+
+def write(visit: Visit) -> None:
+    """Each write is one step of the browser's history, so a drag writes once, when it ends."""
+    query = links.to_query(visit.settings()) if visit.page in LINKED else {}
+    if query != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(query)
+    visit.address, visit.changed = (visit.page, query), False

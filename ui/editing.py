@@ -1,0 +1,77 @@
+"""What the pointer does on the main chart: add, move and erase points."""
+
+import numpy as np
+
+from core.data.dataset import Dataset
+
+from . import drawing
+from .drawing import MOST_POINTS
+from .figures.chart import Chart, axes, class_markers, hover
+from .stage import Json
+from .stage.controls import switch
+from .visit import Visit
+
+
+
+def tool_of(visit: Visit) -> str:
+    settings = visit.settings()
+    return str(settings["tool"] or ("add 0" if settings["data"] == "drawn" and not len(visit.drawing.points) else ""))
+
+
+def tool_switches(visit: Visit, data: Dataset | None, classes: bool) -> list[Json]:
+    """`data` is None on a canvas that has too few points for a model."""
+    tool, drawn = tool_of(visit), visit.settings()["data"] == "drawn"
+    if data is not None and not drawing.can_edit(data):
+        return []
+    if not tool and data is not None:
+        return [switch("tool", tool, [("move", "Edit points")], 0)]
+    names = (visit.drawing.classes if drawn or data is None else data.class_names) if classes else ["Add"]
+    adding = [(f"add {k}", f"+ {name}" if classes else name) for k, name in enumerate(names)]
+    undo = [("undo", "Undo")] * bool(drawn and visit.undo)
+    return [switch("tool", tool, [*adding, ("move", "Move"), ("erase", "Erase"), *undo, *[("", "Done")] * (data is not None)], 0)]
+
+
+def canvas(visit: Visit, classes: bool) -> Chart:
+    sketch = visit.drawing
+    x, y, k, _ = sketch.points.T
+    groups = enumerate(sketch.classes) if classes else [(0, "")]
+    dots = [class_markers(x[rows], y[rows], place, name, 11, **hover()) for place, name in groups for rows in [(k == place) | (not classes)]]
+    title = "Click to add points of two classes" if classes else "Click to add at least two points"
+    return Chart(title, axes(*sketch.names[:2], *sketch.spans), dots, pointer="drag")
+
+
+def undo(visit: Visit) -> None:
+    if visit.undo:
+        visit.drawing, visit.held = visit.undo.pop(), None
+
+
+def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> None:
+    """Follow one pointer event. The first edit of any other data set turns it into a drawing."""
+    x, y, tool = float(event["x"]), float(event["y"]), tool_of(visit)
+    if event["phase"] != "down":
+        if visit.held is not None and not np.array_equal(visit.drawing.points[visit.held, :2], (x, y)) and event["phase"] == "move":
+            visit.drawing = visit.drawing.moved(visit.held, x, y)
+        if event["phase"] == "up":
+            visit.held = None
+        return
+    settings, sketch = visit.settings(), visit.drawing
+    if settings["data"] != "drawn":
+        if data is None or not drawing.can_edit(data):
+            return
+        sketch = drawing.copy_of(data, (tuple(chart.layout["xaxis"]["range"]), tuple(chart.layout["yaxis"]["range"])))
+    row = sketch.nearest(x, y, event["pixel"])
+    k = tool.removeprefix("add ")
+    adding = k.isdecimal() and int(k) < len(sketch.classes) and len(sketch.points) < MOST_POINTS
+    if row is None and not adding:
+        return
+    if settings["data"] != "drawn":
+        visit.replace_drawing(sketch)
+        visit.change(data="drawn")
+        visit.change(**{name: settings[name] for name in ("scale", "epochs", "degree", "pins", "threshold", "angle", "start", "priors")})
+    visit.change(tool=tool)
+    if adding:
+        visit.replace_drawing(sketch.added(x, y, int(k)))
+        visit.held = len(sketch.points)
+    elif row is not None:
+        visit.replace_drawing(sketch.without(row) if tool == "erase" else sketch)
+        visit.held = None if tool == "erase" else row

@@ -1,0 +1,79 @@
+"""What a classifier decides: the confusion matrix, and the ROC and precision–recall curves."""
+
+import numpy as np
+
+from core.arrays import Array
+from core.metrics import Ranking, confusion_matrix, decide, ranking
+
+from .chart import GREY, RUN, TEST, TRUTH, WRONG, Chart, Trace, area, axes, hover, labels, line, markers, ticks
+from .scene import Scene
+
+UNIT = (-0.02, 1.02)
+
+
+def outcomes(scene: Scene, test: bool, epoch: int | None = None) -> tuple[Array, Array, Array]:
+    """The true classes, the scores and the confusion matrix, on all the rows of one part."""
+    X, y = scene.part(test)
+    scores = scene.at(epoch).decision_function(X)
+    return y, scores, confusion_matrix(y, decide(scores, scene.threshold), len(scene.data.class_names))
+
+
+def _part_name(scene: Scene) -> str:
+    return "test rows" if scene.has_test else "training rows"
+
+
+def confusion_chart(scene: Scene) -> Chart:
+    names = scene.data.class_names
+    true, predicted = np.divmod(np.arange(len(names) ** 2), len(names))
+    corners = np.array([[-1, 1, 1, -1, np.nan], [-1, -1, 1, 1, np.nan]])
+
+    def now(scene: Scene, epoch: int) -> list[Trace]:
+        counts = outcomes(scene, scene.has_test, epoch)[2].ravel()
+        half = 0.48 * np.sqrt(counts / max(np.bincount(scene.part(scene.has_test)[1]).max(), 1))
+        x, y = predicted[:, None] + half[:, None] * corners[0], true[:, None] + half[:, None] * corners[1]
+        boxes = [area(x[some].ravel(), y[some].ravel(), colour, 0.4) for some, colour in ((true == predicted, TRUTH), ((true != predicted) & (counts > 0), WRONG))]
+        shown = (counts > 0) | (len(names) <= 4)
+        return boxes + [labels(predicted[shown], true[shown], [f"{c:,}" for c in counts[shown]], 15 if len(names) <= 4 else 9)] * (len(names) <= 12)
+
+    span = (-0.5, len(names) - 0.5)
+    layout = axes("predicted", "true", span, span[::-1], **ticks(names))
+    layout["xaxis"] |= ticks(names)
+    return Chart(f"Confusion matrix, {_part_name(scene)}", layout, now=now)
+
+
+def curve(x: Array, y: Array, colour: str, name: str, **style: object) -> Trace:
+    """At most 300 of a ranking's corners, which is all that a chart can show."""
+    some = np.unique(np.linspace(0, len(x) - 1, 300).astype(int))
+    return line(x[some], y[some], colour, name) | style
+
+
+def roc_layout() -> dict[str, object]:
+    return axes("false positive rate", "recall", UNIT, UNIT)
+
+
+CHANCE = line([0, 1], [0, 1], GREY, "guessing", 1, "dot")
+
+
+def live_roc(scene: Scene) -> Chart:
+    def now(scene: Scene, epoch: int) -> list[Trace]:
+        y, scores, counts = outcomes(scene, scene.has_test, epoch)
+        ranked = ranking(y == 1, scores)
+        if ranked is None:
+            return [labels([0.5], [0.75], ["these rows are all of one class"])]
+        rates = counts[:, 1] / counts.sum(axis=1)
+        return [curve(ranked.false_positive_rate, ranked.recall, RUN, f"area {ranked.roc_area:.3f}"), markers(rates[:1], rates[1:], WRONG, "this threshold", 12)]
+
+    return Chart(f"ROC curve, {_part_name(scene)}", roc_layout(), [CHANCE], now=now)
+
+
+def ranking_charts(parts: dict[str, tuple[Ranking, Array]]) -> list[Chart]:
+    """For "train" and "test": each one's ranking and its confusion matrix at the threshold."""
+    roc, precision = [CHANCE], []
+    for (name, (ranked, counts)), colour in zip(parts.items(), (RUN, TEST), strict=False):
+        rates, claimed = counts[:, 1] / counts.sum(axis=1), counts[:, 1].sum()
+        roc += [curve(ranked.false_positive_rate, ranked.recall, colour, f"{name}, area {ranked.roc_area:.3f}", **hover(name)), markers(rates[:1], rates[1:], colour, size=11)]
+        precision += [
+            curve(ranked.recall, ranked.precision, colour, f"{name}, area {ranked.average_precision:.3f}", **hover(name)),
+            markers(rates[1:], [counts[1, 1] / claimed if claimed else np.nan], colour, size=11),
+        ]
+    return [Chart("ROC curve; the dot is this threshold", roc_layout(), roc), Chart("Precision against recall", axes("recall", "precision", UNIT, UNIT), precision)]

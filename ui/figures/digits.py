@@ -1,0 +1,47 @@
+"""For 28 × 28 pixel data: the weights, and the worst mistakes, as images."""
+
+import numpy as np
+
+from core.arrays import Array
+from core.metrics import decide, row_log_losses
+
+from .chart import CLASS_COLOURS, GREY, Chart, axes, faded, labels, pack, plain
+from .scene import Scene
+
+SIDE, ACROSS, CELL = 28, 5, 36
+
+
+def is_pixels(scene: Scene) -> bool:
+    return len(scene.data.feature_names) == len(scene.data.encoder.numeric) == SIDE**2
+
+
+def _gallery(title: str, images: Array, captions: list[str], colours: dict[str, object]) -> Chart:
+    across = min(ACROSS, len(images))
+    rows, columns = np.divmod(np.arange(len(images)), across)
+    sheet = np.zeros((CELL * (rows[-1] + 1), CELL * across))
+    for image, row, column in zip(images, rows * CELL, columns * CELL + 4, strict=True):
+        sheet[row : row + SIDE, column : column + SIDE] = image.reshape(SIDE, SIDE)
+    picture = {"type": "heatmap", "z": pack(sheet), "showscale": False, "hoverinfo": "skip", **colours}
+    layout = axes("", "", (0, sheet.shape[1]), (sheet.shape[0], -1), visible=False, scaleanchor="x")
+    layout["xaxis"]["visible"] = False
+    return Chart(title, layout, [picture, labels(columns * CELL + CELL / 2, rows * CELL + SIDE + 3, captions, 12)])
+
+
+def weight_images(scene: Scene) -> Chart:
+    weights, names = scene.model.coef_[:10], scene.data.class_names
+    limit = float(np.quantile(np.abs(weights), 0.97)) or 1.0  # a rarely lit pixel's weight would wash out the rest
+    scale = [[0, CLASS_COLOURS[0]], [0.5, faded(GREY, 0.0)], [1, CLASS_COLOURS[1]]]
+    captions = [plain(name, 20) for name in (names[1:] if scene.binary else names[:10])]
+    return _gallery("Weights: orange pixels speak for the class, blue against it", weights, captions, {"colorscale": scale, "zmin": -limit, "zmax": limit})
+
+
+def worst_mistakes(scene: Scene) -> Chart | None:
+    X, y = scene.part(scene.has_test)
+    scores, names = scene.model.decision_function(X), scene.data.class_names
+    predicted = decide(scores, scene.threshold)
+    wrong = np.flatnonzero(predicted != y)
+    worst = wrong[np.argsort(-row_log_losses(y[wrong], scores[wrong]))[:15]]
+    if not len(worst):
+        return None
+    captions = [f"said {plain(names[k].replace(', ', ''), 10)}" for k in predicted[worst]]
+    return _gallery("The most confident mistakes", np.asarray(X[worst]), captions, {"colorscale": [[0, faded(GREY, 0.0)], [1, CLASS_COLOURS[0]]]})

@@ -1,0 +1,68 @@
+"""A classifier's scores on a grid, as shaded regions and boundary lines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from contourpy import ContourGenerator, contour_generator
+
+from core.arrays import Array
+from core.metrics import log_odds
+
+from .chart import Span, Trace, area, class_colour, line
+
+SURE = (0.75, 0.9)  # the probabilities at which the shading deepens
+
+
+@dataclass(frozen=True)
+class Grid:
+    x: Array
+    y: Array
+
+    @classmethod
+    def over(cls, x: Span, y: Span, curved: bool) -> "Grid":
+        """A straight boundary is found exactly from the four corners."""
+        return cls(np.linspace(*x, 80 if curved else 2), np.linspace(*y, 64 if curved else 2))
+
+    @property
+    def points(self) -> Array:
+        return np.column_stack([np.tile(self.x, len(self.y)), np.repeat(self.y, len(self.x))])
+
+    def _contours(self, values: Array) -> ContourGenerator:
+        z = values.reshape(len(self.y), len(self.x))
+        return contour_generator(self.x, self.y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
+
+    def level(self, values: Array, at: float) -> Array:
+        """(2, m): the lines on which the values equal `at`, with NaN between them."""
+        found = self._contours(values).lines(at)[0][0]
+        return np.empty((2, 0)) if found is None else np.asarray(found).T
+
+    def above(self, values: Array, at: float) -> Array:
+        """(2, m): the outlines of where the values pass `at`."""
+        (found,), (starts,) = self._contours(values).filled(at, np.inf)  # type: ignore[misc]
+        return np.empty((2, 0)) if found is None else np.insert(found, starts[1:-1].astype(int), np.nan, axis=0).T  # type: ignore[index]
+
+
+def _leads(scores: Array) -> Array:
+    """(K, n): by how much each class's score leads the best of the others."""
+    second, first = np.partition(scores, -2, axis=1)[:, -2:].T
+    return np.asarray(scores.T - np.where(first == scores.T, second, first))
+
+
+def shading(grid: Grid, scores: Array, threshold: float = 0.5) -> list[Trace]:
+    """Each region has the colour of the class predicted there. With two classes it deepens with the probability."""
+    if scores.ndim > 1:
+        return [area(*grid.above(lead, 0), class_colour(k), 0.16) for k, lead in enumerate(_leads(scores))]  # type: ignore[call-arg]
+    traces, cut = [], log_odds(threshold)
+    for k, sign in enumerate((-1, 1)):
+        for level in (sign * cut, *(max(sign * cut, log_odds(p)) for p in SURE)):
+            x, y = grid.above(sign * scores, level)
+            traces.append(area(x, y, class_colour(k), 0.085))
+    return traces
+
+
+def boundary(grid: Grid, scores: Array, threshold: float, colour: str, name: str, width: float, dash: str = "solid") -> Trace:
+    if scores.ndim == 1:
+        x, y = grid.level(scores, log_odds(threshold))
+    else:  # the last class's edges are all shared with others
+        x, y = np.hstack([np.column_stack([grid.level(lead, 0), [np.nan] * 2]) for lead in _leads(scores)[:-1]])
+    return line(x, y, colour, name, width, dash)

@@ -1,0 +1,119 @@
+"""Pictures of a regression."""
+
+import numpy as np
+
+from core.arrays import Array
+
+from .chart import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, WRONG, Chart, Span, Trace, area, axes, faded, hover, line, markers, pack, plain, point_size, span_of, within
+from .scene import Points, Scene
+
+POINT = CLASS_COLOURS[0]
+MOST_RESIDUALS, MOST_SQUARES, MOST_ROWS = 300, 120, 60
+
+
+def main_chart(scene: Scene) -> Chart:
+    if len(scene.columns) == 1:
+        return fitted_curve(scene)
+    return by_row(scene) if scene.settings["view"] == "rows" else predicted_against_actual(scene)
+
+
+def _dots(x: Array, y: Array, tested: Array, size: float) -> list[Trace]:
+    train = markers(x[~tested], y[~tested], POINT, "train", size, **hover("train"))
+    return [train, markers(x[tested], y[tested], TEST, "test", size, "circle-open", **hover("test"))][: 1 + bool(tested.any())]
+
+
+def fitted_curve(scene: Scene) -> Chart:
+    points, style = scene.points, scene.settings["residuals"]
+    x, y, size = points.X[:, 0], points.y, point_size(len(points.y))
+    x_span, y_span = scene.spans or (span_of(x), span_of(y, 0.1))
+    # Squares only look square if a unit of y and `ratio` units of x are equally long.
+    ratio = 0.75 * (x_span[1] - x_span[0]) / (y_span[1] - y_span[0])
+    layout = axes(scene.columns[0], scene.data.target.name, x_span, y_span)
+    if style == "squares":
+        layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
+        layout["xaxis"] |= {"constrain": "domain"}
+    grid = np.linspace(*x_span, 160 if max(s.settings["degree"] for s in (scene, *(o.scene for o in scene.overlays))) > 1 else 2)
+    keep = scene.unheld(x, y)
+    still = _dots(x[keep], y[keep], points.tested[keep], size)
+    if scene.truth is not None:
+        still.append(line(grid, scene.truth[0] + scene.truth[1] * grid, TRUTH, "true line", 2, "dot"))
+
+    def run(scene: Scene) -> list[Trace]:
+        others = [line(grid, within(o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2) for o in scene.overlays]
+        exact = scene.exact_scores(grid[:, None])
+        return others + ([] if exact is None else [line(grid, within(exact, y_span), INK, "closed form", 1.5, "dash")])
+
+    def now(scene: Scene, epoch: int) -> list[Trace]:
+        curve = within(scene.scores(grid[:, None], epoch), y_span)
+        held = [] if scene.held is None else [markers(scene.held[:1], scene.held[1:2], POINT, size=size + 5)]
+        return [*_residuals(scene, epoch, grid, curve, y_span, ratio), line(grid, curve, RUN, "this run", 3.5), *held]
+
+    return Chart(f"The data and the fit{points.note}", layout, still, run, now, under=True, watch=("held",))
+
+
+def _residuals(scene: Scene, epoch: int, grid: Array, curve: Array, y_span: Span, ratio: float) -> list[Trace]:
+    style, train = scene.settings["residuals"], ~scene.points.tested
+    if style == "none":
+        return []
+    most = MOST_SQUARES if style == "squares" else MOST_RESIDUALS
+    some = slice(None, None, -(-int(train.sum()) // most))
+    x, y = scene.points.X[train, 0][some], scene.points.y[train][some]
+    name = ("squared residuals" if style == "squares" else "residuals") + f" ({len(x)} of them)" * (len(x) < train.sum())
+    fit = within(scene.scores(x[:, None], epoch), y_span)
+    if style == "squares":
+        side, gap = x - ratio * (y - fit), np.full(len(x), np.nan)
+        return [area(np.column_stack([x, side, side, x, gap]).ravel(), np.column_stack([fit, fit, y, y, gap]).ravel(), WRONG, 0.22, name)]
+    # One unbroken path, along the fit and out to each point and back, draws far faster than many short ones.
+    xs, ys = np.append(np.repeat(x, 3), grid), np.append(np.column_stack([fit, y, fit]), curve)
+    order = np.argsort(xs, kind="stable")
+    return [line(xs[order], ys[order], faded(GREY, 0.7), name, 1)]
+
+
+def predicted_against_actual(scene: Scene) -> Chart:
+    span, target = span_of(scene.movers.y, 0.12), scene.data.target.name
+
+    def now(scene: Scene, epoch: int) -> list[Trace]:
+        points = scene.movers
+        predicted = within(scene.at(epoch).decision_function(points.X), span)
+        return _dots(points.y, predicted, points.tested, point_size(len(predicted)))
+
+    layout = axes(f"actual {target}", f"predicted {target}", span, span)
+    still = [line(span, span, INK, "perfect prediction", 1.5, "dot")]
+    return Chart(f"Predicted against actual{scene.movers.note}", layout, still, now=now)
+
+
+def by_row(scene: Scene) -> Chart:
+    n = len(scene.data.y_train)
+    base, y = np.asarray(scene.data.X_train[:MOST_ROWS, : len(scene.columns)]), scene.data.y_train[:MOST_ROWS]
+    rows, span, size = np.arange(1, len(y) + 1), span_of(y, 0.2), point_size(2 * len(y))
+
+    def run(scene: Scene) -> list[Trace]:
+        exact = scene.exact_scores(base)
+        return [] if exact is None else [line(rows, exact, INK, "closed form", 1.5, "dash")]
+
+    return Chart(
+        "Row by row" + f" (the first {len(y)} of {n:,} training rows)" * (n > len(y)),
+        axes("training row", scene.data.target.name, span_of(rows), span),
+        [markers(rows, y, POINT, "data", size, **hover())],
+        run,
+        lambda scene, epoch: [line(rows, within(scene.scores(base, epoch), span), RUN, "this run")],
+        under=True,
+    )
+
+
+def residuals_against_fitted(scene: Scene) -> Chart:
+    points = scene.points
+    fitted = scene.model.decision_function(points.X)
+    still = _dots(fitted, points.y - fitted, points.tested, point_size(len(fitted)))
+    return Chart(f"Residuals against fitted values{points.note}", axes("fitted", "actual − fitted"), still)
+
+
+def fitted_plane(scene: Scene) -> Chart:
+    """For two features."""
+    points: Points = scene.points
+    x, y = (np.linspace(*span_of(points.X[:, j]), 20) for j in (0, 1))
+    z = scene.scores(np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])).reshape(20, 20)
+    surface = {"type": "surface", "x": pack(x), "y": pack(y), "z": pack(z), "opacity": 0.55, "showscale": False, "colorscale": [[0, RUN], [1, RUN]]}
+    dots = markers(points.X[:, 0], points.X[:, 1], POINT, size=3, z=pack(points.y)) | {"type": "scatter3d"}
+    titles = {f"{axis}axis": {"title": {"text": plain(name)}} for axis, name in zip("xyz", (*scene.columns, scene.data.target.name), strict=True)}
+    return Chart(f"The fit in 3-D; drag to turn it{points.note}", {"scene": titles | {"aspectmode": "cube"}}, [surface, dots])

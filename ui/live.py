@@ -1,0 +1,164 @@
+"""A model page's stage: take in what the visitor did, advance the run, and describe the picture."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from core import DataError
+
+from . import address, editing, runs, scenes, stage
+from .drawing import can_edit
+from .figures import curves, landscape, readouts
+from .figures.chart import Chart
+from .figures.scene import Scene
+from .lessons import catalogue
+from .settings import SETTINGS
+from .stage import Json, Message
+from .views import VIEWS, Cast
+from .visit import Visit, current
+
+MOST_FRAMES = 200
+FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
+
+
+def _received(message: Message) -> None:
+    visit = current()
+    source = visit.settings()["data"]
+    _set_values(visit, dict(message.values))
+    for event in message.pointer:
+        _point(visit, event)
+    if message.settle and (visit.screen.get("source") != visit.settings()["data"] or source == "drawn"):
+        st.rerun()  # the sidebar describes the data too
+    if message.settle:
+        st.rerun(["stage", "details"])
+
+
+def _set_values(visit: Visit, values: Json) -> None:
+    if values.get("tool") == "undo":
+        editing.undo(visit)
+        del values["tool"]
+    panel = visit.settings()["panel"]
+    # The side charts follow the slider in hand.
+    if "threshold" in values:
+        values.setdefault("panel", "decisions")
+    elif panel == "decisions" and values.keys() & {"eta", "epochs", "batch_size", "angle"}:
+        values.setdefault("panel", "loss")
+    if (data := visit.screen.get("data")) and (values.get("batch_size") or 0) >= len(data.y_train):
+        values["batch_size"] = None
+    for name, value in values.items():
+        with suppress(ValueError):  # the slider springs back
+            visit.change(**{name: SETTINGS[name].check(value)})
+
+
+def _point(visit: Visit, event: Json) -> None:
+    if event["phase"] != "click":
+        if "main" in visit.screen:
+            editing.point_at(visit, event, visit.screen.get("data"), visit.screen["main"])
+        return
+    scene = scenes.gather(visit, visit.page).scene
+    history = curves.history_of(scene)
+    across, up = landscape.surface_of(history).pair
+    x, y = (float(f"{event[axis]:.4g}") for axis in "xy")
+    if runs.by_hand(scene.settings, history.problem):
+        intercept, slope = history.problem.design.to_user(np.array([y, x]))
+        visit.change(hand_intercept=float(f"{intercept:.4g}"), hand_slope=float(f"{slope:.4g}"))
+    else:
+        visit.change(start=(float(across), x, float(up), y))
+
+
+def state_of(visit: Visit, work: scenes.Work | None) -> object:
+    """Changes whenever the findings and the tabs would."""
+    progress = None if work is None else (work.jobs[0].done, all(job.done for job in work.jobs))
+    return visit.settings(), visit.drawing, progress
+
+
+@st.fragment(key="stage")
+def show(page: str) -> None:
+    visit, message = current(), stage.inbox("stage")
+    settle = message.settle or "source" not in visit.screen
+    visit.screen.setdefault("source", visit.settings()["data"])
+    try:
+        work = scenes.gather(visit, page)
+    except DataError as error:
+        work, content = None, _without_model(visit, page, error)
+    else:
+        more = runs.advance(work.jobs[:1]) or (runs.advance(work.jobs) if _painted(visit, work) else not all(j.done for j in work.jobs))
+        content = _with_model(visit, page, work, message, settle) | {"more": more}
+    if settle:
+        visit.screen["settled"] = state_of(visit, work)
+    settled = visit.screen["settled"] == state_of(visit, work)
+    stage.mount("stage", content | {"heading": VIEWS[page].title, "settled": settled}, _received)
+    if message.settle:
+        address.write(visit)
+
+
+def _painted(visit: Visit, work: scenes.Work) -> bool:
+    """May this rerun go on to the pins and the optimum? On large data, the run itself is painted first."""
+    return work.scene.data.X_train.size < 50_000 or visit.screen.get("finished") is work.main
+
+
+def _without_model(visit: Visit, page: str, error: DataError) -> Json:
+    if visit.settings()["data"] != "drawn":
+        return {"charts": [], "status": str(error), "height": 1}
+    chart = editing.canvas(visit, page != "linear")
+    visit.screen |= {"data": None, "main": chart, "charts": {}}
+    return {"charts": stage.charts_content([chart]), "switches": editing.tool_switches(visit, None, page != "linear")}
+
+
+def _charts(visit: Visit, cast: Cast, scene: Scene, settle: bool) -> list[Chart]:
+    """While the hand moves, each chart keeps its axes and still marks, unless it watches what has changed."""
+    watched = {**scene.settings, "held": (visit.held, len(visit.drawing.points))}
+    shape = scene.data.class_names, scene.data.feature_names
+    before = {} if settle or visit.screen.get("shape") != shape else visit.screen["charts"]
+    charts = {}
+    for build in cast.charts:
+        chart, values = before.get(build, (None, None))
+        if chart is None or values != [watched[name] for name in chart.watch]:
+            chart = build(scene)
+            if build is cast.charts[0] and editing.tool_of(visit) and can_edit(scene.data):
+                chart = replace(chart, pointer="drag")
+        charts[build] = chart, [watched[name] for name in chart.watch]
+    visit.screen |= {"charts": charts, "shape": shape, "data": scene.data, "main": charts[cast.charts[0]][0]}
+    return [chart for chart, _ in charts.values()]
+
+
+def frame_epochs(last: int, most: int = MOST_FRAMES) -> list[int]:
+    """Every epoch of a short run. A long one changes fastest at first, so its frames thin out."""
+    if last < most:
+        return list(range(last + 1))
+    return [*range(most // 2), *np.unique(np.geomspace(most // 2, last, most // 2).round().astype(int)).tolist()]
+
+
+def _moment(scene: Scene, epoch: int) -> Json:
+    return {"equation": readouts.equation(scene, epoch), "readout": readouts.readout(scene, epoch)}
+
+
+def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, settle: bool) -> Json:
+    scene = VIEWS[page].adjust(work.scene)
+    cast = VIEWS[page].cast(scene)
+    charts = _charts(visit, cast, scene, settle)
+    lesson = catalogue().lessons.get(scene.settings["lesson"] or "")
+    tools = editing.tool_switches(visit, scene.data, page != "linear") if page != "lda" or scene.settings["degree"] == 1 else []
+    content = _moment(scene, scene.last) | {
+        "charts": stage.charts_content(charts, message.have, scene, scene.last),
+        "sliders": [slider for slider in cast.sliders if lesson is None or slider["name"] in lesson.controls],
+        "switches": [*cast.switches, *(tools if lesson is None or "tool" in lesson.controls else ())],
+    }
+    if scene.history is None or (scene.last == 0 and work.main.job.done and not scene.history.diverged):
+        return content
+    if work.main.job.done:
+        visit.screen["finished"] = work.main
+    cells = scene.data.X_train.size if scene.threshold != 0.5 or scene.settings["panel"] == "decisions" else scene.points.X.size
+    epochs = frame_epochs(scene.last, int(np.clip(FRAME_WORK / cells, 12, MOST_FRAMES)))
+    total = curves.planned(scene)
+    content |= {
+        "timeline": {"epochs": epochs, "unit": curves.step_name(scene), "total": total},
+        "status": "Diverged" if scene.history.diverged else "" if work.main.job.done else "Training",
+        "progress": None if work.main.job.done else scene.last / max(total, scene.last + 1),
+        "play": visit.autoplay,
+    }
+    if message.frames:
+        content["frames"] = [_moment(scene, e) | {"epoch": e, "now": [chart.now(scene, e) for chart in charts]} for e in epochs]
+    return content

@@ -1,0 +1,73 @@
+"""What a setting is: how its value is checked, and how it is written in a link."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from io import StringIO
+from math import isfinite
+from typing import Any, Literal
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    label: str
+    kind: type[int | float | bool | str]
+    default: Any
+    help: str
+    low: float = -1e300
+    high: float = 1e300
+    step: float = 1
+    log: bool = False
+    options: Mapping[str, str] = field(default_factory=dict)  # value → label
+    many: bool = False  # the value is a tuple of `kind`
+    auto: str = ""  # what None is called, where None is allowed
+    group: Literal["data", "model", "view"] = "model"
+
+    def check(self, value: Any) -> Any:
+        """The value in its own type, from a link's text or from plain data. Raises ValueError, saying what fits."""
+        if self.auto and (value is None or (value == self.auto and self.kind is not str)):
+            return None
+        if not self.many:
+            return self._single(value)
+        try:
+            items = next(csv.reader(StringIO(value)), []) if isinstance(value, str) else value
+        except csv.Error:
+            raise ValueError("a list") from None
+        return tuple(self._single(item) for item in (items if isinstance(items, list | tuple) else [items]))
+
+    def _single(self, value: Any) -> Any:
+        if self.kind is bool:
+            if str(value).lower() not in ("true", "false", "1", "0"):
+                raise ValueError("true or false")
+            return str(value).lower() in ("true", "1")
+        if self.kind is str:
+            if self.options and str(value).lower() not in map(str.lower, self.options):
+                raise ValueError("one of " + ", ".join(self.options))
+            return next((option for option in self.options if option.lower() == str(value).lower()), str(value))
+        try:
+            number = float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = float("nan")
+        if not (isfinite(number) and self.low <= number <= self.high and (self.kind is float or number.is_integer())):
+            span = f" from {self.low:g} to {self.high:g}" if self.high < 1e300 else ""
+            raise ValueError(f"a {'whole ' * (self.kind is int)}number{span}")
+        return self.kind(number)
+
+    def text(self, value: Any) -> str:
+        """The inverse of `check`."""
+        if value is None:
+            return self.auto
+        if not self.many:
+            return _plain(value)
+        line = StringIO()
+        csv.writer(line).writerow(map(_plain, value))
+        return line.getvalue().removesuffix("\r\n")
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,47 @@
+"""What surrounds every page: navigation, the address, the style sheet and presentation mode."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from threading import Thread
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+
+@cache
+def _style(name: str) -> str:
+    return f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
+
+
+def show(pages: Sequence[StreamlitPage]) -> None:
+    # Imported here, so that the server is answering while NumPy and pandas load.
+    from . import address, visit, widgets
+
+    page = st.navigation(list(pages), position="top")
+    st.set_page_config(f"{page.title} · Linear Playground", layout="wide")
+    visitor = visit.current()
+    visitor.screen = {}
+    address.read(visitor, page.url_path)
+    presenting = visitor.settings()["present"]
+    st.html(_style("page.css") + _style("present.css") * presenting)
+    with st.container(key="present"):
+        widgets.control("present")
+    for note in visitor.notes:
+        widgets.say(note, "warning")
+    page.run()
+    address.write(visitor)
+
+
+def _warm_up() -> None:
+    import_module("ui.frame")
+    import_module("core").LinearRegression(solver="descent", epochs=1).fit([0, 1], [0, 1])
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Load the libraries and compile the descent loop while the first visitor's browser starts."""
+    Thread(target=_warm_up, daemon=True).start()
+    yield

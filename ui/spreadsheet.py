@@ -1,0 +1,25 @@
+"""Tables as CSV that a spreadsheet opens properly."""
+
+import pandas as pd
+
+FORMULA = r"^(?=[=+\-@\t\r])"  # a spreadsheet would run text that starts so
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """An apostrophe keeps such text as text, and the byte-order mark tells Excel that this is UTF-8."""
+    safe = frame.set_axis(frame.columns.astype(str).str.replace(FORMULA, "'", regex=True), axis=1)
+    for place, (_, column) in enumerate(frame.items()):
+        if column.dtype.kind in "OT":
+            safe.isetitem(place, column.astype("str").str.replace(FORMULA, "'", regex=True).array)
+    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """More columns for the same rows. One whose name is taken gets another, so that nothing is overwritten."""
+    taken, names = set(rows.columns), []
+    for name in added.columns:
+        while name in taken:
+            name += " (new)"
+        taken.add(name)
+        names.append(name)
+    return pd.concat([rows.reset_index(drop=True), added.set_axis(names, axis=1)], axis=1)

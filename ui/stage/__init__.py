@@ -1,0 +1,84 @@
+"""The stage: charts and dragged controls in one component, because Streamlit's sliders are silent until released.
+
+Python decides everything that is shown. The JavaScript in `assets/` draws it and reports input.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import streamlit as st
+from streamlit.components import v1, v2
+
+from ..figures.chart import Chart
+
+# Inline code is sent again on every rerun, so this only fetches the real code.
+LOADER = """
+export default function (component) {
+  import(new URL(component.data.assets + "stage.js", location.href)).then((stage) => stage.show(component));
+}
+"""
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Message:
+    """What the browser sent. There is one in flight at a time, holding the newest values."""
+
+    seq: int = 0
+    values: Json = field(default_factory=dict)
+    pointer: Sequence[Json] = ()
+    settle: bool = False  # the hand has come to rest
+    frames: bool = False  # playback needs them
+    have: Sequence[str] = ()  # still layers that need not be sent again
+
+
+@cache
+def _folders() -> dict[str, str]:
+    """The addresses of our scripts and of the plotly.js inside the Python package. Nothing comes from elsewhere."""
+    plotly = find_spec("plotly")
+    assert plotly is not None
+    assert plotly.origin is not None
+    addresses = {}
+    for name, folder in {"assets": Path(__file__).with_name("assets"), "plotly": Path(plotly.origin).with_name("package_data")}.items():
+        version = crc32(repr([(file.name, file.stat().st_size) for file in sorted(folder.iterdir())]).encode())
+        addresses[name] = f"component/{v1.declare_component(f'{name}{version:x}', path=folder).name}/"
+    return addresses
+
+
+def inbox(key: str) -> Message:
+    """The message that caused this rerun; an empty one if something else did."""
+    message: Message = st.session_state.pop(f"{key}-message", Message())
+    return message
+
+
+def mount(key: str, content: Json, on_message: Callable[[Message], None] | None = None) -> None:
+    """Show `content`; `assets/stage.js` lists what it may hold."""
+
+    def received() -> None:
+        message = Message(**st.session_state[key]["message"])
+        st.session_state[f"{key}-message"], st.session_state[f"{key}-ack"] = message, message.seq
+        if on_message:
+            on_message(message)
+
+    data = {**_folders(), "ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}
+    component = v2.component("stage", js=LOADER, isolate_styles=False)
+    component(key=key, data=data, on_message_change=received)
+
+
+def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
+    return [
+        {"name": str(place), "title": chart.title, "key": chart.key, "under": chart.under, "pointer": chart.pointer}
+        | ({} if chart.key in have else {"layout": chart.layout, "still": chart.still})
+        | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
+        for place, chart in enumerate(charts)
+    ]
+
+
+def figures(key: str, charts: Sequence[Chart], height: float = 20) -> None:
+    """Charts in a row, with no controls. The height is in lines of text."""
+    mount(key, {"charts": charts_content(charts), "height": height})

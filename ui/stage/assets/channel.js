@@ -1,0 +1,91 @@
+// Messages to Python: one in flight at a time, and the newest value wins.
+
+const LOST = 4000; // ms after which a reply is given up on
+const REST = 200; // ms without input after which the hand has come to rest
+
+export class Channel {
+  constructor(describe) {
+    this.describe = describe; // what else each message should say
+    this.seq = Date.now(); // a remounted stage must not repeat an earlier number
+    this.waiting = null;
+    this.flying = null;
+    this.lastInput = 0;
+    this.holding = false;
+  }
+
+  /** Report slider values and pointer events. `settle` says that no more will follow. */
+  input({ values = {}, pointer, settle = false }) {
+    const message = (this.waiting ??= {});
+    message.values = { ...message.values, ...values };
+    message.settle = settle;
+    if (pointer) {
+      const earlier = (message.pointer ?? []).filter((event) => event.phase !== "move" || pointer.phase !== "move");
+      message.pointer = [...earlier, pointer];
+    }
+    this.lastInput = performance.now();
+    this.flush();
+  }
+
+  request(extra = {}) {
+    this.waiting = { ...this.waiting, ...extra };
+    this.flush();
+  }
+
+  hold(holding) {
+    this.holding = holding;
+    this.lastInput = performance.now();
+    this.follow();
+  }
+
+  /** Is a value for this control still on its way? Then Python's is out of date. */
+  pending(name) {
+    return [this.waiting, this.flying].some((message) => name in (message?.values ?? {}));
+  }
+
+  get busy() {
+    return Boolean(this.waiting || this.flying);
+  }
+
+  /** Take in Python's content. Returns the message that it answers, if any. */
+  receive(data, post) {
+    this.post = post;
+    this.data = data;
+    const answered = this.flying?.seq === data.ack ? this.flying : null;
+    if (answered) {
+      this.flying = null;
+      clearTimeout(this.timeout);
+    }
+    return answered;
+  }
+
+  /** Send what is waiting; else ask for the next slice of work, or say that the hand has come to rest. */
+  follow() {
+    clearTimeout(this.resting);
+    if (this.flying || this.closed) return;
+    const wait = this.lastInput + REST - performance.now();
+    const unsettled = !this.data.settled && !this.holding;
+    if (this.waiting) this.flush();
+    else if (unsettled && wait <= 0) this.request({ settle: true });
+    else if (this.data.more) this.request();
+    else if (unsettled) this.resting = setTimeout(() => this.follow(), wait);
+  }
+
+  flush() {
+    if (this.flying || !this.waiting || this.closed) return;
+    this.flying = { ...this.waiting, ...this.describe(), seq: ++this.seq };
+    this.waiting = null;
+    if (this.closed) return;
+    this.post("message", this.flying);
+    this.timeout = setTimeout(() => {
+      // Values can safely be sent twice. A click cannot.
+      const { values, frames } = this.flying;
+      this.flying = null;
+      this.request({ frames, values: { ...values, ...this.waiting?.values } });
+    }, LOST);
+  }
+
+  close() {
+    this.closed = true;
+    clearTimeout(this.timeout);
+  }
+}

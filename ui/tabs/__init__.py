@@ -1,0 +1,1 @@
+"""The tabs under the stage. Only the open one is computed."""
