@@ -164,7 +164,7 @@ def written_tables(draw):
     ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))
     quoting = draw(st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
     writer = csv.writer(text, delimiter=separator, lineterminator="\r\n", quoting=quoting)
-    text.write(draw(st.sampled_from(["", "Results\r\n\r\n", "# made, by us\r\n"])))
+    text.write(draw(st.sampled_from(["", "Results\r\n\r\n", "# made, by us.\r\n"])))
     names = [f"column {j + 1}" for j in range(len(columns))]
     if draw(st.booleans()):
         names = list("abcde"[: len(columns)])

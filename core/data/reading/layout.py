@@ -261,6 +261,8 @@ def find_layout(
             at += 1
     elif header is None:
         names = _commented_names([row for row in top if row.line < rows[at].line], head.fields, separator)
+        if names:
+            notes.line(names.line, "a comment, taken for the column names.")
     if at == len(rows):
         raise DataError("The file has column names but no rows of data. Export it again, with its rows.")
     for row in [row for row in top if row.line < (names or rows[at]).line]:
@@ -290,7 +292,8 @@ def _commented_names(above: list[Record], fields: int, separator: str | None) ->
         return None
     first, *rest = above[-1].cells
     cells = [first.lstrip("# "), *rest] if first.strip("#") or separator != WHITESPACE else rest
-    return above[-1]._replace(cells=cells) if len(cells) == fields else None
+    is_prose = any(re.search(r"[,.:]$|: ", cell) for cell in cells)
+    return above[-1]._replace(cells=cells) if len(cells) == fields and not is_prose else None
 
 
 def _aligned(names: Record, data: list[list[str]], width: int, notes: Notes) -> Record:
