@@ -3,20 +3,21 @@
 import streamlit as st
 
 from ui import shell
+from ui.shell import page_file
 
 
 def main() -> None:
     shell.show(
         [
-            st.Page("pages/start.py", title="Start", default=True),
-            st.Page("pages/data.py", title="Data"),
-            st.Page("pages/linear.py", title="Linear regression"),
-            st.Page("pages/logistic.py", title="Logistic regression"),
-            st.Page("pages/gaussian.py", title="Gaussian classifier"),
-            st.Page("pages/lda.py", title="LDA"),
-            st.Page("pages/compare.py", title="Compare"),
-            st.Page("pages/theory.py", title="Theory"),
-            st.Page("pages/lessons.py", title="Lessons"),
+            st.Page(page_file("start"), title="Start", default=True),
+            st.Page(page_file("data"), title="Data"),
+            st.Page(page_file("linear"), title="Linear regression"),
+            st.Page(page_file("logistic"), title="Logistic regression"),
+            st.Page(page_file("gaussian"), title="Gaussian classifier"),
+            st.Page(page_file("lda"), title="LDA"),
+            st.Page(page_file("compare"), title="Compare"),
+            st.Page(page_file("theory"), title="Theory"),
+            st.Page(page_file("lessons"), title="Lessons"),
         ]
     )
 

@@ -16,7 +16,7 @@ def rounded(value: float, digits: int = 2) -> float:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith(("s", "ch")) else "s")
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 def listing(names: Iterable[object], most: int = 5) -> str:

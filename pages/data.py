@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import cures, guidance, intake, inspector, sidebar, widgets
+from ui import cures, guidance, inspector, intake, sidebar, widgets
 from ui.visit import current
 
 visit = current()

@@ -4,6 +4,7 @@ import streamlit as st
 
 from ui import stage
 from ui.figures.thumbnails import thumbnails
+from ui.shell import page_file
 
 MODELS = {
     "linear": ("Linear regression", "Predict a number with a straight line."),
@@ -16,11 +17,11 @@ st.title("Linear Playground", anchor=False)
 st.markdown("Watch a linear model learn as you drag its settings, on made-up data or your own, and find out why when a run goes wrong.")
 for column, (page, (title, about)) in zip(st.columns(4), MODELS.items(), strict=True):
     with column, st.container(border=True, height="stretch"):
-        stage.figures(f"thumbnail-{page}", [thumbnails()[page]], height=14)
+        stage.figures(f"thumbnail-{page}", [thumbnails()[page]], height=19)
         if st.button(title, type="primary", width="stretch"):
-            st.switch_page(f"pages/{page}.py", query_params={"play": "1"})
+            st.switch_page(page_file(page), query_params={"play": "1"})
         st.markdown(about)
 with st.container(horizontal=True):
-    st.page_link("pages/lessons.py", label="New to this? Take a lesson", icon=":material/school:")
-    st.page_link("pages/data.py", label="Bring your own table", icon=":material/upload:")
-    st.page_link("pages/theory.py", label="Read the theory and the glossary", icon=":material/function:")
+    st.page_link(page_file("lessons"), label="New to this? Take a lesson", icon=":material/school:")
+    st.page_link(page_file("data"), label="Bring your own table", icon=":material/upload:")
+    st.page_link(page_file("theory"), label="Read the theory and the glossary", icon=":material/function:")

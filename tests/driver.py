@@ -79,7 +79,7 @@ class Visitor:
     def __init__(self, browser, url, size=(1366, 768), **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.page, self.url, self.errors = self.context.new_page(), url, []
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.stage = self.page.locator(STAGE)
 
@@ -92,7 +92,8 @@ class Visitor:
         self.page.wait_for_function(
             """() => {
                 const calm = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
-                    && document.querySelector('[data-testid=stMain] h1')
+                    && document.querySelector('[data-testid=stMain] h1, [data-testid=stException]')
+                    && [...document.querySelectorAll('.stBidiComponent')].every((part) => part.querySelector('.lp-stage'))
                     && !document.querySelector('.lp-stage[data-settled=false], .lp-hero:not([data-settled])');
                 window.calmSince = calm ? window.calmSince || performance.now() : 0;
                 if (!calm || performance.now() - window.calmSince < 350) return false;
@@ -177,7 +178,7 @@ class Visitor:
 
     def check(self):
         """No traceback, no script error and no blank chart."""
-        assert self.page.get_by_test_id("stException").all_inner_texts() == []
-        assert self.errors == []
+        faults = self.page.get_by_test_id("stException").all_inner_texts() + self.errors
+        assert not faults, faults
         for chart in self.stage.locator(".lp-chart").all():
             assert chart.locator(".trace, .contour").count()

@@ -12,6 +12,7 @@ from .figures import compare as figures
 from .figures.curves import history_of
 from .figures.decisions import outcomes
 from .live import frame_epochs
+from .shell import page_file
 from .stage import Json, Message
 from .visit import Visit, current
 
@@ -40,7 +41,7 @@ def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Jso
     if contest.folds:  # every model has been fitted
         if "boundaries" not in visit.screen:
             small, caption = figures.boundaries(scenes)
-            visit.screen["boundaries"] = small + [figures.roc_curves(scenes)] * (len(contest.data.class_names) == 2), caption
+            visit.screen["boundaries"] = [*small, *([figures.roc_curves(scenes)] if len(contest.data.class_names) == 2 else [])], caption
         charts, progress["equation"] = visit.screen["boundaries"]
     stage.mount("contest", progress | {"charts": stage.charts_content(charts, message.have), "height": 17})
     if progress["more"]:
@@ -81,7 +82,7 @@ def _sweep(visit: Visit, contest: Contest, message: Message, progress: Json) -> 
         run = {name: contest.settings[name] for name in ("epochs", "l2", "scale")}
         visit.common["data"] = contest.settings["data"]
         visit.by_page[page] = run | {"eta": eta, "batch_size": None if whole else batch_size}
-        st.switch_page(f"pages/{page}.py")
+        st.switch_page(page_file(page))
 
     for event in message.pointer:
         column, row = round(event["x"]), round(event["y"])

@@ -10,7 +10,6 @@ from core.words import figure
 
 from . import cures, runs, scenes, widgets
 from .figures.scene import Scene
-from .settings import SETTINGS
 from .tabs import coefficients, epochs, evaluation, export, maths, pictures, predict
 from .views import class_prior
 from .visit import Visit, current
@@ -87,7 +86,7 @@ def _finding(visit: Visit, finding: Finding, key: str) -> None:
             visit.pin()
         visit.change(**finding.fix)
 
-    sets = ", ".join(f"{SETTINGS[name].label.lower()} {SETTINGS[name].text(value)}" for name, value in finding.fix.items() if name != "panel")
+    sets = ", ".join(scenes.setting_text(name, value) for name, value in finding.fix.items() if name != "panel")
     widgets.say(finding.message + f" Fix: {sets}." * bool(sets), "info" if finding.is_note else "warning", HEADINGS[finding.kind])
     if finding.fix:
         widgets.button("Apply fix", apply, key=f"fix-{key}", type="primary")

@@ -12,7 +12,6 @@ from .stage.controls import switch
 from .visit import Visit
 
 
-
 def tool_of(visit: Visit) -> str:
     settings = visit.settings()
     return str(settings["tool"] or ("add 0" if settings["data"] == "drawn" and not len(visit.drawing.points) else ""))

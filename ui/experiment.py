@@ -13,7 +13,7 @@ import numpy as np
 
 from core import DataError
 from core.data.plain import from_plain, to_plain
-from core.data.reading.source import Source, GZIP
+from core.data.reading.source import GZIP, Source
 
 from . import links
 from .address import LINKED

@@ -47,7 +47,7 @@ def _lesson_card(visit: Visit, page: str, lesson: Lesson) -> None:
             visit.pin()
         visit.change(**step.settings)
 
-    widgets.say(lesson.question, "info", lesson.title + ".")
+    widgets.say(lesson.question, "info", lesson.title + "." * (not lesson.title.endswith("?")))
     for number, step in enumerate(lesson.steps, 1):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             widgets.say(step.text, heading=f"{number}.")

@@ -6,6 +6,7 @@ from core import DataError
 from core.data.dataset import Dataset
 
 from . import datasets, dropzone, widgets
+from .shell import page_file
 from .sources import GENERATORS, Rows
 from .views import VIEWS
 from .visit import Visit
@@ -47,7 +48,7 @@ def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
         if table is not None and isinstance(fault, datasets.Unsuitable):
             other, title = ("logistic", "logistic regression") if visit.page == "linear" else ("linear", "linear regression")
             if st.button(f"Use {title} on this data", type="primary"):
-                st.switch_page(f"pages/{other}.py")
+                st.switch_page(page_file(other))
             if visit.settings()["data"] not in GENERATORS:
                 _offer_targets(visit, table)
         elif table is not None and visit.common.keys() & set(datasets.PREPARING):
@@ -71,4 +72,4 @@ def onward(data: Dataset) -> None:
         widgets.say(f"{len(data.y_train):,} training and {len(data.y_test):,} test rows. Change the target in the sidebar.", "good", data.remarks[0])
         for page in ("logistic", "gaussian", "lda") if data.class_names else ("linear",):
             if st.button(VIEWS[page].title, type="primary" if page in ("linear", "logistic") else "secondary"):
-                st.switch_page(f"pages/{page}.py")
+                st.switch_page(page_file(page))

@@ -8,6 +8,7 @@ from core import DataError
 from core.data.reading import ColumnType
 
 from . import dropzone, experiment
+from .shell import page_file
 from .uploads import Upload
 from .visit import Visit
 from .widgets import bound, say
@@ -49,7 +50,7 @@ def _open_experiment(visit: Visit, raw: bytes) -> None:
         return
     visit.refused = {}
     dropzone.release(visit)
-    st.switch_page(f"pages/{page}.py")
+    st.switch_page(page_file(page))
 
 
 def _test_file(visit: Visit) -> None:

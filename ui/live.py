@@ -84,7 +84,10 @@ def show(page: str) -> None:
     except DataError as error:
         work, content = None, _without_model(visit, page, error)
     else:
-        more = runs.advance(work.jobs[:1]) or (runs.advance(work.jobs) if _painted(visit, work) else not all(j.done for j in work.jobs))
+        # On large data, the run itself is painted before any time goes on the pins or the optimum.
+        alone = not work.main.job.done and work.scene.data.X_train.size > 50_000
+        runs.advance(work.jobs[:1] if alone else work.jobs)
+        more = not all(job.done for job in work.jobs)
         content = _with_model(visit, page, work, message, settle) | {"more": more}
     if settle:
         visit.screen["settled"] = state_of(visit, work)
@@ -92,11 +95,6 @@ def show(page: str) -> None:
     stage.mount("stage", content | {"heading": VIEWS[page].title, "settled": settled}, _received)
     if message.settle:
         address.write(visit)
-
-
-def _painted(visit: Visit, work: scenes.Work) -> bool:
-    """May this rerun go on to the pins and the optimum? On large data, the run itself is painted first."""
-    return work.scene.data.X_train.size < 50_000 or visit.screen.get("finished") is work.main
 
 
 def _without_model(visit: Visit, page: str, error: DataError) -> Json:
@@ -148,8 +146,6 @@ def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, se
     }
     if scene.history is None or (scene.last == 0 and work.main.job.done and not scene.history.diverged):
         return content
-    if work.main.job.done:
-        visit.screen["finished"] = work.main
     cells = scene.data.X_train.size if scene.threshold != 0.5 or scene.settings["panel"] == "decisions" else scene.points.X.size
     epochs = frame_epochs(scene.last, int(np.clip(FRAME_WORK / cells, 12, MOST_FRAMES)))
     total = curves.planned(scene)

@@ -35,8 +35,8 @@ INSTANT = 5e6  # rows × weights² of an optimum that takes no noticeable time
 class Job:
     """A generator that is advanced for a while in each rerun. Dropping the job cancels it."""
 
-    def __init__(self, steps: Iterable[object] = ()) -> None:
-        self._steps: Iterator[object] | None = iter(steps)
+    def __init__(self, steps: Iterator[object] | None = None) -> None:
+        self._steps = steps
         self._lock = Lock()  # an interrupted rerun may still be inside a step
 
     @property
@@ -127,7 +127,7 @@ def optimum_job(visit: Visit, page: str, main: Run) -> Job:
     if not isinstance(main.model, TrainedModel):
         return Job()
     problem = main.model.problem_
-    job = visit.recall(keys(visit, page, main.settings)[4], lambda: Job(solve(problem) if affordable(problem) else ()))
+    job = visit.recall(keys(visit, page, main.settings)[4], lambda: Job(solve(problem) if affordable(problem) and not problem.optimum else None))
     if problem.n * problem.size**2 < INSTANT:
         job.advance(np.inf)
     return job

@@ -40,13 +40,14 @@ class IndicatorFit:
         return np.asarray(4 * (fits[:, 1] - 0.5)) if len(self.fits) == 2 else fits
 
 
+def setting_text(name: str, value: object) -> str:
+    """Such as "η 0.1"."""
+    return "another start" if name == "start" else f"{SHORT.get(name, name.replace('_', ' '))} {SETTINGS[name].text(value)}"
+
+
 def pin_label(pin: Settings, settings: Settings) -> str:
     """What sets a pinned run apart from the current one."""
-    texts = [
-        "another start" if name == "start" else f"{SHORT.get(name, name.replace('_', ' '))} {SETTINGS[name].text(pin[name])}"
-        for name in PINNED
-        if pin[name] != settings[name]
-    ]
+    texts = [setting_text(name, pin[name]) for name in PINNED if pin[name] != settings[name]]
     return "pinned: " + (", ".join(texts) or "the same")
 
 

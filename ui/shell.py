@@ -11,6 +11,10 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 
+def page_file(name: str) -> Path:
+    return Path(__file__).resolve().parents[1] / "pages" / f"{name}.py"
+
+
 @cache
 def _style(name: str) -> str:
     return f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"

@@ -26,6 +26,7 @@ class Dataset:
     y_test: Array
     train_rows: Array  # each row's place in the table
     test_rows: Array  # likewise, or in the test table
+    columns: list[str]  # all of the table's, used or not
     target: Target
     encoder: Encoder
     filled: int  # gaps among the training rows that were filled, or made a level

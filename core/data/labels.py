@@ -1,6 +1,7 @@
 """Labels as people type them: `yes`, `Yes` and `yes.` are one label."""
 
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,8 @@ def spelling(value: object) -> str:
 
 
 def key(value: object) -> str:
-    """What is left of a label without its letter case, its spacing and a final full stop."""
-    text = " ".join(spelling(value).casefold().split())
+    """What is left of a label without its letter case and width, its spacing and a final full stop."""
+    text = " ".join(normalize("NFKC", spelling(value)).casefold().split())
     return text.rstrip(".") or text
 
 

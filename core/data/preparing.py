@@ -115,6 +115,7 @@ def prepare(
         y_test=ys[-1][test_rows],
         train_rows=train_rows,
         test_rows=test_rows,
+        columns=list(columns),
         target=outcome,
         encoder=encoder,
         filled=gap_count,

@@ -7,11 +7,27 @@ from core import GaussianClassifier
 from core.arrays import Array
 from core.metrics import decide, log_odds, log_probabilities
 
-from .chart import GREY, INK, RUN, WRONG, Chart, Span, Trace, axes, class_colour, class_markers, hover, line, markers, point_size, span_of, ticks
+from .chart import (
+    GREY,
+    INK,
+    RUN,
+    WRONG,
+    Chart,
+    Span,
+    Trace,
+    axes,
+    class_colour,
+    class_markers,
+    hover,
+    line,
+    markers,
+    point_size,
+    span_of,
+    ticks,
+)
 from .gaussian import densities, ellipses
 from .regions import Grid, boundary, shading
 from .scene import Points, Scene
-
 
 
 def main_chart(scene: Scene) -> Chart:

@@ -8,7 +8,22 @@ from core.metrics import ranking
 from core.words import figure
 
 from . import classes
-from .chart import CLASS_COLOURS, GREY, RUN, WRONG, Chart, Trace, axes, faded, hover, labels, markers, pack, ticks, within
+from .chart import (
+    CLASS_COLOURS,
+    GREY,
+    RUN,
+    WRONG,
+    Chart,
+    Trace,
+    axes,
+    faded,
+    hover,
+    labels,
+    markers,
+    pack,
+    ticks,
+    within,
+)
 from .curves import growing, history_of, loss_span
 from .decisions import CHANCE, curve, outcomes, roc_layout
 from .landscape import contour_map, surface_of, trail
@@ -23,7 +38,12 @@ def boundaries(scenes: Mapping[str, Scene]) -> tuple[list[Chart], str]:
     charts = {name: classes.main_chart(scene).frozen(scene) for name, scene in scenes.items()}
     first = next(iter(scenes.values()))
     kept = [*first.data.class_names, "wrong"]
-    small = [Chart(name, c.layout, [t if t.get("name") in kept else t | {"name": ""} for t in c.still]) for name, c in charts.items()]
+
+    def smaller(trace: Trace) -> Trace:
+        marks = {"marker": trace["marker"] | {"size": 0.65 * trace["marker"]["size"]}} if "marker" in trace else {}
+        return trace | marks | ({} if trace.get("name") in kept else {"name": ""})
+
+    small = [Chart(name, chart.layout, [smaller(trace) for trace in chart.still]) for name, chart in charts.items()]
     return small, next(iter(charts.values())).title
 
 

@@ -5,7 +5,22 @@ import numpy as np
 from core.arrays import Array
 from core.metrics import Ranking, confusion_matrix, decide, ranking
 
-from .chart import GREY, RUN, TEST, TRUTH, WRONG, Chart, Trace, area, axes, hover, labels, line, markers, ticks
+from .chart import (
+    GREY,
+    RUN,
+    TEST,
+    TRUTH,
+    WRONG,
+    Chart,
+    Trace,
+    area,
+    axes,
+    hover,
+    labels,
+    line,
+    markers,
+    ticks,
+)
 from .scene import Scene
 
 UNIT = (-0.02, 1.02)

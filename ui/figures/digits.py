@@ -12,7 +12,16 @@ SIDE, ACROSS, CELL = 28, 5, 36
 
 
 def is_pixels(scene: Scene) -> bool:
-    return len(scene.data.feature_names) == len(scene.data.encoder.numeric) == SIDE**2
+    data = scene.data
+    return len(data.columns) == SIDE**2 + 1 and len(data.feature_names) == len(data.encoder.numeric) > SIDE
+
+
+def _images(scene: Scene, rows: Array) -> Array:
+    """Rows over the features as whole images. Pixels that are never lit are no features."""
+    places = {name: place for place, name in enumerate(c for c in scene.data.columns if c != scene.data.target.name)}
+    images = np.zeros((len(rows), SIDE**2))
+    images[:, [places[name] for name in scene.data.features]] = rows
+    return images
 
 
 def _gallery(title: str, images: Array, captions: list[str], colours: dict[str, object]) -> Chart:
@@ -32,7 +41,7 @@ def weight_images(scene: Scene) -> Chart:
     limit = float(np.quantile(np.abs(weights), 0.97)) or 1.0  # a rarely lit pixel's weight would wash out the rest
     scale = [[0, CLASS_COLOURS[0]], [0.5, faded(GREY, 0.0)], [1, CLASS_COLOURS[1]]]
     captions = [plain(name, 20) for name in (names[1:] if scene.binary else names[:10])]
-    return _gallery("Weights: orange pixels speak for the class, blue against it", weights, captions, {"colorscale": scale, "zmin": -limit, "zmax": limit})
+    return _gallery("Weights: orange pixels speak for the class, blue against it", _images(scene, weights), captions, {"colorscale": scale, "zmin": -limit, "zmax": limit})
 
 
 def worst_mistakes(scene: Scene) -> Chart | None:
@@ -44,4 +53,4 @@ def worst_mistakes(scene: Scene) -> Chart | None:
     if not len(worst):
         return None
     captions = [f"said {plain(names[k].replace(', ', ''), 10)}" for k in predicted[worst]]
-    return _gallery("The most confident mistakes", np.asarray(X[worst]), captions, {"colorscale": [[0, faded(GREY, 0.0)], [1, CLASS_COLOURS[0]]]})
+    return _gallery("The most confident mistakes", _images(scene, X[worst]), captions, {"colorscale": [[0, faded(GREY, 0.0)], [1, CLASS_COLOURS[0]]]})

@@ -13,7 +13,6 @@ from .chart import GREY, INK, RUN, Chart, Span, Trace, axes, faded, line, marker
 from .curves import history_of
 from .scene import Scene
 
-WIDTH = 3.2  # the grid is this much wider than high, to fill a wide chart with equal scales
 MOST_SCORES = 1_500  # rows × classes that a surface is computed from
 
 
@@ -46,7 +45,7 @@ def surface_of(history: History) -> Surface:
     start, key = history.scaled[0], anchor.tobytes() + history.scaled[0].tobytes()
     known = _latest.get(problem)
     if known is None or known[0] != key:
-        known = _latest[problem] = key, _survey(problem, anchor, start, "the optimum" if exact else "the run's best weights")
+        known = _latest[problem] = key, _survey(problem, anchor, start, "the optimum" if exact else "the best so far")
     return known[1]
 
 
@@ -66,7 +65,8 @@ def _weight_name(problem: Problem, place: int) -> str:
     k, j = divmod(place, problem.shape[-1])
     if j < problem.design.first:
         return "intercept"
-    return f"w{str(k + 1) * (len(problem.shape) == 2)} of {'scaled ' * (problem.design.scale != 'none')}{problem.design.terms[j]}"
+    name = problem.design.terms[j]
+    return f"w{str(k + 1) * (len(problem.shape) == 2)}({name if len(name) < 15 else '…' + name[-13:]})"
 
 
 def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surface:
@@ -75,7 +75,8 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     middle, halves = (ends.max(axis=0) + ends.min(axis=0)) / 2, 0.75 * np.ptp(ends, axis=0)
     half = float(max(halves[1], halves[0] / 2.2)) or 1.0
     reach = max(halves[0], half)
-    x, y = middle[0] + np.linspace(-1, 1, 72) * WIDTH * 1.5 * half, middle[1] + np.linspace(-1, 1, 40) * 2 * half
+    # Equal scales widen one axis, by as much as the chart's shape asks, so the grid reaches well beyond both.
+    x, y = middle[0] + np.linspace(-1, 1, 72) * 5.5 * half, middle[1] + np.linspace(-1, 1, 48) * 3 * half
     shifts = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))]) - ends[0]
 
     rows = spread_out(problem.n, MOST_SCORES * problem.shape[-1] // problem.size)
@@ -93,7 +94,7 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     loss += problem.objective(anchor) - problem.loss.rows(centre, targets).mean() + shifts @ slope + problem.l2 * shifts**2 @ penalised
 
     names = [_weight_name(problem, place) for place in pair]
-    note = f": a slice through {through}" * (problem.size > 2) + f", from {len(rows):,} rows" * (len(rows) < problem.n)
+    note = " (scaled weights)" * (problem.design.scale != "none") + f": a slice through {through}" * (problem.size > 2) + f", from {len(rows):,} rows" * (len(rows) < problem.n)
     spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
     return Surface(anchor, pair, spans, x, y, loss.reshape(len(y), len(x)), (names[0], names[1]), note)
 
@@ -140,8 +141,11 @@ def landscape(scene: Scene) -> Chart:
     def now(scene: Scene, epoch: int) -> list[Trace]:
         return [markers(*surface.path(history_of(scene).scaled[epoch : epoch + 1]), RUN, size=10)]
 
-    base = contour_map(surface, "Loss landscape", star=scene.best is not None)
-    return Chart(base.title + ". Click to start there", base.layout, base.still, run, now, pointer="click")
+    base = contour_map(surface, "Landscape", star=scene.best is not None)
+    if scene.settings["solver"] == "closed_form":  # it has no start to choose
+        return Chart(base.title, base.layout, base.still, run, now)
+    hint = markers([np.nan], [np.nan], GREY, "click to choose the start", symbol="cross")
+    return Chart(base.title, base.layout, [*base.still, hint], run, now, pointer="click")
 
 
 def _profile(scene: Scene) -> Chart:

@@ -7,7 +7,23 @@ import numpy as np
 from core import FisherLDA, GaussianClassifier
 from core.arrays import Array
 
-from .chart import GREY, INK, PINS, RUN, Chart, Trace, area, axes, class_colour, class_markers, faded, hover, line, markers, span_of
+from .chart import (
+    GREY,
+    INK,
+    PINS,
+    RUN,
+    Chart,
+    Trace,
+    area,
+    axes,
+    class_colour,
+    class_markers,
+    faded,
+    hover,
+    line,
+    markers,
+    span_of,
+)
 from .classes import class_dots, held_point, rings
 from .regions import Grid, boundary, shading
 from .scene import Scene
@@ -201,4 +217,4 @@ def criterion_curve(scene: Scene) -> Chart:
 
     layout = axes("angle, in degrees", "J(w)", (-3, 183), (0, 1.15 * float(values.max()) or 1))
     layout["xaxis"]["dtick"] = 30
-    return Chart("J(w): distance between the classes ÷ spread within them", layout, still, run)
+    return Chart("J(w): separation ÷ spread", layout, still, run)

@@ -11,7 +11,7 @@ from . import lda
 from .decisions import outcomes
 from .scene import Scene
 
-MOST_TERMS = 4
+ROOM = 62  # letters of an equation
 HELP = {
     "loss": "How wrong the predictions are, on average. Training makes it small.",
     "accuracy": "The share of rows given the right class.",
@@ -22,9 +22,10 @@ HELP = {
 
 
 def weighted_sum(weights: Array, names: list[str], intercept: float | None = None) -> str:
-    terms = [(w, f"·{name}") for w, name in zip(weights[:MOST_TERMS], names, strict=False)]
-    text = "".join(f" {'−' if w < 0 else '+'} {figure(abs(w))}{name}" for w, name in terms)
-    text += f" + … {len(names) - MOST_TERMS:,} more" * (len(names) > MOST_TERMS)
+    shown = max(1, int((np.cumsum([len(name) + 9 for name in names[:9]]) <= ROOM).sum()))
+    terms = [(w, f"[{name}]" if " = " in name else name) for w, name in zip(weights[:shown], names, strict=False)]
+    text = "".join(f" {'−' if w < 0 else '+'} {figure(abs(w))}·{name}" for w, name in terms)
+    text += f" + … ({len(names) - shown:,} more)" * (len(names) > shown)
     if intercept is not None:
         text += f" {'−' if intercept < 0 else '+'} {figure(abs(intercept))}"
     return text[3:] if text.startswith(" +") else "−" + text[3:]

@@ -4,7 +4,28 @@ import numpy as np
 
 from core.arrays import Array
 
-from .chart import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, WRONG, Chart, Span, Trace, area, axes, faded, hover, line, markers, pack, plain, point_size, span_of, within
+from .chart import (
+    CLASS_COLOURS,
+    GREY,
+    INK,
+    RUN,
+    TEST,
+    TRUTH,
+    WRONG,
+    Chart,
+    Span,
+    Trace,
+    axes,
+    faded,
+    hover,
+    line,
+    markers,
+    pack,
+    plain,
+    point_size,
+    span_of,
+    within,
+)
 from .scene import Points, Scene
 
 POINT = CLASS_COLOURS[0]
@@ -58,11 +79,12 @@ def _residuals(scene: Scene, epoch: int, grid: Array, curve: Array, y_span: Span
     most = MOST_SQUARES if style == "squares" else MOST_RESIDUALS
     some = slice(None, None, -(-int(train.sum()) // most))
     x, y = scene.points.X[train, 0][some], scene.points.y[train][some]
-    name = ("squared residuals" if style == "squares" else "residuals") + f" ({len(x)} of them)" * (len(x) < train.sum())
+    name = ("squared residuals" if style == "squares" else "residuals") + f" ({len(x)} of them)" * (some.step > 1)
     fit = within(scene.scores(x[:, None], epoch), y_span)
     if style == "squares":
         side, gap = x - ratio * (y - fit), np.full(len(x), np.nan)
-        return [area(np.column_stack([x, side, side, x, gap]).ravel(), np.column_stack([fit, fit, y, y, gap]).ravel(), WRONG, 0.22, name)]
+        corners = np.column_stack([x, side, side, x, x, gap]).ravel(), np.column_stack([fit, fit, y, y, fit, gap]).ravel()
+        return [line(*corners, faded(WRONG, 0.7), name, 1, fill="toself", fillcolor=faded(WRONG, 0.14))]
     # One unbroken path, along the fit and out to each point and back, draws far faster than many short ones.
     xs, ys = np.append(np.repeat(x, 3), grid), np.append(np.column_stack([fit, y, fit]), curve)
     order = np.argsort(xs, kind="stable")

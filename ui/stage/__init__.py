@@ -3,6 +3,7 @@
 Python decides everything that is shown. The JavaScript in `assets/` draws it and reports input.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+import numpy as np
 import streamlit as st
 from streamlit.components import v1, v2
 
@@ -65,7 +67,9 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         if on_message:
             on_message(message)
 
-    data = {**_folders(), "ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}
+    content = {"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}
+    # Left to Streamlit, a stray NumPy number or NaN would spoil the whole message without a word.
+    data = {**_folders(), "content": json.dumps(content, default=np.generic.item, allow_nan=False, separators=(",", ":"))}
     component = v2.component("stage", js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
 

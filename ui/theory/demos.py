@@ -10,7 +10,20 @@ from core import generate
 from core.arrays import Array
 from core.training.losses import CrossEntropy
 
-from ..figures.chart import CLASS_COLOURS, GREY, INK, RUN, TEST, WRONG, Chart, Trace, area, axes, line, markers
+from ..figures.chart import (
+    CLASS_COLOURS,
+    GREY,
+    INK,
+    RUN,
+    TEST,
+    WRONG,
+    Chart,
+    Trace,
+    area,
+    axes,
+    line,
+    markers,
+)
 from ..stage.controls import even_stops
 
 Drawn = tuple[list[Chart], list[list[str]]]

@@ -29,7 +29,7 @@ export async function show({ parentElement, data, setStateValue }) {
   }
   if (!parentElement.isConnected) return;
   if (!stages.has(parentElement)) stages.set(parentElement, new Stage(Plotly, parentElement));
-  stages.get(parentElement).receive(data, setStateValue);
+  stages.get(parentElement).receive(JSON.parse(data.content), setStateValue);
 }
 
 class Stage {

@@ -1,0 +1,121 @@
+import io
+import json
+import os
+import runpy
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import DataError
+from tests.headless import App
+from tests.tables import ROOT
+from ui import datasets, experiment, runs, scenes, script, uploads
+from ui.spreadsheet import to_csv
+from ui.tabs.coefficients import coefficient_frame
+from ui.tabs.export import history_with_weights, prediction_table
+from ui.visit import Visit
+
+NAMES = ["<b>x</b>", "$a_1$", "*w*", ":red[x]", '"); import os', "=密度"]
+
+
+def awkward_file():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(80, 4)), columns=NAMES[:4]).mask(rng.random((80, 4)) < 0.05)
+    frame[NAMES[4]] = rng.choice(["=1+1", "好", "EU"], 80)
+    frame["when"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 99, 80), "D")
+    frame[NAMES[5]] = np.where(frame[NAMES[0]].fillna(0) + rng.normal(size=80) > 0, "@yes", "no")
+    return frame.to_csv(index=False).encode()
+
+
+def with_upload(link):
+    return App(link, visit=Visit(uploads={"data": uploads.read("mine.csv", awkward_file(), {})}))
+
+
+def read_back(frame):
+    raw = to_csv(frame)
+    assert raw.startswith(b"\xef\xbb\xbf")
+    return pd.read_csv(io.BytesIO(raw), keep_default_na=False)
+
+
+def test_names_are_shown_as_typed():
+    app = with_upload("/logistic?data=upload&view=slice&x_axis=%3Cb%3Ex%3C/b%3E").tab("Coefficients")
+    assert "&lt;b&gt;x&lt;/b&gt;" in app.text
+    assert "<b>" not in app.text
+    assert app.stage["charts"][0]["layout"]["xaxis"]["title"]["text"] == "&lt;b&gt;x&lt;/b&gt;"
+
+
+def test_exported_text_stays_text_and_numbers_stay_numbers():
+    visit = with_upload("/logistic?data=upload").visit
+    scene, frame = scenes.gather(visit, "logistic").scene, visit.uploads["data"].rows.frame
+    rows = read_back(prediction_table(scene, frame, None))
+    assert list(rows.columns[:5]) == NAMES[:5]
+    assert set(rows[NAMES[4]]) == {"'=1+1", "好", "EU"}
+    assert set(rows["'=密度"]) == set(rows["predicted =密度"]) == {"'@yes", "no"}
+    np.testing.assert_allclose(rows["probability of @yes"], scene.model.predict_proba(scene.data.encode(frame))[:, scene.data.class_names.index("@yes")])
+    np.testing.assert_allclose(read_back(coefficient_frame(scene))["this run"][1:], scene.model.coef_[0])
+    np.testing.assert_allclose(read_back(history_with_weights(scene))["train loss"], scene.model.history_.train_loss)
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """The checkout under its installed name."""
+    os.symlink(ROOT, tmp_path / "linear_playground")
+    monkeypatch.syspath_prepend(tmp_path)
+    yield
+    for name in [name for name in sys.modules if name.startswith("linear_playground")]:
+        del sys.modules[name]
+
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/linear?data=curve&degree=3&split=fresh&solver=closed_form&l2=0.01",
+        "/linear?data=line&batch_size=7&eta=0.02&epochs=2000&decay=0.05&start=1,2,0,1",
+        "/logistic?data=upload&solver=newton",
+        "/logistic?data=iris_all&solver=newton&l2=0.01&scale=max&fit_intercept=false",
+        "/gaussian?data=upload&priors=0.3,0.7",
+        "/gaussian?data=wine&covariance=per_class",
+        "/gaussian?data=penguins&covariance=diagonal&gaps=drop",
+        "/lda?data=iris_all",
+    ],
+)
+def test_the_script_repeats_the_run_and_scikit_learn_agrees(link, tmp_path):
+    app = with_upload(link).tab("Export")
+    visit = app.visit
+    scene, table = scenes.gather(visit, visit.page).scene, datasets.rows(visit, visit.settings())
+    zipfile.ZipFile(io.BytesIO(script.bundle(app.at.code[0].value, table.frame, table.test))).extractall(tmp_path)
+    ran = runpy.run_path(str(tmp_path / "run.py"))
+    X, method = np.asarray(scene.data.X_test), "predict" if runs.task_of(visit.page) == "regression" else "predict_proba"
+    expected = getattr(scene.model, method)(X)
+    np.testing.assert_allclose(getattr(ran["model"], method)(ran["data"].X_test), expected, rtol=1e-9)
+    np.testing.assert_allclose(getattr(ran["with_scikit_learn"](), method)(X), expected, atol=2e-3)
+
+
+def test_an_experiment_brings_back_the_same_table_and_numbers():
+    app = with_upload("/logistic?data=upload&eta=0.3&batch_size=5&pin=eta%3D2")
+    visit = Visit()
+    assert experiment.load(visit, experiment.saver(app.visit)[1]()) == "logistic"
+    pd.testing.assert_frame_equal(visit.uploads["data"].rows.frame, app.visit.uploads["data"].rows.frame, check_dtype=False)
+    assert App("/logistic", visit=visit).stage == app.stage
+
+
+@pytest.mark.parametrize(("name", "equation"), [("upload", "ŷ = 2·size + 3·[town = 北京] + 1"), ("drawn", "ŷ = 0.5·x + 1")])
+def test_a_version_1_experiment_still_opens(name, equation):
+    visit = Visit()
+    page = experiment.load(visit, (ROOT / "tests" / "app" / f"version_1_{name}.json").read_bytes())
+    assert App(f"/{page}", visit=visit).stage["equation"] == equation
+
+
+@pytest.mark.parametrize(
+    "change", [{"version": 2}, {"format": "other"}, {"page": "../app"}, {"settings": 3}, {"tables": {"data": {"name": "x", "columns": []}}}, {"drawing": {"points": [[1, 2, 9, 0]]}}]
+)
+def test_a_damaged_experiment_is_refused_and_changes_nothing(change):
+    saved, visit = json.loads((ROOT / "tests" / "app" / "version_1_drawn.json").read_bytes()), Visit()
+    for raw in (json.dumps(saved | change).encode(), b"\x1f\x8b\x00", b"x,y\n1,2"):
+        with pytest.raises(DataError, match="experiment"):
+            experiment.load(visit, raw)
+    assert (visit.common, visit.uploads) == ({}, {})

@@ -1,0 +1,53 @@
+import hashlib
+from urllib.parse import urlencode
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import generate
+from tests.headless import App
+from ui import links
+from ui.settings import SETTINGS
+from ui.sources import GENERATORS
+
+
+def test_the_address_holds_data_and_what_differs_from_the_defaults():
+    app = App("/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16")
+    assert app.visit.address[1] == {"data": ["blobs"], "n": ["500"], "eta": ["0.1"], "batch_size": ["16"]}
+
+
+@given(st.lists(st.text(st.characters(exclude_characters="\0"), max_size=6), min_size=1, max_size=3), st.floats(1e-9, 100), st.text(max_size=6))
+def test_any_settings_survive_a_link(features, eta, target):
+    chosen = {"data": "upload", "target": target, "features": tuple(features), "eta": eta, "shuffle": False, "pins": ({"eta": eta, "start": (1.0, eta)}, {})}
+    assert links.from_query("linear", links.to_query(links.defaults(chosen) | chosen)) == (chosen, [])
+
+
+@pytest.mark.parametrize(
+    "fault",
+    ["eta=-1", "eta=nan", "epochs=999999", "epochs=2.5", "n=1e9", "solver=closed_form", "scale=huge", "target=nothing", "features=x1,ghost", "positive=Z", "lesson=none", "colour=red", "pin=eta%3Dx"],
+)
+def test_a_bad_value_falls_back_with_a_note(fault):
+    app = App(f"/logistic?data=blobs&{fault}")
+    assert len(app.visit.notes) == 1
+    assert app.stage["equation"] == App("/logistic?data=blobs").stage["equation"]
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_no_text_in_a_link_gives_a_traceback(name):
+    for text in ("", "<b>,\"", "1e400", "1"):
+        assert App("/logistic?" + urlencode({"data": "blobs", "n": 30, "epochs": 3, name: text})).at.get("html")
+
+
+@pytest.mark.parametrize(("data", "words"), [("upload", "uploaded data is not in it"), ("drawn", "not part of a link")])
+def test_a_link_to_private_data_says_that_the_data_is_not_in_it(data, words):
+    assert words in App(f"/logistic?data={data}").text
+
+
+def test_the_generators_output_never_changes():
+    text = "".join(generate(name, 7).to_csv(float_format="%.8f", lineterminator="\n") for name in GENERATORS)
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "6df62382af9ac9ae"
+
+
+def test_a_released_link_keeps_its_numbers():
+    assert App("/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16").stage["equation"] == "p = σ(1.86·x1 + 1.37·x2 − 0.0248)"

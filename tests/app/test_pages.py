@@ -1,0 +1,139 @@
+import base64
+
+import numpy as np
+import pytest
+
+from tests.headless import App
+from ui.sources import GENERATORS, SAMPLES
+
+MODELS = ["linear", "logistic", "gaussian", "lda"]
+NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe"}
+TABS = ["Pictures", "Coefficients", "By epoch", "The maths", "Predict", "Export"]
+
+
+def drawn(app):
+    return app.stages and all(chart["still"] or chart["run"] or chart["now"] for chart in app.stage["charts"])
+
+
+def values(packed):
+    return np.frombuffer(base64.b64decode(packed["bdata"]))
+
+
+@pytest.mark.parametrize("data", [*GENERATORS, *SAMPLES])
+@pytest.mark.parametrize("page", MODELS)
+def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, data):
+    app = App(f"/{page}?data={data}&epochs=5")
+    if (page == "linear") == (data in NUMERIC) or data == "mnist":
+        assert drawn(app)
+    else:
+        assert "predicts" in app.text
+        assert drawn(app.click("Use example data"))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *(f"/linear?data=plane&dimensions={d}" for d in (1, 2, 3, 100)),
+        *(f"/{page}?data=blobs&dimensions={d}&classes={k}&epochs=20" for page in MODELS[1:] for d, k in ((1, 2), (1, 3), (2, 10), (3, 2), (3, 3), (100, 2), (100, 5))),
+        "/linear?data=line&eta=100&residuals=squares",
+        "/linear?data=line&eta=1e15&x_max=100&batch_size=1",
+        "/linear?data=line&fit_intercept=false&solver=momentum",
+        "/linear?data=line&n=4&noise=0&slope=0&intercept=0&solver=closed_form",
+        "/linear?data=line&solver=hand&pin=degree%3D3",
+        "/linear?data=curve&degree=12&solver=adam&l2=0.1&panel=weights",
+        "/linear?data=penguins&target=body_mass_g&features=species,sex&view=rows&panel=score",
+        "/logistic?data=moons&degree=3&show_newton=true&show_least_squares=true&threshold=0.2&panel=decisions",
+        "/logistic?data=blobs&n=4&classes=10&solver=newton",
+        "/logistic?data=blobs&noise=0&l2=100&eta=100&start=1,3,2,-4",
+        "/logistic?data=wine&features=&view=slice&x_axis=hue&y_axis=hue&show_least_squares=true&panel=decisions",
+        "/logistic?data=penguins&features=island&pin=scale%3Dnone&pin=fit_intercept%3Dfalse",
+        "/gaussian?data=xor&noise=0&covariance=per_class&priors=1,3&show_logistic=true",
+        "/gaussian?data=iris_all&covariance=diagonal&unbiased=true&priors=1,3",
+        "/lda?data=penguins&angle=30&within=equal&shrinkage=0.5&pin=",
+        "/lda?data=circles&degree=2&angle=100&panel=decisions",
+        "/lda?data=blobs&noise=0",
+        "/lda?data=blobs&noise=0&classes=3&dimensions=4&angle=10",
+    ],
+)
+def test_every_tab_opens(link):
+    app = App(link)
+    for tab in TABS:
+        assert drawn(app.tab(tab))
+
+
+@pytest.mark.parametrize("page", MODELS[1:])
+def test_pixels_are_shown_as_images(page):
+    titles = [chart["title"] for chart in App(f"/{page}?data=mnist&epochs=3").tab("Pictures").stages[1]["charts"]]
+    assert titles[0].startswith("Weights")
+    assert "mistakes" in titles[1]
+
+
+@pytest.mark.parametrize("view", ["classifiers", "solvers", "sweep"])
+@pytest.mark.parametrize("data", ["moons", "iris_all", "watermelon", "blobs&n=4&dimensions=1", "line", "diabetes&scale=none"])
+def test_compare_opens(view, data):
+    app = App(f"/compare?compare={view}&data={data}")
+    assert "holds measurements" in app.text if view == "classifiers" and data[:4] in ("line", "diab") else drawn(app)
+
+
+@pytest.mark.parametrize("part", ["Least squares", "The sigmoid", "Entropy", "Why not squared error?"])
+def test_each_part_of_the_theory_has_a_demonstration(part):
+    assert drawn(App("/theory", theory=part))
+
+
+@pytest.mark.parametrize("page", MODELS)
+def test_each_page_opens_on_a_healthy_run(page):
+    assert "Healthy" in App(f"/{page}").text
+
+
+@pytest.mark.parametrize("page", ["linear", "logistic"])
+def test_the_opening_run_moves_for_at_least_twenty_epochs(page):
+    (run,) = (kept for kept in App(f"/{page}").visit.kept.values() if hasattr(kept, "job"))
+    weights = run.model.history_.weights
+    assert np.linalg.norm(weights[20] - weights[-1]) > 0.1 * np.linalg.norm(weights[-1])
+
+
+@pytest.mark.parametrize("batch_size", ["1", "16", "all"])
+@pytest.mark.parametrize("data", [*GENERATORS, *SAMPLES])
+def test_default_settings_raise_no_false_alarm(data, batch_size):
+    text = App(f"/{'linear' if data in NUMERIC else 'logistic'}?data={data}&batch_size={batch_size}").text
+    assert not any(alarm in text for alarm in ("Diverged.", "Overshooting.", "Batch noise.", "Unscaled columns."))
+
+
+@pytest.mark.parametrize("link", ["/logistic?data=blobs&epochs=1&threshold=0.3", "/gaussian?data=penguins&threshold=0.7", "/lda?data=stretched&angle=20"])
+def test_the_ringed_points_are_those_across_the_boundary(link):
+    main = App(link).stage["charts"][0]
+    traces = {trace["name"]: trace for trace in main["still"] + main["run"] + main["now"] if "name" in trace}
+    (x0, x1), (y0, y1) = (values(traces["boundary"][axis])[[0, -1]] for axis in "xy")
+    ringed, strays = set(values(traces["wrong"]["x"])), []
+    for sign in (1, -1):
+        across = set()
+        for trace in (t for t in main["still"] if t.get("hoverinfo") == "all"):
+            x, y, first = values(trace["x"]), values(trace["y"]), trace["marker"]["symbol"].startswith("circle")
+            across |= set(x[(sign * ((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) > 0) == first])
+        strays.append(across)
+    assert ringed in strays
+
+
+def test_apply_fix_pins_the_old_run_and_cures_the_new_one():
+    app = App("/linear?data=line&eta=1")
+    assert "Diverged." in app.text
+    app.click("Apply fix")
+    assert "Healthy" in app.text
+    assert "pinned: η 1" in [trace.get("name") for trace in app.stage["charts"][0]["run"]]
+
+
+def test_an_unsuitable_target_offers_one_that_suits():
+    app = App("/linear?data=penguins").click("Predict")
+    assert drawn(app)
+    assert app.visit.settings()["target"] == "body_mass_g"
+
+
+def test_one_click_refits_as_the_books_do():
+    app = App("/linear?data=auto_mpg&features=horsepower").tab("Coefficients").click("Refit").tab("Coefficients")
+    # An Introduction to Statistical Learning, exercise 3.8: mpg = 39.94 − 0.1578·horsepower, on 392 cars.
+    assert all(part in app.text for part in ("39.94", "-0.1578", "392 rows"))
+
+
+def test_visitors_share_a_sample_and_its_scaled_copy():
+    first, second = (App(f"/logistic?data=iris&eta={eta}").visit.kept for eta in (0.1, 0.2))
+    assert sum(second.get(key) is kept for key, kept in first.items()) == 4

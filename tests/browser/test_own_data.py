@@ -1,0 +1,84 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.driver import ROOT, Server, Visitor
+
+ETA = "Learning rate η"
+TYPED = "My flats\n\nArea;*Rooms*;Price\n50,5;2;101\n60;3;120\n71,5;n/a;143\n80;2;160\n95;4;190\n"
+
+
+def file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode() if isinstance(text, str) else text}
+
+
+def test_adult_by_descent_reaches_85_percent(visitor):
+    visitor.open("/data").upload(ROOT / "sample_data" / "adult_train.csv.gz")
+    assert "Predicting “income” from 14 columns" in visitor.text
+    visitor.go("Logistic regression").type("Epochs", 10).type("Batch size", 100).type(ETA, 0.1)
+    assert visitor.number("test accuracy") == pytest.approx(85, abs=0.8)
+
+
+def test_adult_as_published_with_its_test_file(visitor, shared):
+    visitor.open("/data").upload(shared / "samples" / "adult.data.gz").upload(shared / "samples" / "adult.test.gz", "separate test file")
+    assert visitor.go("Gaussian classifier").number("test accuracy") == 84.4
+    assert visitor.go("Logistic regression").number("test accuracy") == pytest.approx(85.2, abs=0.11)
+
+
+def test_full_mnist_trains(visitor, shared):
+    visitor.open("/data").upload(shared / "samples" / "mnist_train.csv.gz").upload(shared / "samples" / "mnist_test.csv.gz", "separate test file")
+    assert "60,000 training and 10,000 test rows" in visitor.text
+    visitor.page.get_by_role("button", name="Logistic regression").click()
+    for name, value in (("Epochs", "3"), ("Batch size", "100")):
+        visitor.box(name).fill(value)
+        visitor.box(name).press("Enter")
+    assert visitor.settle().number("test accuracy") > 90
+
+
+def test_an_upload_survives_a_failed_one_and_page_switches_and_stays_private(visitor, browser, server):
+    equation = visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").choose("Solver", "Closed form").equation
+    assert equation.startswith("ŷ = 2·Area")
+    assert "*Rooms*" in equation
+    other = Visitor(browser, "").open(visitor.page.url)
+    assert "not in it" in other.text
+    assert "Area" not in other.text
+    other.context.close()
+    assert "was not read" in visitor.go("Data").upload(file("photo.pdf", b"%PDF-1.4\x00\x01")).text
+    assert visitor.go("Linear regression").equation == equation
+
+
+def test_pasted_cells_are_read_and_the_header_can_be_corrected(visitor):
+    visitor.open("/data").click("Paste cells").page.get_by_role("textbox").fill("2020\t2021\n1\t3\n2\t5.5\n3\t7\n")
+    visitor.click("Use these cells").page.keyboard.press("Escape")
+    visitor.page.get_by_text("Correct how the file is read").click()
+    assert "Predicting “2021”" in visitor.choose("Header row", "Line 1").text
+    assert "Predicting “column 2”" in visitor.choose("Header row", "There is none").text
+
+
+def test_new_rows_come_back_with_predictions(visitor):
+    visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").click("Predict", "tab")
+    visitor.page.get_by_role("spinbutton", name="Area").fill("100")
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.locator(".lp-table")).to_contain_text("200")
+    visitor.upload(file("new.csv", "note,area,*rooms*\n=1+1,40,2\n北京,70,\n"), "new rows")
+    rows = pd.read_csv(visitor.download("Download all 2 rows"))
+    assert rows["note"].tolist() == ["'=1+1", "北京"]
+    assert rows["predicted Price"].tolist() == pytest.approx([80, 140], abs=0.5)
+
+
+def test_a_link_and_a_saved_experiment_survive_a_restart(browser):
+    with Server() as server:
+        linked = Visitor(browser, server.url).open("/logistic?data=moons&degree=3").click("Pin").type("Batch size", 7).type(ETA, 0.02)
+        saver = Visitor(browser, server.url).open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
+        saved = saver.click("Export", "tab").download("Save the experiment").read_bytes()
+        expected = linked.stage.inner_text(), saver.stage.inner_text()
+        server.restart()
+        fresh = Visitor(browser, "").open(linked.page.url)
+        opener = Visitor(browser, server.url).open("/data").click("Open an experiment").upload(file("mine.json", saved), "A saved experiment")
+        assert (fresh.stage.inner_text(), opener.stage.inner_text()) == expected
+        # The page that was open all along carries on.
+        expect(linked.page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=60_000)
+        assert linked.settle().type(ETA, 0.5).equation == fresh.type(ETA, 0.5).equation
+        for visitor in (linked, saver, fresh, opener):
+            visitor.check()
+            visitor.context.close()

@@ -1,0 +1,196 @@
+import random
+import re
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.driver import Visitor
+
+STANDARD = "/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16"
+ETA = "Learning rate η"
+
+
+def axes(visitor):
+    return visitor.stage.locator(".lp-still").evaluate_all("plots => plots.map(({_fullLayout: f}) => [f.xaxis.range, f.yaxis.range])")
+
+
+def test_dragging_eta_repaints_before_the_release_and_back_undoes_it_in_one_step(visitor):
+    before, still = visitor.open(STANDARD).equation, axes(visitor)
+    address, move = visitor.page.url, visitor.grab(ETA)
+    for share in (0.1, 0.2, 0.3, 0.35):
+        painted = visitor.painted
+        move(share)
+        expect(visitor.stage).not_to_have_attribute("data-painted", str(painted))
+    expect(visitor.stage.locator(".lp-equation")).not_to_have_text(before)
+    assert (visitor.page.url, axes(visitor)) == (address, still)
+    visitor.page.mouse.up()
+    assert f"eta={visitor.settle().box(ETA).input_value()}&" in visitor.page.url != address
+    visitor.page.go_back()
+    expect(visitor.box(ETA)).to_have_value("0.1")
+    assert visitor.settle().equation == before
+
+
+def test_sliders_work_by_keyboard_and_auto_comes_back(visitor):
+    visitor.open("/linear")
+    auto = visitor.box(ETA).input_value()
+    for name in (ETA, "Epochs", "Batch size"):
+        value = float(visitor.box(name).input_value())
+        visitor.slider(name).press("ArrowLeft")
+        assert float(visitor.settle().box(name).input_value()) < value
+    visitor.slider("Batch size").press("End")
+    assert visitor.settle().click("Auto").box(ETA).input_value() == auto
+    assert visitor.page.url.endswith("/linear?data=line&epochs=90")
+
+
+def test_the_timeline_moves_the_charts_the_equation_and_the_numbers(visitor):
+    final, loss = visitor.open("/linear").equation, visitor.number("loss")
+    label = visitor.stage.locator(".lp-epoch")
+    visitor.click("Restart")
+    assert (visitor.equation, label.inner_text()) == ("ŷ = 0·x + 0", "epoch 0 / 100")
+    assert visitor.click("Step forward").click("Step forward").click("Step back").number("loss") > 2 * loss
+    assert visitor.stage.locator(".lp-moving").nth(1).evaluate("plot => plot.data.find(trace => trace.name === 'train').x.length") == 2
+    visitor.click("Play")
+    expect(label).to_have_text("epoch 100 / 100")
+    assert visitor.equation == final
+
+
+def test_one_click_from_the_start_page_sets_something_moving(visitor):
+    visitor.open("/").page.get_by_role("button", name="Linear regression").click()
+    expect(visitor.stage.locator(".lp-epoch")).to_have_text(re.compile(r"epoch \d\d? /"))
+
+
+def test_a_run_that_blows_up_says_so_and_its_fix_recovers(visitor):
+    assert "Diverged" in visitor.open("/linear").type(ETA, 5).stage.inner_text()
+    assert "Healthy" in visitor.click("Apply fix").text
+    assert "pinned: η 5" in visitor.text
+
+
+def test_a_long_run_shows_progress_and_a_new_setting_cancels_it(visitor):
+    visitor.page.goto(f"{visitor.url}/logistic?data=adult&epochs=2000&batch_size=1")
+    expect(visitor.stage.get_by_role("progressbar")).to_be_visible()
+    epoch = visitor.stage.locator(".lp-epoch")
+    expect(epoch).not_to_have_text(epoch.inner_text())
+    visitor.type("Epochs", 2)
+    expect(epoch).to_have_text("epoch 2 / 2")
+
+
+def test_watermelon_is_drawn_on_all_three_classifiers_and_follows_the_page(visitor):
+    visitor.open("/logistic").click("Sample", "radio").choose("Data set", "Watermelon")
+    for title in ("Logistic regression", "Gaussian classifier", "LDA"):
+        visitor.go(title)
+        expect(visitor.stage.locator(".lp-still").first.locator(".point")).to_have_count(17)
+        assert visitor.number("train accuracy") == 70.6
+    assert "holds classes" in visitor.go("Linear regression").text
+
+
+def test_the_threshold_moves_the_boundary_the_matrix_and_the_point_on_the_curve(visitor):
+    def marks():
+        return visitor.stage.locator(".lp-moving").evaluate_all("plots => plots.map(plot => plot.innerHTML)")
+
+    visitor.open("/logistic?data=blobs&balance=0.2").type("Threshold", 0.6)
+    before = marks()
+    assert visitor.click("Class prior").box("Threshold").input_value() == "0.2"
+    assert all(old != new for old, new in zip(before, marks(), strict=True))
+    assert "Confusion matrix" in visitor.stage.inner_text()
+
+
+def test_clicking_the_landscape_chooses_the_start(visitor):
+    visitor.open("/linear").page.mouse.click(*visitor.place(3, -1, chart=2))
+    slope, intercept = re.fullmatch(r"ŷ = (.+)·x − (.+)", visitor.settle().click("Restart").equation).groups()
+    assert [float(slope), float(intercept)] == pytest.approx([3, 1], abs=0.06)
+
+
+def test_points_can_be_drawn_dragged_erased_and_restored(visitor):
+    mouse = visitor.open("/linear?data=drawn&solver=closed_form").page.mouse
+
+    def slope():
+        return float(visitor.settle().equation.split()[2].removesuffix("·x").replace("−", "-"))
+
+    for x in (2, 5, 8):
+        mouse.click(*visitor.place(x, x))
+        visitor.settle()
+    assert slope() == pytest.approx(1, abs=0.02)
+    visitor.click("Move")
+    mouse.move(*visitor.place(8, 8))
+    mouse.down()
+    mouse.move(*visitor.place(8, 1), steps=5)
+    expect(visitor.stage.locator(".lp-equation")).to_contain_text("ŷ = −0.1")
+    mouse.up()
+    visitor.settle().click("Erase")
+    mouse.click(*visitor.place(8, 1))
+    assert slope() == pytest.approx(1, abs=0.02)
+    visitor.click("Undo")
+    assert slope() < 0
+
+
+def test_editing_a_sample_keeps_its_model_until_a_point_changes(visitor):
+    before = visitor.open("/gaussian?data=watermelon").click("Edit points").click("+ yes").equation
+    visitor.page.mouse.click(*visitor.place(0.3, 0.1))
+    assert visitor.settle().equation != before
+    assert visitor.click("Undo").equation == before
+
+
+def test_a_sweep_cell_opens_its_run(visitor):
+    visitor.open("/compare?data=line&compare=sweep").page.mouse.click(*visitor.place(4, 0))
+    expect(visitor.box(ETA)).to_have_value("0.01")
+    assert visitor.settle().box("Batch size").input_value() == "1"
+
+
+def test_a_chart_saves_as_an_image_with_both_layers(visitor):
+    image = Image.open(visitor.open("/linear").download("Save this chart")).convert("RGB")
+    colours = {colour for _, colour in image.getcolors(2**24)}
+    assert {(0x1F, 0x86, 0xD1), (0x8A, 0x63, 0xE8)} <= colours
+
+
+@pytest.mark.parametrize("page", ["linear", "logistic", "gaussian", "lda"])
+@pytest.mark.parametrize("present", ["false", "true"])
+def test_the_stage_fits_a_projector_and_loads_nothing_from_elsewhere(visitor, page, present):
+    requested = []
+    visitor.page.on("request", lambda request: requested.append(request.url))
+    box = visitor.open(f"/{page}?present={present}").stage.bounding_box()
+    assert box["y"] + box["height"] < 768
+    assert visitor.stage.evaluate("stage => stage.scrollWidth <= stage.clientWidth")
+    assert visitor.page.get_by_test_id("stSidebar").is_visible() == (present == "false")
+    assert [url for url in requested if url.startswith("http") and not url.startswith(visitor.url)] == []
+
+
+def test_a_phone_needs_no_sideways_scrolling(browser, server):
+    phone = Visitor(browser, server.url, (390, 800), has_touch=True, color_scheme="dark")
+    for path in ("/", "/logistic", "/linear?lesson=batches", "/compare", "/data"):
+        assert phone.open(path).page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+        phone.check()
+    phone.context.close()
+
+
+def test_every_lesson_opens_from_the_gallery(visitor):
+    links = visitor.open("/lessons").page.locator(".lp-gallery a").evaluate_all("links => links.map(link => link.href)")
+    assert len(links) == 13
+    for link in links:
+        visitor.open(link.removeprefix(visitor.url)).check()
+        assert "What to notice" in visitor.text
+        assert visitor.painted
+
+
+def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(visitor, browser, server):
+    rng, page = random.Random(3), visitor.open("/logistic?data=moons").page
+    for step in range(36):
+        action, sliders = rng.choice(["drag", "drag", "page", "data", "play", "back"]), visitor.stage.locator(".lp-slider [type=range]")
+        if action == "drag" and sliders.count():
+            sliders.first.focus()
+            for _ in range(6):
+                page.keyboard.press(rng.choice(["ArrowLeft", "PageUp", "PageDown", "End"]))
+        elif action == "page":
+            page.get_by_test_id("stHeader").get_by_role("link", name=rng.choice(["Logistic regression", "Gaussian classifier", "LDA"])).click()
+        elif action == "data":
+            page.get_by_role("radio", name=rng.choice(["Generate", "Sample"])).click()
+        elif action == "play":
+            page.evaluate("document.querySelector('.lp-timeline:not([hidden]) .lp-play')?.click()")
+        elif step > 12 and page.evaluate("navigation.currentEntry.index") > 1:
+            page.go_back()
+        if step % 9 == 8:
+            expect(visitor.settle().stage.get_by_role("button", name="Pause")).to_have_count(0)
+            visitor.check()
+            other = Visitor(browser, "").open(page.url)
+            assert other.stage.inner_text() == visitor.stage.inner_text()
+            other.context.close()

@@ -1,0 +1,195 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import DataError, GaussianClassifier, LinearRegression, LogisticRegression, prepare, read_table
+from tests.tables import fitted, table
+
+close = np.testing.assert_allclose
+
+
+def frame(n=60, **columns):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=n)
+    return pd.DataFrame({"x": x, **columns, "y": 2 * x + rng.normal(size=n)})
+
+
+def cautions(data):
+    return {caution.kind: caution.fix for caution in data.cautions}
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "task"),
+    [("iris", "species", "classification"), ("auto_mpg", "origin", "classification"), ("diabetes", "progression", "regression"), ("mnist_test", "digit", "regression")],
+)
+def test_the_target_is_guessed(name, target, task):
+    data = prepare(table(name))
+    assert (data.target.name, data.task) == (target, task)
+    assert data.notes[0].startswith(f"Predicting “{target}” from")
+
+
+@pytest.mark.parametrize(
+    ("file", "target"),
+    [
+        ("samples/mnist_test.csv.gz", "column 1"),
+        ("reference/vowel_train.csv", "y"),
+        ("wild/horse_colic.data", "column 28"),
+        ("wild/islr_auto.data", "origin"),
+        ("wild/watermelon_gbk.csv", "好瓜"),
+        ("wild/china_nbs_gdp_gbk.csv", "1993年"),
+    ],
+)
+def test_the_target_is_guessed_in_real_files(shared, file, target):
+    assert prepare(read_table(shared / file).frame).target.name == target
+
+
+def test_every_wild_file_gives_a_model(shared):
+    for path in sorted(set((shared / "wild").iterdir()) - {shared / "wild" / "expected.json", shared / "wild" / "hud_regions_utf16.csv"}):
+        data = prepare(read_table(path).frame)
+        model = fitted(LogisticRegression() if data.class_names else LinearRegression(), data)
+        assert model.score(data.X_train, data.y_train) > 0.3, path.name
+        assert not {"编号", "No", "Row", ""} & set(data.features)
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive"), [([0, 1, 1], "1"), (["no", "Yes", "Yes"], "Yes"), ([False, True, True], "True"), (["否", "是", "是"], "是"), (["cat", "dog", "dog"], "cat"), (["M", "F", "F"], "M")]
+)
+def test_the_positive_class_says_yes_or_is_the_rarer(labels, positive):
+    data = prepare(pd.DataFrame({"x": [3.0, 1, 2], "label": labels}))
+    assert data.class_names[1] == positive
+    assert data.y_train.tolist() == [int(str(label) == positive) for label in labels]
+
+
+def test_spellings_of_a_label_are_one_class():
+    data = prepare(pd.DataFrame({"x": [5.0, 1, 2, 3, 4], "label": ["yes", "Yes", " yes ", "NO", "ｎｏ"]}))
+    assert data.y_train.tolist() == [1, 1, 1, 0, 0]
+
+
+def test_several_classes_can_count_as_positive():
+    data = prepare(table("mnist_test"), task="classification", positive=range(5, 10), test_fraction=0)
+    assert np.array_equal(data.y_train, table("mnist_test")["digit"] >= 5)
+
+
+def test_a_test_file_is_matched_by_name_and_its_labels_by_spelling():
+    train = pd.DataFrame({"Age": [20.0, 30, 50], "income": ["<=50K", "<=50K", ">50K"]})
+    data = prepare(train, test=pd.DataFrame({"income": [">50K.", "<=50K."], "age": [60, 10]}))
+    assert (data.X_test.tolist(), data.y_test.tolist()) == ([[60], [10]], [1, 0])
+    with pytest.raises(DataError, match=r"“rich”.*“<=50K” and “>50K”"):
+        prepare(train, test=pd.DataFrame({"income": ["rich"], "Age": [60]}))
+    with pytest.raises(DataError, match="lack “Age”"):
+        prepare(train, test=pd.DataFrame({"income": [">50K"]}))
+
+
+@pytest.mark.parametrize("name", ["id", "编号", "", "PassengerId", "Serial No.", "column 1"])
+def test_a_row_number_is_left_out_with_a_note(name):
+    data = prepare(table("iris").assign(**{name: range(1, 151)})[[name, *table("iris")]])
+    assert name not in data.features
+    assert f"row number: “{name}”" in " ".join(data.notes)
+
+
+@pytest.mark.parametrize("name", ["x", "id", "number of staff"])
+def test_a_count_is_the_feature_where_nothing_else_is(name):
+    assert prepare(pd.DataFrame({name: [1, 2, 3, 4], "y": [3.0, 5, 8, 9]})).features == [name]
+
+
+def test_constants_and_free_text_are_left_out_with_a_note():
+    data = prepare(frame(flag=1, comment=[f"remark {k}" for k in range(60)]))
+    assert data.features == ["x"]
+    assert all(words in " ".join(data.notes) for words in ("constant: “flag”", "free text: “comment”"))
+
+
+def test_categories_are_coded_against_the_most_frequent_level_and_a_gap_is_a_level():
+    data = prepare(frame(6, size=["S", "M", "M", None, "m", "L"]))
+    assert data.feature_names == ["x", "size = (gap)", "size = L", "size = S"]
+    assert data.X_train[:, 1:].tolist() == [[0, 0, 1], [0, 0, 0], [0, 0, 0], [1, 0, 0], [0, 0, 0], [0, 1, 0]]
+
+
+def test_nothing_is_learnt_from_the_test_rows():
+    rows = pd.DataFrame({"x": [1, 2, 9, np.nan, 100, np.nan], "kind": list("aabacc"), "y": [1.5, 2, 3, 4, 5, 6]})
+    data = prepare(rows, test_fraction=1 / 3, split="last")
+    assert data.X_train[3, 0] == data.X_test[1, 0] == 2
+    assert data.feature_names == ["x", "kind = b"]
+    assert "level that training did not learn" in " ".join(data.notes)
+    assert np.array_equal(data.encode(rows.iloc[4:, ::-1]), data.X_test)
+
+
+def test_rows_without_a_target_go_and_gaps_can_be_dropped():
+    filled, dropped = (prepare(table("penguins"), "sex", gaps=gaps, test_fraction=0) for gaps in ("fill", "drop"))
+    assert len(filled.y_train) == len(dropped.y_train) == 333
+    assert "11 rows with no value of “sex”" in " ".join(filled.notes)
+    cars = prepare(table("auto_mpg"), "mpg", gaps="drop", test_fraction=0)
+    assert (len(cars.y_train), cars.filled, prepare(table("auto_mpg"), "mpg", test_fraction=0).filled) == (392, 0, 5)
+
+
+def test_dates_become_days_and_their_order_is_pointed_out():
+    data = prepare(frame(day=pd.date_range("2024-03-01", periods=60)))
+    assert cautions(data) == {"date_order": {"split": "last"}}
+    cured = prepare(frame(day=pd.date_range("2024-03-01", periods=60)), split="last")
+    assert (cured.X_test[:, 1].tolist(), cured.cautions) == (list(range(48, 60)), [])
+    assert cured.encode(pd.DataFrame({"x": ["1.5"], "day": ["2024-03-11"]})).tolist() == [[1.5, 10]]
+
+
+def test_the_split_is_seeded_stratified_and_absent_under_30_rows():
+    first, again, other = (prepare(table("iris"), split_seed=seed) for seed in (1, 1, 2))
+    assert np.bincount(first.y_test).tolist() == [10, 10, 10]
+    assert first.test_rows.tolist() == again.test_rows.tolist() != other.test_rows.tolist()
+    assert [len(prepare(frame(n)).y_test) for n in (29, 30)] == [0, 6]
+    assert 2 in prepare(frame(40).assign(y=["a", "b"] * 19 + ["a", "c"]), test_fraction=0.9).y_train
+
+
+def test_polynomial_terms_are_named_as_they_are_computed():
+    data = prepare(pd.DataFrame({"a": [9.0, 10, 11], "on": [0, 1, 0], "y": [1.5, 2, 4]}), degree=2)
+    assert data.feature_names == ["a", "on", "(a − 10)²", "(a − 10) · (on − 0.33)"]
+    close(data.X_train[0], [9, 0, 1, 0.33])
+
+
+def test_a_code_for_gaps_is_pointed_out_and_cured(shared):
+    rows = read_table(shared / "wild" / "air_quality_uci.csv").frame
+    spoilt = prepare(rows, "CO(GT)")
+    cured = prepare(rows, "CO(GT)", **cautions(spoilt)["gap_code"])
+    assert cautions(spoilt)["gap_code"] == {"gap_codes": [-200]}
+    assert "gap_code" not in cautions(cured)
+    assert fitted(LinearRegression(), cured).score(cured.X_test, cured.y_test) > 0.9
+
+
+@pytest.mark.parametrize(("odd", "coded"), [(-999, True), (9999, True), (99, False)])
+def test_a_code_must_lie_apart_from_the_other_values(odd, coded):
+    assert ("gap_code" in cautions(prepare(frame(score=[odd, odd, *range(40, 98)])))) == coded
+
+
+def test_a_feature_that_gives_the_target_away_is_pointed_out():
+    rows = frame()
+    assert cautions(prepare(rows.assign(cents=100 * rows["y"]), "y")) == {"leak": {"features": ["x"]}}
+    labelled = rows.assign(y=rows["y"] > 0, verdict=np.where(rows["y"] > 0, "pass", "fail"))
+    assert cautions(prepare(labelled, "y")) == {"leak": {"features": ["x"]}}
+    assert prepare(table("breast_cancer")).cautions == []
+
+
+def test_rare_levels_are_pointed_out_and_pooled():
+    rows = frame(town=["a"] * 30 + ["b"] * 22 + list("ccddeeff"))
+    cured = prepare(rows, test_fraction=0, **cautions(prepare(rows))["rare_levels"])
+    assert (cured.feature_names, cured.X_train[:, 2].sum()) == (["x", "town = b", "town = (rare)"], 8)
+
+
+def test_adult_as_published_gives_the_known_accuracies(shared):
+    train, test = (read_table(shared / "samples" / f"adult.{part}.gz").frame for part in ("data", "test"))
+    data = prepare(train, test=test)
+    close([fitted(model, data).score(data.X_test, data.y_test) for model in (GaussianClassifier(), LogisticRegression())], [0.844, 0.852], atol=0.0011)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"target": "colour"}, "no column “colour”"),
+        ({"target": "species", "task": "regression"}, "not numbers"),
+        ({"target": "petal_length", "task": "classification"}, "too many for classes"),
+        ({"features": ["species"]}, "is the target"),
+        ({"positive": "rose"}, "some, but not all"),
+        ({"degree": 13}, "2,000 columns"),
+        ({"split": "last", "test_fraction": 0.4}, "never see that class"),
+        ({"test_fraction": 20}, "test_fraction"),
+    ],
+)
+def test_what_cannot_be_done_is_named(settings, cause):
+    with pytest.raises(DataError, match=cause):
+        prepare(table("iris"), **settings)
