@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import shell
+from ui import direct, shell
 from ui.shell import page_file
 
 
@@ -23,4 +23,4 @@ def main() -> None:
 
 
 # As an App, the list above also serves a deep link to a server that has only just started.
-app = st.App(main, lifespan=shell.lifespan)
+app = st.App(main, routes=[direct.ROUTE], lifespan=shell.lifespan)

@@ -33,7 +33,8 @@ HEADINGS = {
 def show(page: str) -> None:
     visit = current()
     try:
-        work = scenes.gather(visit, page)
+        with visit.lock:
+            work = scenes.gather(visit, page)
     except DataError:  # a canvas with too few points; the stage says so
         return
     if not work.main.job.done:

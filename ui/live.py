@@ -1,7 +1,9 @@
 """A model page's stage: take in what the visitor did, advance the run, and describe the picture."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -9,6 +11,7 @@ import streamlit as st
 from core import DataError
 
 from . import address, editing, runs, scenes, stage
+from .direct import Line
 from .drawing import can_edit
 from .figures import curves, landscape, readouts
 from .figures.chart import Chart
@@ -23,16 +26,39 @@ MOST_FRAMES = 200
 FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
 
 
+@st.fragment(key="stage")
+def show(page: str) -> None:
+    visit, message = current(), stage.inbox("stage")
+    line = st.session_state.setdefault(f"line-{page}", Line(partial(_answer_directly, visit, page)))
+    stage.mount("stage", _content(visit, page, message) | {"line": line.address}, _received)
+    if message.settle:
+        address.write(visit)
+
+
 def _received(message: Message) -> None:
     visit = current()
+    _take_in(visit, message)
     source = visit.settings()["data"]
-    _set_values(visit, dict(message.values))
-    for event in message.pointer:
-        _point(visit, event)
-    if message.settle and (visit.screen.get("source") != visit.settings()["data"] or source == "drawn"):
+    if message.settle and (source == "drawn" or source != visit.screen.get("source")):
         st.rerun()  # the sidebar describes the data too
     if message.settle:
         st.rerun(["stage", "details"])
+
+
+def _answer_directly(visit: Visit, page: str, body: str) -> str:
+    message = Message(**json.loads(body) | {"settle": False})
+    with visit.lock:
+        if visit.page != page or "settled" not in visit.screen:  # a full rerun is on its way
+            return ""
+        _take_in(visit, message)
+        return stage.encode(_content(visit, page, message) | {"ack": message.seq})
+
+
+def _take_in(visit: Visit, message: Message) -> None:
+    with visit.lock:
+        _set_values(visit, dict(message.values))
+        for event in message.pointer:
+            _point(visit, event)
 
 
 def _set_values(visit: Visit, values: Json) -> None:
@@ -68,33 +94,25 @@ def _point(visit: Visit, event: Json) -> None:
         visit.change(start=(float(across), x, float(up), y))
 
 
-def state_of(visit: Visit, work: scenes.Work | None) -> object:
-    """Changes whenever the findings and the tabs would."""
-    progress = None if work is None else (work.jobs[0].done, all(job.done for job in work.jobs))
-    return visit.settings(), visit.drawing, progress
-
-
-@st.fragment(key="stage")
-def show(page: str) -> None:
-    visit, message = current(), stage.inbox("stage")
-    settle = message.settle or "source" not in visit.screen
-    visit.screen.setdefault("source", visit.settings()["data"])
-    try:
-        work = scenes.gather(visit, page)
-    except DataError as error:
-        work, content = None, _without_model(visit, page, error)
-    else:
-        # On large data, the run itself is painted before any time goes on the pins or the optimum.
-        alone = not work.main.job.done and work.scene.data.X_train.size > 50_000
-        runs.advance(work.jobs[:1] if alone else work.jobs)
-        more = not all(job.done for job in work.jobs)
-        content = _with_model(visit, page, work, message, settle) | {"more": more}
-    if settle:
-        visit.screen["settled"] = state_of(visit, work)
-    settled = visit.screen["settled"] == state_of(visit, work)
-    stage.mount("stage", content | {"heading": VIEWS[page].title, "settled": settled}, _received)
-    if message.settle:
-        address.write(visit)
+def _content(visit: Visit, page: str, message: Message) -> Json:
+    with visit.lock:
+        settle = message.settle or "settled" not in visit.screen
+        visit.screen.setdefault("source", visit.settings()["data"])
+        try:
+            work = scenes.gather(visit, page)
+        except DataError as error:
+            done, content = [], _without_model(visit, page, error)
+        else:
+            # On large data, the run itself is painted before any time goes on the pins or the optimum.
+            alone = not work.main.job.done and work.scene.data.X_train.size > 50_000
+            runs.advance(work.jobs[:1] if alone else work.jobs)
+            done, content = [job.done for job in work.jobs], _with_model(visit, page, work, message, settle)
+        state = visit.settings(), visit.drawing, done[:1], all(done)  # changes whenever the details would
+        if settle:
+            visit.screen["settled"] = state
+        visit.revision += 1
+        flags = {"more": not all(done), "settled": visit.screen["settled"] == state, "revision": visit.revision}
+        return content | flags | {"heading": VIEWS[page].title}
 
 
 def _without_model(visit: Visit, page: str, error: DataError) -> Json:

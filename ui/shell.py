@@ -27,8 +27,9 @@ def show(pages: Sequence[StreamlitPage]) -> None:
     page = st.navigation(list(pages), position="top")
     st.set_page_config(f"{page.title} · Linear Playground", layout="wide")
     visitor = visit.current()
-    visitor.screen = {}
-    address.read(visitor, page.url_path)
+    with visitor.lock:
+        visitor.screen = {}
+        address.read(visitor, page.url_path)
     presenting = visitor.settings()["present"]
     st.html(_style("page.css") + _style("present.css") * presenting)
     with st.container(key="present"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from secrets import token_hex
-from threading import Lock
+from threading import Lock, RLock
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -42,6 +42,8 @@ class Visit:
     undo: list[Drawing] = field(default_factory=list)
     held: int | None = None  # the point being dragged
     autoplay: bool = False
+    lock: RLock = field(default_factory=RLock)  # a drag's messages arrive beside Streamlit's reruns
+    revision: int = 0  # counts the stage's answers, so that the browser can ignore one that is overtaken
     keys: dict[str, str] = field(default_factory=dict)
     kept: dict[Hashable, Any] = field(default_factory=dict)  # data sets, runs and the like, by their settings
     screen: dict[Hashable, Any] = field(default_factory=dict)  # charts as last drawn; a full rerun empties it

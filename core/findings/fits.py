@@ -13,7 +13,10 @@ from .finding import Finding
 def stands_above(train: Array, test: Array, parameters: int, baseline: float) -> bool:
     """Is the test loss well above the train loss, given each row's loss?"""
     # With 50 rows for each parameter, chance cannot be fitted; a gap then has another cause.
-    if len(test) < 2 or parameters * 50 < len(train) or test.mean() < 1.25 * train.mean() + 1e-3 * baseline:
+    if len(test) < 2 or parameters * 50 < len(train):
+        return False
+    # Every fit does a little better on its own rows. The gap must matter, beside the loss and the task.
+    if test.mean() - train.mean() < max(train.mean() / 4, min(baseline / 10, 2 * train.mean() + baseline / 1000)):
         return False
     if test.mean() > max(10 * train.mean(), baseline):
         return True

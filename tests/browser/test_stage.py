@@ -90,7 +90,7 @@ def test_the_threshold_moves_the_boundary_the_matrix_and_the_point_on_the_curve(
 
     visitor.open("/logistic?data=blobs&balance=0.2").type("Threshold", 0.6)
     before = marks()
-    assert visitor.click("Class prior").box("Threshold").input_value() == "0.2"
+    assert float(visitor.click("Class prior").box("Threshold").input_value()) == pytest.approx(0.2, abs=0.005)
     assert all(old != new for old, new in zip(before, marks(), strict=True))
     assert "Confusion matrix" in visitor.stage.inner_text()
 

@@ -58,10 +58,10 @@ class Chart:
         return Chart(self.title if title is None else title, layout, traces)
 
 
-def pack(values: ArrayLike) -> dict[str, Any]:
+def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
     """Plotly's binary form of an array. Unlike JSON, it can hold NaN."""
-    array = np.ascontiguousarray(values, dtype="<f8")
-    return {"dtype": "f8", "bdata": b64encode(array.data).decode(), "shape": list(array.shape)}
+    array = np.ascontiguousarray(values, dtype=f"<{dtype}")
+    return {"dtype": dtype, "bdata": b64encode(array.data).decode(), "shape": list(array.shape)}
 
 
 def plain(text: str, most: int = 48) -> str:

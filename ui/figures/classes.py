@@ -3,7 +3,6 @@
 
 import numpy as np
 
-from core import GaussianClassifier
 from core.arrays import Array
 from core.metrics import decide, log_odds, log_probabilities
 
@@ -64,11 +63,6 @@ def held_point(scene: Scene) -> list[Trace]:
     return [class_markers(scene.held[:1], scene.held[1:2], int(k), size=point_size(len(points.y)) + 5) for k in classes[:1]]
 
 
-def _is_curved(scene: Scene) -> bool:
-    quadratic = isinstance(scene.model, GaussianClassifier) and scene.model.covariance != "shared"
-    return quadratic or not scene.binary or bool(scene.data.encoder.products) or any(_is_curved(o.scene) for o in scene.overlays)
-
-
 def _other_boundaries(scene: Scene, grid: Grid, base: Array) -> list[Trace]:
     traces = [boundary(grid, o.scene.scores(base), scene.threshold, o.colour, o.label, 2) for o in scene.overlays]
     exact = scene.exact_scores(base)
@@ -93,7 +87,7 @@ def plane(scene: Scene) -> Chart:
     i, j = slice_columns(scene)
     points, whole = scene.points, len(scene.columns) == 2
     x_span, y_span = scene.spans or (span_of(points.X[:, i]), span_of(points.X[:, j]))
-    grid = Grid.over(x_span, y_span, _is_curved(scene))
+    grid = Grid.over(x_span, y_span)
     base = np.tile(np.asarray(scene.data.X_train[:, : len(scene.columns)].mean(axis=0)), (len(grid.x) * len(grid.y), 1))
     base[:, [i, j]] = grid.points
 
@@ -105,7 +99,7 @@ def plane(scene: Scene) -> Chart:
         edge = boundary(grid, scores, scene.threshold, RUN, "boundary", 3.5 if scene.binary else 2)
         return [*shading(grid, scores, scene.threshold), edge, rings(scene, epoch, X[:, i], X[:, j]), *held_point(scene)]
 
-    deepens = "; deeper shades pass 75% and 90%" * scene.binary
+    deepens = "; a deeper shade is a surer one" * scene.binary
     title = f"The predicted class{deepens}" if whole else f"A slice, with the other {len(scene.columns) - 2} columns at their means. Rings mark the full model's mistakes"
     layout = axes(scene.columns[i], scene.columns[j], x_span, y_span)
     still = class_dots(scene, points, points.X[:, i], points.X[:, j])
@@ -121,11 +115,9 @@ def along_the_score(scene: Scene) -> Chart:
     """Many columns, two classes: on the axis of the model's own score, the boundary is exact."""
     reach = max(3.0, 1.1 * float(np.quantile(np.abs(scene.model.decision_function(scene.movers.X)), 0.95)))
     span: Span = (-reach, reach)
-    grid = Grid.over(span, (-0.55, 1.55), curved=False)
-
-    def run(scene: Scene) -> list[Trace]:
-        scores = grid.points[:, 0]
-        return [*shading(grid, scores, scene.threshold), boundary(grid, scores, scene.threshold, RUN, "boundary", 3.5)]
+    grid = Grid.over(span, (-0.55, 1.55), rows=3)
+    across = grid.points[:, 0]
+    still = [*shading(grid, across, scene.threshold), boundary(grid, across, scene.threshold, RUN, "boundary", 3.5)]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         points = scene.movers
@@ -134,14 +126,14 @@ def along_the_score(scene: Scene) -> Chart:
         return class_dots(scene, points, scores, points.y + 0.85 * _jitter(len(scores)), still=False)
 
     layout = axes("score (log-odds); far points stop at the edge", "true class", span, (-0.55, 1.55), **ticks(scene.data.class_names))
-    return Chart(f"All {len(scene.columns):,} columns, projected on the model's score{scene.movers.note}", layout, (), run, now)
+    return Chart(f"All {len(scene.columns):,} columns, projected on the model's score{scene.movers.note}", layout, still, now=now, watch=("threshold",))
 
 
 def one_feature(scene: Scene) -> Chart:
     points, K = scene.points, len(scene.data.class_names)
     x_span, y_span = span_of(points.X[:, 0]), (-0.1 if scene.binary else -0.06 - 0.06 * K, 1.1)
     heights = (points.y if scene.binary else -0.06 - 0.06 * points.y) + 0.04 * _jitter(len(points.y))
-    grid = Grid(np.linspace(*x_span, 200), np.array(y_span))
+    grid = Grid(np.linspace(*x_span, 201), np.linspace(*y_span, 3))
     x, both = grid.x, grid.points[:, :1]
 
     def run(scene: Scene) -> list[Trace]:

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Array
 from core.training.history import History
 
-from .chart import INK, RUN, TEST, TRUTH, Chart, Span, Trace, axes, line, markers, ticks, within
+from .chart import INK, RUN, TEST, TRUTH, Chart, Span, Trace, axes, hover, line, markers, ticks, within
 from .scene import Scene
 
 MOST_WEIGHTS = 12
@@ -29,11 +29,11 @@ def planned(scene: Scene) -> int:
 
 def growing(values: Array, colour: str, name: str, width: float = 2.5, dash: str = "solid") -> Trace:
     """A curve by epoch, which playback reveals bit by bit."""
-    return line(np.arange(len(values)), values, colour, name, width, dash, meta={"reveal": 1})
+    return line(np.arange(len(values)), values, colour, name, width, dash, meta={"reveal": 1}, **hover(name))
 
 
 def _by_epoch(
-    scene: Scene, title: str, y_title: str, y_axis: Span, log: bool, read: Callable[[History], tuple[Array, Array]], best: Callable[[Scene], float | None]
+    scene: Scene, title: str, y_title: str, y_axis: Span, log: bool, read: Callable[[History], tuple[Array, Array]], best: float | None = None
 ) -> Chart:
     length = max(1, planned(scene), *(planned(o.scene) for o in scene.overlays if o.scene.history))
     x_span = (-0.02 * length, 1.02 * length)
@@ -44,17 +44,13 @@ def _by_epoch(
     def run(scene: Scene) -> list[Trace]:
         train, test = read(history_of(scene))
         traces = [growing(shown(read(o.scene.history)[0]), o.colour, "", 1.8) for o in scene.overlays if o.scene.history]
-        if (level := best(scene)) is not None:
-            traces.append(line(x_span, [level, level], INK, "best possible", 1.2, "dash"))
         return [*traces, growing(shown(train), RUN, "train"), *[growing(shown(test), TEST, "test", 2, "dot")] * bool(len(test))]
-
-    def now(scene: Scene, epoch: int) -> list[Trace]:
-        return [markers([epoch], shown(read(history_of(scene))[0][epoch : epoch + 1]), RUN, size=9)]
 
     layout = axes(step_name(scene), y_title, x_span, y_axis, type="log" if log else "linear")
     layout["xaxis"] |= {"dtick": 1} if length < 8 else {}
     layout["yaxis"] |= {"nticks": 5} | ({"dtick": max(1, round((y_axis[1] - y_axis[0]) / 4))} if log else {})
-    return Chart(title, layout, (), run, now, watch=("epochs",))
+    still = [] if best is None else [line(x_span, [best, best], INK, "best possible", 1.2, "dash")]
+    return Chart(title, layout, still, run, watch=("epochs",))
 
 
 def loss_span(histories: list[History]) -> tuple[Span, bool]:
@@ -70,13 +66,13 @@ def loss_span(histories: list[History]) -> tuple[Span, bool]:
 def loss_curves(scene: Scene) -> Chart:
     span, log = loss_span([history_of(scene), *(o.scene.history for o in scene.overlays if o.scene.history)])
     name = "cross-entropy" if scene.data.class_names else "mean squared error"
-    return _by_epoch(scene, f"Loss: how wrong it is ({name})", "loss (log scale)" if log else "loss", span, log, lambda h: (h.train_loss, h.test_loss), lambda s: s.best.loss if s.best else None)
+    return _by_epoch(scene, f"Loss: how wrong it is ({name})", "loss (log scale)" if log else "loss", span, log, lambda h: (h.train_loss, h.test_loss), scene.best and scene.best.loss)
 
 
 def score_curves(scene: Scene) -> Chart:
     name = "accuracy" if scene.data.class_names else "R²"
     title = "Accuracy" + " at threshold 0.5" * scene.binary if scene.data.class_names else "R²: the share of variance explained"
-    return _by_epoch(scene, title, name, (-0.03, 1.03), False, lambda h: (h.train_score, h.test_score), lambda _: None)
+    return _by_epoch(scene, title, name, (-0.03, 1.03), False, lambda h: (h.train_score, h.test_score))
 
 
 def weights_chart(scene: Scene) -> Chart:

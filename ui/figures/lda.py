@@ -153,8 +153,8 @@ def projection(scene: Scene) -> Chart:
     raw = scene.spans if plane.across.shape == (2, 2) else None
     spans = raw or (span_of(x), span_of(y))
     reach = 3 * float(np.max(np.diff(spans).ravel() / plane.unit))  # equal scales widen one axis
-    ends = np.mean(spans, axis=1)[:, None] + np.outer(plane.unit * reach / 2.5, [-1, 1])
-    grid = Grid.over((ends[0, 0], ends[0, 1]), (ends[1, 0], ends[1, 1]), curved=not scene.binary)
+    ends = np.mean(spans, axis=1)[:, None] + np.outer(plane.unit * reach / 3, [-1, 1])
+    grid = Grid.over((ends[0, 0], ends[0, 1]), (ends[1, 0], ends[1, 1]))
     rows = plane.origin + grid.points @ plane.back
 
     def ray(shape: Geometry, angle: float, distances: Array) -> Array:

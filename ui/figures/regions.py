@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from contourpy import ContourGenerator, contour_generator
+from scipy.special import expit
 
 from core.arrays import Array
 from core.metrics import log_odds
 
-from .chart import Span, Trace, area, class_colour, line
+from .chart import Span, Trace, area, class_colour, faded, line, pack
 
-SURE = (0.75, 0.9)  # the probabilities at which the shading deepens
+TINT = [[0, faded(class_colour(0), 0.3)], [0.5, faded(class_colour(0), 0)], [0.5, faded(class_colour(1), 0)], [1, faded(class_colour(1), 0.3)]]
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,8 @@ class Grid:
     y: Array
 
     @classmethod
-    def over(cls, x: Span, y: Span, curved: bool) -> "Grid":
-        """A straight boundary is found exactly from the four corners."""
-        return cls(np.linspace(*x, 80 if curved else 2), np.linspace(*y, 64 if curved else 2))
+    def over(cls, x: Span, y: Span, rows: int = 57) -> "Grid":
+        return cls(np.linspace(*x, 73), np.linspace(*y, rows))
 
     @property
     def points(self) -> Array:
@@ -52,12 +52,12 @@ def shading(grid: Grid, scores: Array, threshold: float = 0.5) -> list[Trace]:
     """Each region has the colour of the class predicted there. With two classes it deepens with the probability."""
     if scores.ndim > 1:
         return [area(*grid.above(lead, 0), class_colour(k), 0.16) for k, lead in enumerate(_leads(scores))]  # type: ignore[call-arg]
-    traces, cut = [], log_odds(threshold)
-    for k, sign in enumerate((-1, 1)):
-        for level in (sign * cut, *(max(sign * cut, log_odds(p)) for p in SURE)):
-            x, y = grid.above(sign * scores, level)
-            traces.append(area(x, y, class_colour(k), 0.085))
-    return traces
+    # One coarse, smoothed heat-map draws in half the time of a few filled bands.
+    p = expit(scores.reshape(len(grid.y), len(grid.x))[::2, ::2])
+    lean = (p - threshold) / np.where(p > threshold, 1 - threshold, threshold)
+    places = {"x0": grid.x[0], "dx": grid.x[2] - grid.x[0], "y0": grid.y[0], "dy": grid.y[2] - grid.y[0]}
+    look = {"zmin": -100, "zmax": 100, "zsmooth": "fast", "colorscale": TINT, "showscale": False, "hoverinfo": "skip"}
+    return [{"type": "heatmap", "z": pack(np.round(100 * lean), "i1"), **places, **look}]
 
 
 def boundary(grid: Grid, scores: Array, threshold: float, colour: str, name: str, width: float, dash: str = "solid") -> Trace:

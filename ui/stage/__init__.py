@@ -58,6 +58,11 @@ def inbox(key: str) -> Message:
     return message
 
 
+def encode(content: Json) -> str:
+    """Left to Streamlit, a stray NumPy number or NaN would spoil the whole message without a word."""
+    return json.dumps(content, default=np.generic.item, allow_nan=False, separators=(",", ":"))
+
+
 def mount(key: str, content: Json, on_message: Callable[[Message], None] | None = None) -> None:
     """Show `content`; `assets/stage.js` lists what it may hold."""
 
@@ -67,9 +72,7 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         if on_message:
             on_message(message)
 
-    content = {"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}
-    # Left to Streamlit, a stray NumPy number or NaN would spoil the whole message without a word.
-    data = {**_folders(), "content": json.dumps(content, default=np.generic.item, allow_nan=False, separators=(",", ":"))}
+    data = {**_folders(), "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content})}
     component = v2.component("stage", js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
 

@@ -4,8 +4,9 @@ const LOST = 4000; // ms after which a reply is given up on
 const REST = 200; // ms without input after which the hand has come to rest
 
 export class Channel {
-  constructor(describe) {
+  constructor(describe, deliver) {
     this.describe = describe; // what else each message should say
+    this.deliver = deliver; // takes an answer that came directly
     this.seq = Date.now(); // a remounted stage must not repeat an earlier number
     this.waiting = null;
     this.flying = null;
@@ -46,16 +47,19 @@ export class Channel {
     return Boolean(this.waiting || this.flying);
   }
 
-  /** Take in Python's content. Returns the message that it answers, if any. */
-  receive(data, post) {
-    this.post = post;
-    this.data = data;
+  /** Take in Python's content. Returns the message that it answers, and whether it is the newest content. */
+  receive(data) {
     const answered = this.flying?.seq === data.ack ? this.flying : null;
     if (answered) {
       this.flying = null;
       clearTimeout(this.timeout);
     }
-    return answered;
+    // An answer can be overtaken by one that came the other way. A new line means a new session.
+    const newest = (data.line && data.line !== this.line) || !(data.revision <= this.data?.revision);
+    if (data.line && (data.line !== this.line || this.socket.readyState === WebSocket.CLOSED)) this.connect(data.line);
+    this.line = data.line ?? this.line;
+    if (newest) this.data = data;
+    return { answered, newest };
   }
 
   /** Send what is waiting; else ask for the next slice of work, or say that the hand has come to rest. */
@@ -75,17 +79,35 @@ export class Channel {
     this.flying = { ...this.waiting, ...this.describe(), seq: ++this.seq };
     this.waiting = null;
     if (this.closed) return;
-    this.post("message", this.flying);
+    const message = this.flying;
+    this.direct = this.socket?.readyState === WebSocket.OPEN && !message.settle;
+    if (this.direct) this.socket.send(JSON.stringify(message));
+    else this.throughStreamlit(message);
+  }
+
+  /** Open the direct line. Without it everything still works, through Streamlit. */
+  connect(line) {
+    this.socket?.close();
+    const socket = (this.socket = new WebSocket(new URL(line, location.href).href.replace(/^http/, "ws")));
+    const giveUp = () => this.direct && this.flying && this.throughStreamlit(this.flying);
+    socket.onmessage = ({ data }) => (data ? this.deliver(JSON.parse(data)) : giveUp());
+    socket.onclose = giveUp;
+  }
+
+  throughStreamlit(message) {
+    if (this.closed) return;
+    this.direct = false;
+    this.post("message", message);
     this.timeout = setTimeout(() => {
       // Values can safely be sent twice. A click cannot.
-      const { values, frames } = this.flying;
       this.flying = null;
-      this.request({ frames, values: { ...values, ...this.waiting?.values } });
+      this.request({ frames: message.frames, values: { ...message.values, ...this.waiting?.values } });
     }, LOST);
   }
 
   close() {
     this.closed = true;
+    this.socket?.close();
     clearTimeout(this.timeout);
   }
 }

@@ -6,6 +6,7 @@ import { revealed, stillLayout, themed } from "./figure.js";
 
 const GLYPHS = { circle: "●", square: "■", diamond: "◆", "triangle-up": "▲", "triangle-down": "▼", star: "★", cross: "✚", x: "✖" };
 const OPEN_GLYPHS = { "circle-open": "○", "square-open": "□" };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const TOUCH = matchMedia("(pointer: coarse)").matches; // there, a drag must scroll the page
 
 export class Chart {
@@ -95,6 +96,7 @@ export class Chart {
     const clear = { paper_bgcolor: "#0000", plot_bgcolor: "#0000", showlegend: false, font: full.font };
     const margin = { l, r, t, b, autoexpand: false };
     this.axes = { ...clear, ...this.drawnSize, margin, xaxis: axis(full.xaxis), yaxis: axis(full.yaxis) };
+    this.look = null;
     this.drawMoving();
   }
 
@@ -105,7 +107,14 @@ export class Chart {
   drawMoving() {
     this.moved = false;
     const traces = this.traces();
-    if (this.axes && (traces.length || this.moving.data)) this.Plotly.react(this.moving, traces, this.axes, { staticPlot: true });
+    if (!this.axes || !(traces.length || this.moving.data)) return;
+    // Where only places have changed, `animate` moves the marks at half the cost of `react`.
+    // It would erase a heat-map.
+    const look = JSON.stringify(traces.map(({ x, y, ...style }) => [style.type === "scatter" && style, x?.length > 0]));
+    const same = look === this.look && traces.every((trace) => trace.type === "scatter");
+    this.look = look;
+    if (same) this.Plotly.animate(this.moving, { data: traces.map(({ x, y }) => ({ x, y })) }, AT_ONCE).catch(() => {});
+    else this.Plotly.react(this.moving, traces.map((trace) => ({ ...trace })), this.axes, { staticPlot: true });
   }
 
   showLegend() {

@@ -1,6 +1,6 @@
 // Python's figure data, made ready for Plotly: arrays unpacked, and the theme's colours and sizes filled in.
 
-const ARRAYS = { f8: Float64Array };
+const ARRAYS = { f8: Float64Array, i1: Int8Array };
 
 function unpack({ dtype, bdata, shape }) {
   const text = atob(bdata);

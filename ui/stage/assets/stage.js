@@ -1,7 +1,7 @@
 // Draws what Python describes, and reports input. It knows no model.
 //
 // The content may hold: heading, equation, sliders, charts, switches, timeline, frames, readout, status,
-// progress, height (else the charts fill the screen), play, and the flags `more` and `settled`.
+// progress, height (else the charts fill the screen), play, the direct line, and the flags `more` and `settled`.
 
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
@@ -29,17 +29,20 @@ export async function show({ parentElement, data, setStateValue }) {
   }
   if (!parentElement.isConnected) return;
   if (!stages.has(parentElement)) stages.set(parentElement, new Stage(Plotly, parentElement));
-  stages.get(parentElement).receive(JSON.parse(data.content), setStateValue);
+  const stage = stages.get(parentElement);
+  stage.channel.post = setStateValue;
+  stage.receive(JSON.parse(data.content));
 }
 
 class Stage {
   constructor(Plotly, parent) {
     Object.assign(this, { Plotly, charts: new Map(), sliders: new Map(), painted: 0 });
-    this.channel = new Channel(() => {
+    const describe = () => {
       this.node.dataset.settled = false;
       if (!this.node.isConnected) this.channel.close();
       return { have: [...this.charts.values()].map((chart) => chart.key) };
-    });
+    };
+    this.channel = new Channel(describe, (data) => this.node.isConnected && this.receive(data));
     this.timeline = new Timeline((frame) => this.showFrame(frame), () => this.channel.request({ frames: true }));
     const part = (name, tag = "div") => (this[name] = element(tag, { className: `lp-${name}` }));
     this.progress = element("progress", { max: 1, "aria-label": "Progress" });
@@ -62,9 +65,16 @@ class Stage {
     this.watcher.observe(this.node);
   }
 
-  receive(data, post) {
-    const answered = this.channel.receive(data, post);
+  receive(data) {
+    const { answered, newest } = this.channel.receive(data);
     this.answered ||= Boolean(answered?.values || answered?.pointer);
+    if (newest) this.update(data);
+    // The next request leaves first, so that Python works on it while this one is drawn.
+    this.channel.follow();
+    this.scheduled ??= requestAnimationFrame(() => this.paint());
+  }
+
+  update(data) {
     this.data = data;
     this.theme ??= readTheme(this.node);
     this.node.classList.toggle("lp-hero", !data.height);
@@ -92,12 +102,8 @@ class Stage {
     setText(this.status, data.status);
     this.progress.hidden = data.progress == null;
     this.progress.value = data.progress ?? 0;
-    if (data.heading) document.documentElement.classList.toggle("lp-unsettled", !data.settled);
+    if (data.heading) document.querySelector(".st-key-details")?.classList.toggle("lp-unsettled", !data.settled);
     if (data.play && data.timeline && !this.played) this.timeline.play((this.played = true));
-
-    // The next request leaves first, so that Python works on it while this one is drawn.
-    this.channel.follow();
-    this.scheduled ??= requestAnimationFrame(() => this.paint());
   }
 
   showText({ equation, readout = [] }) {

@@ -1,0 +1,20 @@
+"""Prints the tables of docs/performance.md. Name parts to run only those."""
+
+import sys
+
+from . import classroom, library, pages
+
+PARTS = {
+    "pages": pages.measure,
+    "classroom": classroom.measure,
+    "fits": library.exact_fits,
+    "descent": library.per_row_descent,
+    "reading": library.reading,
+}
+
+if unknown := set(sys.argv[1:]) - PARTS.keys():
+    sys.exit(f"There is no part {unknown.pop()}. The parts are: {', '.join(PARTS)}.")
+for name in sys.argv[1:] or PARTS:
+    for line in PARTS[name]():
+        print(line, flush=True)
+    print()
