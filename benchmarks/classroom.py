@@ -23,10 +23,14 @@ MNIST = Path(__file__).resolve().parents[2] / "shared" / "data" / "samples"
 
 class Student:
     async def enter(self, server: Server) -> "Student":
-        self.socket = await connect(f"ws://127.0.0.1:{server.port}/_stcore/stream", max_size=None, proxy=None, open_timeout=60)
+        self.socket = await connect(
+            f"ws://127.0.0.1:{server.port}/_stcore/stream", max_size=None, proxy=None, open_timeout=60
+        )
         self.query, self.seq, self.widget, self.fragment = STANDARD.split("?")[1], 0, "", ""
         await self.send(None)
-        self.line = await connect(f"ws://127.0.0.1:{server.port}/{self.address}", max_size=None, proxy=None, open_timeout=60)
+        self.line = await connect(
+            f"ws://127.0.0.1:{server.port}/{self.address}", max_size=None, proxy=None, open_timeout=60
+        )
         return self
 
     async def leave(self) -> None:
@@ -57,7 +61,11 @@ class Student:
             if reply.HasField("page_info_changed"):
                 self.query = reply.page_info_changed.query_string
             if element.bidi_component.id.endswith("-stage"):
-                self.widget, self.fragment, self.data = element.bidi_component.id, reply.delta.fragment_id, element.bidi_component.json
+                self.widget, self.fragment, self.data = (
+                    element.bidi_component.id,
+                    reply.delta.fragment_id,
+                    element.bidi_component.json,
+                )
                 content = json.loads(json.loads(self.data)["content"])
                 assert content["ack"] == self.seq
                 self.address = content["line"]
@@ -92,10 +100,15 @@ async def lesson(server: Server, seconds: float = 20) -> str:
     began = perf_counter()
     students = await asyncio.gather(*(arrive() for _ in range(60)))
     entered = perf_counter() - began
-    waits = np.concatenate(await asyncio.gather(*(student.fidget(seed, seconds) for seed, student in enumerate(students))))
+    waits = np.concatenate(
+        await asyncio.gather(*(student.fidget(seed, seconds) for seed, student in enumerate(students)))
+    )
     memory = megabytes(server)
     await asyncio.gather(*(student.leave() for student in students))
-    return f"median {np.median(waits) * 1e3:.0f} ms, p95 {np.quantile(waits, 0.95) * 1e3:.0f} ms; all in within {entered:.1f} s; {memory:,.0f} MB"
+    return (
+        f"median {np.median(waits) * 1e3:.0f} ms, p95 {np.quantile(waits, 0.95) * 1e3:.0f} ms; all in "
+        f"within {entered:.1f} s; {memory:,.0f} MB"
+    )
 
 
 async def many_moves(server: Server, moves: int) -> str:
@@ -110,7 +123,12 @@ async def many_moves(server: Server, moves: int) -> str:
 
 def with_mnist(server: Server) -> Iterator[str]:
     with chromium() as browser, ThreadPoolExecutor(1) as pool:
-        visitor, before, sizes, watching = Visitor(browser, server.url).open("/data"), megabytes(server), [], True
+        visitor, before, sizes, watching = (
+            Visitor(browser, server.url).open("/data"),
+            megabytes(server),
+            [],
+            True,
+        )
 
         def watch() -> None:
             while watching:
@@ -129,7 +147,10 @@ def with_mnist(server: Server) -> Iterator[str]:
         yield f"| The same, while one more trains on full MNIST | {pool.submit(asyncio.run, lesson(server)).result()} |"
         assert "Training" in visitor.stage.inner_text()
         visitor.go("Data").upload({"name": "small.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n2,4.5\n3,6"})
-        yield f"| Full MNIST, from upload to trained | {before:,.0f} MB before, {max(sizes):,.0f} MB at the peak, {megabytes(server):,.0f} MB once replaced |"
+        yield (
+            f"| Full MNIST, from upload to trained | {before:,.0f} MB before, {max(sizes):,.0f} MB at the "
+            f"peak, {megabytes(server):,.0f} MB once replaced |"
+        )
 
 
 def measure() -> Iterator[str]:

@@ -111,9 +111,7 @@ def per_row_descent() -> Iterator[str]:
 
         def theirs(X: Array = X, y: Array = y, epochs: int = epochs) -> list[float]:
             model = sk.SGDClassifier(loss="log_loss", penalty=None, learning_rate="constant", eta0=3e-4)
-            return [
-                log_loss(y, model.partial_fit(X, y, classes=[0, 1]).predict_proba(X)) for _ in range(epochs)
-            ]
+            return [log_loss(y, model.partial_fit(X, y, classes=[0, 1]).predict_proba(X)) for _ in range(epochs)]
 
         (own, curve), (other, their_curve) = race(ours, theirs)
         assert np.isclose(curve[-1], their_curve[-1], rtol=0.02), "the two descents disagree"

@@ -32,4 +32,6 @@ trail = go.Scatter(x=np.array(path)[:, 0], y=np.array(path)[:, 1])
 left, right = st.columns(2)
 left.plotly_chart(go.Figure([shading, points]))
 right.plotly_chart(go.Figure([go.Scatter(y=curve) for curve in np.array(losses).T], {"height": 250}))
-right.plotly_chart(go.Figure([go.Contour(x=grid, y=grid, z=surface), trail], {"height": 250, "title": f"η = {eta:.6g}"}))
+right.plotly_chart(
+    go.Figure([go.Contour(x=grid, y=grid, z=surface), trail], {"height": 250, "title": f"η = {eta:.6g}"})
+)

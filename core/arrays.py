@@ -43,8 +43,7 @@ def as_numbers(values: Features, name: str) -> Array:
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise DataError(
-            f"{name} must hold numbers only, in rows of one length ({error}). "
-            "prepare() codes text and fills gaps."
+            f"{name} must hold numbers only, in rows of one length ({error}). prepare() codes text and fills gaps."
         ) from error
     flat = numbers.ravel("K")
     # One fast pass: a NaN, an infinity or a square that overflows all spoil this sum.
@@ -65,9 +64,7 @@ def as_matrix(X: Features, columns: int | None = None) -> Array:
     if matrix.ndim == 1:
         matrix = matrix.reshape(-1, columns if columns and not matrix.size else 1)
     if matrix.ndim != 2 or matrix.shape[1] == 0:
-        raise DataError(
-            f"X must be a table of rows and at least one column, but its shape is {matrix.shape}."
-        )
+        raise DataError(f"X must be a table of rows and at least one column, but its shape is {matrix.shape}.")
     if columns is not None and matrix.shape[1] != columns:
         raise DataError(
             f"X has {matrix.shape[1]} columns, but the model was fitted on {columns}. "
@@ -82,9 +79,7 @@ def as_column(y: ArrayLike, rows: int) -> Array:
     if column.ndim == 2 and column.shape[1] == 1:
         column = column[:, 0]
     if column.shape != (rows,):
-        raise DataError(
-            f"y needs one value for each of the {rows:,} rows of X, but its shape is {column.shape}."
-        )
+        raise DataError(f"y needs one value for each of the {rows:,} rows of X, but its shape is {column.shape}.")
     return column
 
 
@@ -97,13 +92,9 @@ def find_classes(labels: Array) -> tuple[Array, Array]:
     except TypeError as error:
         raise DataError("y mixes numbers and text. Use one kind of label.") from error
     if len(classes) < 2:
-        raise DataError(
-            f"y has only one class ({classes[0]}). A classifier needs rows of at least two classes."
-        )
+        raise DataError(f"y has only one class ({classes[0]}). A classifier needs rows of at least two classes.")
     if labels.dtype.kind == "f" and len(classes) > 20 and (classes % 1).any():
-        raise DataError(
-            f"y holds {len(classes):,} different measurements, not classes. Use LinearRegression."
-        )
+        raise DataError(f"y holds {len(classes):,} different measurements, not classes. Use LinearRegression.")
     return classes, classes.searchsorted(labels)
 
 

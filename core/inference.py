@@ -44,7 +44,7 @@ def coefficient_table(problem: Problem, weights: Array, exact: bool, errors: boo
 
 
 def _against_first_class(stack: Array) -> Array:
-    return np.subtract(stack[:, 1:], stack[:, :1]) if stack.ndim == 3 else stack
+    return stack[:, 1:] - stack[:, :1] if stack.ndim == 3 else stack
 
 
 def _standard_errors(problem: Problem, weights: Array, exact: bool) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array
-from .training.losses import SquaredError
+from .training.losses import SquaredError, log_softmax
 
 
 def regression_metrics(y: Array, predicted: Array) -> dict[str, float]:
@@ -20,19 +20,12 @@ def log_odds(probability: float) -> float:
 
 def decide(scores: Array, threshold: float = 0.5) -> Array:
     """The predicted class, from log-odds (n,) or from a score for each class (n, K)."""
-    return (
-        (scores > log_odds(threshold)).astype(np.intp)
-        if scores.ndim == 1
-        else np.asarray(scores.argmax(axis=1))
-    )
+    return (scores > log_odds(threshold)).astype(np.intp) if scores.ndim == 1 else np.asarray(scores.argmax(axis=1))
 
 
 def log_probabilities(scores: Array) -> Array:
     """(n, K), from the same scores."""
-    if scores.ndim == 1:
-        return -np.logaddexp(0, np.column_stack([scores, -scores]))  # type: ignore[no-any-return]
-    shifted = scores - scores.max(axis=1, keepdims=True)
-    return np.subtract(shifted, np.log(np.exp(shifted).sum(axis=1, keepdims=True)))
+    return log_softmax(np.array([np.zeros(len(scores)), scores]) if scores.ndim == 1 else scores.T).T
 
 
 def row_log_losses(y: Array, scores: Array) -> Array:
@@ -82,6 +75,4 @@ def ranking(positive: Array, scores: Array) -> Ranking | None:
     ends = np.append(np.flatnonzero(np.diff(scores[order])), len(order) - 1)  # tied rows go together
     hits = np.cumsum(positive[order])[ends]
     alarms = ends + 1 - hits
-    return Ranking(
-        np.append(0, alarms / alarms[-1]), np.append(0, hits / hits[-1]), np.append(1, hits / (ends + 1))
-    )
+    return Ranking(np.append(0, alarms / alarms[-1]), np.append(0, hits / hits[-1]), np.append(1, hits / (ends + 1)))

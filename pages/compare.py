@@ -18,13 +18,24 @@ with st.sidebar:
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Compare", anchor=False, width="content")
     widgets.bound(
-        st.segmented_control, "compare", view, lambda chosen: visit.change(compare=chosen), "View", list(views),
-        default=view, format_func=views.get, required=True, label_visibility="collapsed",
-    )  # fmt: skip
+        st.segmented_control,
+        "compare",
+        view,
+        lambda chosen: visit.change(compare=chosen),
+        "View",
+        list(views),
+        default=view,
+        format_func=views.get,
+        required=True,
+        label_visibility="collapsed",
+    )
 if data is None:
     guidance.way_out(visit, table, fault)
 elif view == "classifiers" and not data.class_names:
-    widgets.say(f"Classifiers predict classes, but “{data.target.name}” holds measurements. Solvers and Sweep work on it.", "warning")
+    widgets.say(
+        f"Classifiers predict classes, but “{data.target.name}” holds measurements. Solvers and Sweep work on it.",
+        "warning",
+    )
     with st.container(horizontal=True):
         st.button("Race the solvers on this data", type="primary", on_click=lambda: visit.change(compare="solvers"))
         st.button("Use example data with classes", on_click=lambda: visit.change(data="unequal"))

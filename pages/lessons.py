@@ -14,7 +14,8 @@ catalogue.cache_clear()  # a teacher's new file shows without a restart
 presenting = {"present": "true"} if current().settings()["present"] else {}
 cards = (
     f'<a href="{lesson.page}?{escape(urlencode({"lesson": lesson.name} | presenting))}" target="_self">'
-    f"<strong>{number}. {escape(lesson.title)}</strong>{escape(lesson.question)}<small>{VIEWS[lesson.page].title}</small></a>"
+    f"<strong>{number}. "
+    f"{escape(lesson.title)}</strong>{escape(lesson.question)}<small>{VIEWS[lesson.page].title}</small></a>"
     for number, lesson in enumerate(catalogue().lessons.values(), 1)
 )
 st.title("Lessons", anchor=False)

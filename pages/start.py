@@ -14,7 +14,10 @@ MODELS = {
 }
 
 st.title("Linear Playground", anchor=False)
-st.markdown("Watch a linear model learn as you drag its settings, on made-up data or your own, and find out why when a run goes wrong.")
+st.markdown(
+    "Watch a linear model learn as you drag its settings, on made-up data or your own, "
+    "and find out why when a run goes wrong."
+)
 for column, (page, (title, about)) in zip(st.columns(4), MODELS.items(), strict=True):
     with column, st.container(border=True, height="stretch"):
         stage.figures(f"thumbnail-{page}", [thumbnails()[page]], height=19)

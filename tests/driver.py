@@ -28,9 +28,9 @@ def free_port():
 class Server:
     """A server of our own on 127.0.0.1, for as long as the `with` block lasts."""
 
-    def __init__(self, command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, env=None):
+    def __init__(self, command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, env=None, base=""):
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://127.0.0.1:{self.port}{base}"
         self.command = [*map(str, command), "--server.port", str(self.port), "--server.headless", "true"]
         self.cwd, self.env = cwd, os.environ | (env or {})
 
@@ -93,7 +93,7 @@ class Visitor:
             """() => {
                 const calm = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
                     && document.querySelector('[data-testid=stMain] h1, [data-testid=stException]')
-                    && [...document.querySelectorAll('.stBidiComponent')].every((part) => part.querySelector('.lp-stage'))
+                    && [...document.querySelectorAll('.stBidiComponent')].every((c) => c.querySelector('.lp-stage'))
                     && !document.querySelector('.lp-stage[data-settled=false], .lp-hero:not([data-settled])');
                 window.calmSince = calm ? window.calmSince || performance.now() : 0;
                 if (!calm || performance.now() - window.calmSince < 350) return false;
@@ -145,7 +145,9 @@ class Visitor:
         return self.settle()
 
     def upload(self, file, label="Drop a table here"):
-        self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]").set_input_files(file)
+        self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]").set_input_files(
+            file
+        )
         expect(self.page.get_by_test_id("stFileChip")).to_have_count(0, timeout=120_000)
         return self.settle()
 
@@ -156,17 +158,27 @@ class Visitor:
 
     def place(self, x, y, chart=0):
         """Where a point of the data lies on the screen."""
-        return self.page.locator(".lp-still").nth(chart).evaluate(
-            """(plot, [x, y]) => {
+        return (
+            self.page.locator(".lp-still")
+            .nth(chart)
+            .evaluate(
+                """(plot, [x, y]) => {
                 const { xaxis, yaxis, _size } = plot._fullLayout, box = plot.getBoundingClientRect();
                 return [box.left + _size.l + xaxis.d2p(x), box.top + _size.t + yaxis.d2p(y)];
             }""",
-            [x, y],
+                [x, y],
+            )
         )
 
     def number(self, label):
         """One of the numbers under the charts."""
-        return float(self.stage.locator(".lp-readout > span", has_text=label).locator("b").inner_text().rstrip("%").replace(",", ""))
+        return float(
+            self.stage.locator(".lp-readout > span", has_text=label)
+            .locator("b")
+            .inner_text()
+            .rstrip("%")
+            .replace(",", "")
+        )
 
     @property
     def equation(self):

@@ -27,7 +27,9 @@ class App:
         """Rerun until no work is left, as the browser would ask for."""
         for _ in range(300):
             self.at.run()
-            assert not self.at.exception, "\n".join([*self.at.exception[0].stack_trace[-2:], self.at.exception[0].message])
+            assert not self.at.exception, "\n".join(
+                [*self.at.exception[0].stack_trace[-2:], self.at.exception[0].message]
+            )
             if not any(stage.get("more") for stage in self.stages):
                 return self
         raise AssertionError("the page never finished")
@@ -49,7 +51,9 @@ class App:
         return " ".join(part.proto.body for part in self.at.get("html") if "<style>" not in part.proto.body)
 
     def readout(self, label):
-        return next(float(value.rstrip("%").replace(",", "")) for name, value, _ in self.stage["readout"] if name == label)
+        return next(
+            float(value.rstrip("%").replace(",", "")) for name, value, _ in self.stage["readout"] if name == label
+        )
 
     def tab(self, title):
         for count in (5, 6, 7):

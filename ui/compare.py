@@ -33,7 +33,9 @@ def show() -> None:
         widgets.say(str(error), "warning")
         return
     progress = {"more": more, "progress": contest.progress if more else None, "status": "Working" * more}
-    {"classifiers": _classifiers, "solvers": _solvers, "sweep": _sweep}[settings["compare"]](visit, contest, message, progress)
+    {"classifiers": _classifiers, "solvers": _solvers, "sweep": _sweep}[settings["compare"]](
+        visit, contest, message, progress
+    )
 
 
 def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Json) -> None:
@@ -41,7 +43,10 @@ def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Jso
     if contest.folds:  # every model has been fitted
         if "boundaries" not in visit.screen:
             small, caption = figures.boundaries(scenes)
-            visit.screen["boundaries"] = [*small, *([figures.roc_curves(scenes)] if len(contest.data.class_names) == 2 else [])], caption
+            visit.screen["boundaries"] = (
+                [*small, *([figures.roc_curves(scenes)] if len(contest.data.class_names) == 2 else [])],
+                caption,
+            )
         charts, progress["equation"] = visit.screen["boundaries"]
     stage.mount("contest", progress | {"charts": stage.charts_content(charts, message.have), "height": 17})
     if progress["more"]:
@@ -51,8 +56,22 @@ def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Jso
         y, scores, counts = outcomes(scene, scene.has_test)
         ranked, folds = ranking(y == 1, scores) if scene.binary else None, contest.folds[name]
         spread = f"{np.mean(folds):.1%} ± {np.std(folds, ddof=1):.1%}" if len(folds) > 1 else "too few rows"
-        rows.append([name, spread, f"{counts.trace() / len(y):.1%}", float(row_log_losses(y, scores).mean()), ranked.roc_area if ranked else np.nan])
-    head = ["", f"{contests.FOLDS}-fold accuracy ± standard deviation", f"{part} accuracy", f"{part} log loss", f"{part} ROC area"]
+        rows.append(
+            [
+                name,
+                spread,
+                f"{counts.trace() / len(y):.1%}",
+                float(row_log_losses(y, scores).mean()),
+                ranked.roc_area if ranked else np.nan,
+            ]
+        )
+    head = [
+        "",
+        f"{contests.FOLDS}-fold accuracy ± standard deviation",
+        f"{part} accuracy",
+        f"{part} log loss",
+        f"{part} ROC area",
+    ]
     widgets.table("Scores. Cross-validation uses the training rows only.", head, rows, 3)
 
 
@@ -62,7 +81,11 @@ def _solvers(visit: Visit, contest: Contest, message: Message, progress: Json) -
         return
     charts, last = figures.race(contest.scenes), max(scene.last for scene in contest.scenes.values())
     epochs = frame_epochs(last)
-    content = {"charts": stage.charts_content(charts, message.have, None, last), "height": 25, "timeline": {"epochs": epochs, "unit": "epoch", "total": last}}
+    content = {
+        "charts": stage.charts_content(charts, message.have, None, last),
+        "height": 25,
+        "timeline": {"epochs": epochs, "unit": "epoch", "total": last},
+    }
     if message.frames:
         content["frames"] = [{"epoch": epoch, "now": [chart.now(None, epoch) for chart in charts]} for epoch in epochs]
     stage.mount("contest", content)
@@ -72,8 +95,21 @@ def _solvers(visit: Visit, contest: Contest, message: Message, progress: Json) -
     for name, history in histories.items():
         near = np.flatnonzero(history.objective <= 1.01 * best + 1e-6 * history.problem.baseline)
         eta = contest.scenes[name].model.eta_
-        rows.append([name, eta or np.nan, float(history.train_loss[-1]), int(near[0]) if len(near) else "not reached", float(1e3 * history.seconds[-1])])
-    widgets.table("Each solver at its Auto rate", ["", "η", "final train loss", "epochs to come within 1% of the best", "milliseconds"], rows, 3)
+        rows.append(
+            [
+                name,
+                eta or np.nan,
+                float(history.train_loss[-1]),
+                int(near[0]) if len(near) else "not reached",
+                float(1e3 * history.seconds[-1]),
+            ]
+        )
+    widgets.table(
+        "Each solver at its Auto rate",
+        ["", "η", "final train loss", "epochs to come within 1% of the best", "milliseconds"],
+        rows,
+        3,
+    )
 
 
 def _sweep(visit: Visit, contest: Contest, message: Message, progress: Json) -> None:

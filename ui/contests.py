@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,9 @@ class Contest:
 
 def begin(settings: Settings, data: Dataset) -> tuple[Contest, Job]:
     contest = Contest(settings, data)
-    return contest, Job({"classifiers": _classifiers, "solvers": _solvers, "sweep": _sweep}[settings["compare"]](contest))
+    return contest, Job(
+        {"classifiers": _classifiers, "solvers": _solvers, "sweep": _sweep}[settings["compare"]](contest)
+    )
 
 
 def _classifiers(contest: Contest) -> Iterator[object]:
@@ -66,7 +69,7 @@ def _classifiers(contest: Contest) -> Iterator[object]:
             yield score
 
 
-def _model(contest: Contest, **own: object) -> TrainedModel:
+def _model(contest: Contest, **own: Any) -> TrainedModel:
     kind = LogisticRegression if contest.data.class_names else LinearRegression
     return kind(**{name: contest.settings[name] for name in ("epochs", "l2", "scale")} | own)
 

@@ -14,7 +14,18 @@ from .setting import Settings
 from .sources import GENERATORS, SAMPLES, Rows
 from .visit import Visit
 
-PREPARING = ("target", "features", "positive", "degree", "gaps", "gap_codes", "pool_below", "test_fraction", "split", "split_seed")
+PREPARING = (
+    "target",
+    "features",
+    "positive",
+    "degree",
+    "gaps",
+    "gap_codes",
+    "pool_below",
+    "test_fraction",
+    "split",
+    "split_seed",
+)
 
 
 class Unsuitable(DataError):
@@ -29,7 +40,12 @@ def is_public(settings: Settings) -> bool:
 def rows_key(visit: Visit, settings: Settings) -> tuple[Hashable, ...]:
     name = settings["data"]
     if name in GENERATORS:
-        return name, settings["data_seed"], settings["split"] == "fresh", *sources.generator_options(settings).values()
+        return (
+            name,
+            settings["data_seed"],
+            settings["split"] == "fresh",
+            *sources.generator_options(settings).values(),
+        )
     if name in SAMPLES:
         return name, settings["subset"] if "subsets" in SAMPLES[name] else ""
     return (visit.drawing,) if name == "drawn" else (visit.uploads.get("data"), visit.uploads.get("test"))
@@ -115,10 +131,20 @@ def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[
             return chosen | {"target": y, "features": [x], "test_fraction": 0}
         # The second class stays the positive one, whichever has more points at the moment.
         present = [visit.drawing.classes[int(k)] for k in sorted(set(visit.drawing.points[:, 2]))]
-        return chosen | {"target": label, "features": [x, y], "test_fraction": 0, "positive": present[1:] * (len(present) == 2)}
+        return chosen | {
+            "target": label,
+            "features": [x, y],
+            "test_fraction": 0,
+            "positive": present[1:] * (len(present) == 2),
+        }
     chosen["target"] = target_of(settings, table)
     chosen["features"] = [name for name in settings["features"] or () if name != chosen["target"]] or None
-    if settings["data"] in GENERATORS and chosen["target"] == "class" and not chosen["positive"] and table.columns["class"].distinct == 2:
+    if (
+        settings["data"] in GENERATORS
+        and chosen["target"] == "class"
+        and not chosen["positive"]
+        and table.columns["class"].distinct == 2
+    ):
         chosen["positive"] = ["B"]
     return chosen
 

@@ -49,7 +49,9 @@ def _findings(scene: Scene) -> list[Finding]:
     findings: list[Finding] = scene.model.findings_
     moved = scene.threshold != 0.5
     return [
-        replace(finding, fix={"threshold": class_prior(scene.data), "panel": "decisions"}) if finding.kind == "imbalanced" else finding
+        replace(finding, fix={"threshold": class_prior(scene.data), "panel": "decisions"})
+        if finding.kind == "imbalanced"
+        else finding
         for finding in findings
         if not (moved and finding.kind == "imbalanced")
     ]
@@ -62,13 +64,24 @@ def _verdict(visit: Visit, work: scenes.Work) -> None:
             widgets.say("Finding the exact optimum, to judge this run against it.", "info")
         elif scene.history and runs.by_hand(scene.settings, scene.history.problem):
             best = f" The lowest possible is {figure(scene.best.loss)}." if scene.best else " Can you make it lower?"
-            widgets.say(f"Your line's loss, the mean area of its squares, is {figure(scene.history.train_loss[0])}.{best}", "info")
+            widgets.say(
+                f"Your line's loss, the mean area of its squares, is {figure(scene.history.train_loss[0])}.{best}",
+                "info",
+            )
         elif (findings := _findings(scene)) and not findings[0].is_note:
             _finding(visit, findings.pop(0), "first")
         else:
             exact = "Healthy: this model is fitted exactly, in one step, from the classes' means and spreads."
-            widgets.say((scene.model.diagnosis_.verdict if scene.history else exact) or "Healthy at this threshold.", "good")
-        widgets.button("Pin", visit.pin, help="Keep this run on the charts, to compare it with the next. Up to four.", icon=":material/keep:")
+            widgets.say(
+                (scene.model.diagnosis_.verdict if scene.history else exact) or "Healthy at this threshold.",
+                "good",
+            )
+        widgets.button(
+            "Pin",
+            visit.pin,
+            help="Keep this run on the charts, to compare it with the next. Up to four.",
+            icon=":material/keep:",
+        )
         if scene.settings["pins"]:
             widgets.button("Clear pins", lambda: visit.change(pins=()))
         if scene.settings["start"]:
@@ -88,7 +101,11 @@ def _finding(visit: Visit, finding: Finding, key: str) -> None:
         visit.change(**finding.fix)
 
     sets = ", ".join(scenes.setting_text(name, value) for name, value in finding.fix.items() if name != "panel")
-    widgets.say(finding.message + f" Fix: {sets}." * bool(sets), "info" if finding.is_note else "warning", HEADINGS[finding.kind])
+    widgets.say(
+        finding.message + f" Fix: {sets}." * bool(sets),
+        "info" if finding.is_note else "warning",
+        HEADINGS[finding.kind],
+    )
     if finding.fix:
         widgets.button("Apply fix", apply, key=f"fix-{key}", type="primary")
 
@@ -112,7 +129,11 @@ def _tabs(work: scenes.Work) -> None:
         if tab.open:
             with tab:
                 if scene.last:
-                    widgets.say(f"At the end of the run, after {'epoch' if scene.model.plan_.iterative else 'step'} {scene.last:,}.", "quiet")
+                    widgets.say(
+                        "At the end of the run, after "
+                        f"{'epoch' if scene.model.plan_.iterative else 'step'} {scene.last:,}.",
+                        "quiet",
+                    )
                 elif scene.settings["angle"] is not None:
                     widgets.say("For Fisher's direction, whatever the angle above.", "quiet")
                 fill(scene)

@@ -60,6 +60,13 @@ def copy_of(data: Dataset, spans: tuple[Span, Span]) -> Drawing:
     X, y = np.vstack([data.X_train, data.X_test]), np.append(data.y_train, data.y_test)
     tested, (first, *others) = np.arange(len(y)) >= len(data.y_train), data.encoder.base_names
     if data.class_names:
-        return Drawing(np.column_stack([X[:, :2], y, tested]), (first, others[0], data.target.name), tuple(data.class_names), spans)
+        return Drawing(
+            np.column_stack([X[:, :2], y, tested]),
+            (first, others[0], data.target.name),
+            tuple(data.class_names),
+            spans,
+        )
     label = next(name for name in ("class", "group", "kind") if name not in (first, data.target.name))
-    return Drawing(np.column_stack([X[:, 0], y, np.zeros(len(y)), tested]), (first, data.target.name, label), spans=spans)
+    return Drawing(
+        np.column_stack([X[:, 0], y, np.zeros(len(y)), tested]), (first, data.target.name, label), spans=spans
+    )

@@ -27,14 +27,25 @@ def tool_switches(visit: Visit, data: Dataset | None, classes: bool) -> list[Jso
     names = (visit.drawing.classes if drawn or data is None else data.class_names) if classes else ["Add"]
     adding = [(f"add {k}", f"+ {name}" if classes else name) for k, name in enumerate(names)]
     undo = [("undo", "Undo")] * bool(drawn and visit.undo)
-    return [switch("tool", tool, [*adding, ("move", "Move"), ("erase", "Erase"), *undo, *[("", "Done")] * (data is not None)], 0)]
+    return [
+        switch(
+            "tool",
+            tool,
+            [*adding, ("move", "Move"), ("erase", "Erase"), *undo, *[("", "Done")] * (data is not None)],
+            0,
+        )
+    ]
 
 
 def canvas(visit: Visit, classes: bool) -> Chart:
     sketch = visit.drawing
     x, y, k, _ = sketch.points.T
     groups = enumerate(sketch.classes) if classes else [(0, "")]
-    dots = [class_markers(x[rows], y[rows], place, name, 11, **hover()) for place, name in groups for rows in [(k == place) | (not classes)]]
+    dots = [
+        class_markers(x[rows], y[rows], place, name, 11, **hover())
+        for place, name in groups
+        for rows in [(k == place) | (not classes)]
+    ]
     title = "Click to add points of two classes" if classes else "Click to add at least two points"
     return Chart(title, axes(*sketch.names[:2], *sketch.spans), dots, pointer="drag")
 
@@ -48,7 +59,11 @@ def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> N
     """Follow one pointer event. The first edit of any other data set turns it into a drawing."""
     x, y, tool = float(event["x"]), float(event["y"]), tool_of(visit)
     if event["phase"] != "down":
-        if visit.held is not None and not np.array_equal(visit.drawing.points[visit.held, :2], (x, y)) and event["phase"] == "move":
+        if (
+            visit.held is not None
+            and not np.array_equal(visit.drawing.points[visit.held, :2], (x, y))
+            and event["phase"] == "move"
+        ):
             visit.drawing = visit.drawing.moved(visit.held, x, y)
         if event["phase"] == "up":
             visit.held = None
@@ -66,7 +81,12 @@ def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> N
     if settings["data"] != "drawn":
         visit.replace_drawing(sketch)
         visit.change(data="drawn")
-        visit.change(**{name: settings[name] for name in ("scale", "epochs", "degree", "pins", "threshold", "angle", "start", "priors")})
+        visit.change(
+            **{
+                name: settings[name]
+                for name in ("scale", "epochs", "degree", "pins", "threshold", "angle", "start", "priors")
+            }
+        )
     visit.change(tool=tool)
     if adding:
         visit.replace_drawing(sketch.added(x, y, int(k)))

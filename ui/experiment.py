@@ -28,16 +28,30 @@ FORMAT, VERSION = "linear-playground experiment", 1
 def saver(visit: Visit) -> tuple[str, Callable[[], bytes]]:
     """The file's name, and a function that makes it from the state as it is now."""
     settings = links.differences({**visit.settings(), "present": False})
-    content = {"format": FORMAT, "version": VERSION, "page": visit.page, "pins": settings.pop("pins", ()), "settings": settings}
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "page": visit.page,
+        "pins": settings.pop("pins", ()),
+        "settings": settings,
+    }
     files = {role: upload for role, upload in visit.uploads.items() if role != "new" and settings["data"] == "upload"}
     if settings["data"] == "drawn":
         sketch = visit.drawing
-        content["drawing"] = {"points": sketch.points.tolist(), "names": sketch.names, "classes": sketch.classes, "spans": sketch.spans}
+        content["drawing"] = {
+            "points": sketch.points.tolist(),
+            "names": sketch.names,
+            "classes": sketch.classes,
+            "spans": sketch.spans,
+        }
 
     large = sum(upload.rows.frame.size for upload in files.values()) > 1_000_000  # it must fit an upload again
 
     def save() -> bytes:
-        tables = {role: {"name": u.name, "notes": u.rows.notes, "columns": to_plain(u.rows.frame)} for role, u in files.items()}
+        tables = {
+            role: {"name": u.name, "notes": u.rows.notes, "columns": to_plain(u.rows.frame)}
+            for role, u in files.items()
+        }
         text = json.dumps(content | ({"tables": tables} if tables else {}), ensure_ascii=False, separators=(",", ":"))
         return gzip.compress(text.encode(), compresslevel=4, mtime=0) if large else text.encode()
 
@@ -57,8 +71,20 @@ def load(visit: Visit, raw: bytes) -> str:
         sketch = _drawing(content["drawing"]) if "drawing" in content else None
     except DataError:
         raise
-    except (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError, OSError, EOFError, zlib.error) as error:
-        raise DataError("This is not a saved experiment, or it is damaged. Experiments come from a model page's Export tab.") from error
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        IndexError,
+        RecursionError,
+        OSError,
+        EOFError,
+        zlib.error,
+    ) as error:
+        raise DataError(
+            "This is not a saved experiment, or it is damaged. Experiments come from a model page's Export tab."
+        ) from error
     visit.adopt(content["page"], chosen)
     visit.uploads = files or visit.uploads
     if sketch is not None:
@@ -76,8 +102,13 @@ def _upload(table: dict[str, Any]) -> Upload:
 
 def _drawing(saved: dict[str, Any]) -> Drawing:
     points, classes = np.array(saved["points"], dtype=float).reshape(-1, 4), tuple(map(str, saved["classes"]))
-    (x, y, label), ((left, right), (bottom, top)) = map(str, saved["names"]), np.array(saved["spans"], dtype=float).tolist()
-    sound = np.isfinite(points).all() and np.isin(points[:, 2], range(len(classes))).all() and left < right and bottom < top
+    (x, y, label), ((left, right), (bottom, top)) = (
+        map(str, saved["names"]),
+        np.array(saved["spans"], dtype=float).tolist(),
+    )
+    sound = (
+        np.isfinite(points).all() and np.isin(points[:, 2], range(len(classes))).all() and left < right and bottom < top
+    )
     if not sound or len(points) > MOST_POINTS or len({x, y, label}) < 3:
         raise ValueError("not a drawing")
     return Drawing(points, (x, y, label), classes, ((left, right), (bottom, top)))

@@ -11,7 +11,10 @@ from .sources import GENERATORS, Rows
 from .views import VIEWS
 from .visit import Visit
 
-NO_UPLOAD = "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so ask for the file or the saved experiment."
+NO_UPLOAD = (
+    "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so "
+    "ask for the file or the saved experiment."
+)
 
 
 def open_table(visit: Visit) -> Rows | None:
@@ -46,13 +49,20 @@ def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
         widgets.say(str(fault), "warning")
     with st.container(horizontal=True):
         if table is not None and isinstance(fault, datasets.Unsuitable):
-            other, title = ("logistic", "logistic regression") if visit.page == "linear" else ("linear", "linear regression")
+            other, title = (
+                ("logistic", "logistic regression") if visit.page == "linear" else ("linear", "linear regression")
+            )
             if st.button(f"Use {title} on this data", type="primary"):
                 st.switch_page(page_file(other))
             if visit.settings()["data"] not in GENERATORS:
                 _offer_targets(visit, table)
         elif table is not None and visit.common.keys() & set(datasets.PREPARING):
-            st.button("Reset the target, features and split", type="primary", on_click=visit.reset, args=datasets.PREPARING)
+            st.button(
+                "Reset the target, features and split",
+                type="primary",
+                on_click=visit.reset,
+                args=datasets.PREPARING,
+            )
         st.button("Use example data that suits this page", on_click=lambda: visit.change(data=example))
 
 
@@ -61,15 +71,26 @@ def _offer_targets(visit: Visit, table: Rows) -> None:
     if visit.page == "linear":
         suited = sorted((c for c in reversed(useful) if c.can_be_measured), key=lambda column: column.can_be_classes)
     else:
-        suited = sorted((c for c in reversed(useful) if c.can_be_classes and c.distinct > 1), key=lambda column: column.can_be_measured)
+        suited = sorted(
+            (c for c in reversed(useful) if c.can_be_classes and c.distinct > 1),
+            key=lambda column: column.can_be_measured,
+        )
     for column in suited[:2]:
-        st.button(f"Predict {widgets.literal(column.name)} instead", on_click=visit.change, kwargs={"target": column.name})
+        st.button(
+            f"Predict {widgets.literal(column.name)} instead",
+            on_click=visit.change,
+            kwargs={"target": column.name},
+        )
 
 
 def onward(data: Dataset) -> None:
     """From the Data page to the models that suit the target."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.say(f"{len(data.y_train):,} training and {len(data.y_test):,} test rows. Change the target in the sidebar.", "good", data.remarks[0])
+        widgets.say(
+            f"{len(data.y_train):,} training and {len(data.y_test):,} test rows. Change the target in the sidebar.",
+            "good",
+            data.remarks[0],
+        )
         for page in ("logistic", "gaussian", "lda") if data.class_names else ("linear",):
             if st.button(VIEWS[page].title, type="primary" if page in ("linear", "logistic") else "secondary"):
                 st.switch_page(page_file(page))

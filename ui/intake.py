@@ -11,9 +11,22 @@ from . import dropzone, experiment
 from .shell import page_file
 from .uploads import Upload
 from .visit import Visit
-from .widgets import bound, say
+from .widgets import bound, button, say
 
-ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "gb18030", "big5", "cp932", "cp949", "mac_roman")
+ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+    "mac_roman",
+)
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "whitespace": "spaces", "|": "vertical bar"}
 
 
@@ -38,7 +51,10 @@ def show(visit: Visit) -> None:
     for role in ("data", "test"):
         upload = visit.refused.get(role) or (visit.uploads.get(role) if uploaded else None)
         if upload is not None and upload.raw:
-            with st.expander("Correct how the file is read" if role == "data" else "Correct how the test file is read", expanded=bool(upload.error)):
+            with st.expander(
+                "Correct how the file is read" if role == "data" else "Correct how the test file is read",
+                expanded=bool(upload.error),
+            ):
                 _corrections(visit, role, upload)
 
 
@@ -60,7 +76,7 @@ def _test_file(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         test = visit.uploads["test"]
         say(f"Test rows come from {test.name}. {' '.join(test.rows.notes)}")
-        st.button("Remove the test file", on_click=visit.uploads.pop, args=("test", None))
+        button("Remove the test file", lambda: visit.uploads.pop("test", None))
 
 
 def _corrections(visit: Visit, role: str, upload: Upload) -> None:
@@ -76,16 +92,35 @@ def _corrections(visit: Visit, role: str, upload: Upload) -> None:
         automatic = "Automatic" if found is None or name in options else f"Automatic ({found})"
         choices = {automatic: None} | choices
         shown = next((text for text, value in choices.items() if repr(value) == repr(options.get(name))), automatic)
-        bound(st.selectbox, f"{role}-{name}", shown, lambda text: reread(**{name: choices[text]}), label, list(choices), list(choices).index(shown), width=210)
+        bound(
+            st.selectbox,
+            f"{role}-{name}",
+            shown,
+            lambda text: reread(**{name: choices[text]}),
+            label,
+            list(choices),
+            list(choices).index(shown),
+            width=210,
+        )
 
     with st.container(horizontal=True):
         if table is not None and table.sheets:
             choose("sheet", "Sheet", {name: name for name in table.sheets}, table.sheet)
         else:
             choose("encoding", "Encoding", {name: name for name in ENCODINGS}, table and table.encoding)
-            choose("separator", "Separator", {name: mark for mark, name in SEPARATORS.items()}, table and SEPARATORS.get(table.separator or "", table.separator))
+            choose(
+                "separator",
+                "Separator",
+                {name: mark for mark, name in SEPARATORS.items()},
+                table and SEPARATORS.get(table.separator or "", table.separator),
+            )
         header = table and ("none" if table.header is None else f"line {table.header + 1}")
-        choose("header", "Header row", {"There is none": False} | {f"Line {line + 1}": line for line in range(40)}, header)
+        choose(
+            "header",
+            "Header row",
+            {"There is none": False} | {f"Line {line + 1}": line for line in range(40)},
+            header,
+        )
     if table is None:
         return
     with st.container(horizontal=True):
@@ -96,4 +131,14 @@ def _corrections(visit: Visit, role: str, upload: Upload) -> None:
             reread(types={name: value for name, value in (types | {column: kind}).items() if value != "automatic"})
 
         chosen = types.get(column, "automatic")
-        bound(st.selectbox, f"{role}-type", chosen, retype, "Its type", kinds, kinds.index(chosen), lambda kind: kind.replace("_", " ").capitalize(), width=210)
+        bound(
+            st.selectbox,
+            f"{role}-type",
+            chosen,
+            retype,
+            "Its type",
+            kinds,
+            kinds.index(chosen),
+            lambda kind: kind.replace("_", " ").capitalize(),
+            width=210,
+        )

@@ -24,15 +24,25 @@ def local_addresses() -> list[str]:
     """This computer's addresses on the network, from its own interfaces: nothing is sent anywhere."""
     import psutil
 
-    found = (address.address for interface in psutil.net_if_addrs().values() for address in interface if address.family == socket.AF_INET)
+    found = (
+        address.address
+        for interface in psutil.net_if_addrs().values()
+        for address in interface
+        if address.family == socket.AF_INET
+    )
     return [address for address in found if not address.startswith(("127.", "169.254."))] or [socket.gethostname()]
 
 
 def classroom(arguments: list[str]) -> tuple[list[str], str]:
     """The options that open the server to the network, and what to tell the teacher."""
     address, port = option(arguments, "server.address", "0.0.0.0"), option(arguments, "server.port", "8501")
-    links = "\n".join(f"    http://{host}:{port}" for host in (local_addresses() if address == "0.0.0.0" else [address]))
-    notice = f"Classroom mode: anyone on this network can open the app, with no password.\nThe address for students:\n{links}"
+    links = "\n".join(
+        f"    http://{host}:{port}" for host in (local_addresses() if address == "0.0.0.0" else [address])
+    )
+    notice = (
+        "Classroom mode: anyone on this network can open the app, with no "
+        f"password.\nThe address for students:\n{links}"
+    )
     # With the port named, Streamlit stops if it is taken, instead of moving to one that was not announced.
     return ["--server.address", address, "--server.port", port, *arguments], notice
 
@@ -48,3 +58,7 @@ def main() -> None:
     from streamlit.web import cli
 
     cli.main(["run", str(APP), *arguments], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

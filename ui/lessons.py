@@ -44,8 +44,8 @@ class Catalogue:
 def catalogue() -> Catalogue:
     """In the order of their file names. Call `cache_clear` to read the files again."""
     lessons, faults = {}, []
-    for folder in filter(None, (FOLDER, os.environ.get("LINEAR_PLAYGROUND_LESSONS"))):
-        for path in sorted(Path(folder).glob("*.toml")):
+    for folder in dict.fromkeys([FOLDER, Path(os.environ.get("LINEAR_PLAYGROUND_LESSONS") or FOLDER)]):
+        for path in sorted(folder.glob("*.toml")):
             try:
                 lesson = _read(path)
                 lessons[lesson.name] = lesson
@@ -67,7 +67,16 @@ def _read(path: Path) -> Lesson:
         raise KeyError("data")
     steps = [Step(str(step["text"]), _settings(step.get("set", {})), bool(step.get("pin"))) for step in entry["steps"]]
     name = re.sub(r"^\d+-", "", path.stem)
-    return Lesson(name, str(entry["title"]), entry["page"], str(entry["question"]), str(entry["notice"]), entry["controls"], settings, steps)
+    return Lesson(
+        name,
+        str(entry["title"]),
+        entry["page"],
+        str(entry["question"]),
+        str(entry["notice"]),
+        entry["controls"],
+        settings,
+        steps,
+    )
 
 
 def _settings(values: Settings) -> dict[str, Any]:

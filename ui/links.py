@@ -32,13 +32,18 @@ def differences(settings: Settings) -> dict[str, Any]:
 
 def to_query(settings: Settings) -> Query:
     changed = differences(settings)
-    pins = [urlencode({name: SETTINGS[name].text(value) for name, value in pin.items()}) for pin in changed.pop("pins", ())]
+    pins = [
+        urlencode({name: SETTINGS[name].text(value) for name, value in pin.items()}) for pin in changed.pop("pins", ())
+    ]
     return {name: [SETTINGS[name].text(value)] for name, value in changed.items()} | ({"pin": pins} if pins else {})
 
 
 def from_query(page: str, query: Mapping[str, list[str]]) -> tuple[dict[str, Any], list[str]]:
     """The settings that a link names, and a note on each that had to be ignored."""
-    values = {name: ",".join(texts) if name in SETTINGS and SETTINGS[name].many else texts[-1] for name, texts in query.items()}
+    values = {
+        name: ",".join(texts) if name in SETTINGS and SETTINGS[name].many else texts[-1]
+        for name, texts in query.items()
+    }
     values.pop("pin", None)
     return from_values(page, values, [dict(parse_qsl(text, keep_blank_values=True)) for text in query.get("pin", [])])
 

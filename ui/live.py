@@ -111,7 +111,11 @@ def _content(visit: Visit, page: str, message: Message) -> Json:
         if settle:
             visit.screen["settled"] = state
         visit.revision += 1
-        flags = {"more": not all(done), "settled": visit.screen["settled"] == state, "revision": visit.revision}
+        flags = {
+            "more": not all(done),
+            "settled": visit.screen["settled"] == state,
+            "revision": visit.revision,
+        }
         return content | flags | {"heading": VIEWS[page].title}
 
 
@@ -120,7 +124,10 @@ def _without_model(visit: Visit, page: str, error: DataError) -> Json:
         return {"charts": [], "status": str(error), "height": 1}
     chart = editing.canvas(visit, page != "linear")
     visit.screen |= {"data": None, "main": chart, "charts": {}}
-    return {"charts": stage.charts_content([chart]), "switches": editing.tool_switches(visit, None, page != "linear")}
+    return {
+        "charts": stage.charts_content([chart]),
+        "switches": editing.tool_switches(visit, None, page != "linear"),
+    }
 
 
 def _charts(visit: Visit, cast: Cast, scene: Scene, settle: bool) -> list[Chart]:
@@ -144,7 +151,10 @@ def frame_epochs(last: int, most: int = MOST_FRAMES) -> list[int]:
     """Every epoch of a short run. A long one changes fastest at first, so its frames thin out."""
     if last < most:
         return list(range(last + 1))
-    return [*range(most // 2), *np.unique(np.geomspace(most // 2, last, most // 2).round().astype(int)).tolist()]
+    return [
+        *range(most // 2),
+        *np.unique(np.geomspace(most // 2, last, most // 2).round().astype(int)).tolist(),
+    ]
 
 
 def _moment(scene: Scene, epoch: int) -> Json:
@@ -156,7 +166,11 @@ def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, se
     cast = VIEWS[page].cast(scene)
     charts = _charts(visit, cast, scene, settle)
     lesson = catalogue().lessons.get(scene.settings["lesson"] or "")
-    tools = editing.tool_switches(visit, scene.data, page != "linear") if page != "lda" or scene.settings["degree"] == 1 else []
+    tools = (
+        editing.tool_switches(visit, scene.data, page != "linear")
+        if page != "lda" or scene.settings["degree"] == 1
+        else []
+    )
     content = _moment(scene, scene.last) | {
         "charts": stage.charts_content(charts, message.have, scene, scene.last),
         "sliders": [slider for slider in cast.sliders if lesson is None or slider["name"] in lesson.controls],
@@ -164,7 +178,11 @@ def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, se
     }
     if scene.history is None or (scene.last == 0 and work.main.job.done and not scene.history.diverged):
         return content
-    cells = scene.data.X_train.size if scene.threshold != 0.5 or scene.settings["panel"] == "decisions" else scene.points.X.size
+    cells = (
+        scene.data.X_train.size
+        if scene.threshold != 0.5 or scene.settings["panel"] == "decisions"
+        else scene.points.X.size
+    )
     epochs = frame_epochs(scene.last, int(np.clip(FRAME_WORK / cells, 12, MOST_FRAMES)))
     total = curves.planned(scene)
     content |= {
@@ -174,5 +192,7 @@ def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, se
         "play": visit.autoplay,
     }
     if message.frames:
-        content["frames"] = [_moment(scene, e) | {"epoch": e, "now": [chart.now(scene, e) for chart in charts]} for e in epochs]
+        content["frames"] = [
+            _moment(scene, e) | {"epoch": e, "now": [chart.now(scene, e) for chart in charts]} for e in epochs
+        ]
     return content

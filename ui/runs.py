@@ -1,7 +1,7 @@
 """From settings and a data set to fitted models. Long work advances a slice at a time."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from threading import Lock
 from time import perf_counter
 from typing import Any
@@ -80,7 +80,14 @@ def keys(visit: Visit, page: str, settings: Settings) -> tuple[Hashable, ...]:
     trained = issubclass(MODELS[page], TrainedModel)
     posed = (data, settings["scale"], settings["fit_intercept"]) if trained else (data, "groups")
     problem = (posed, settings["l2"])
-    return data[0], data, posed, problem, (problem, "optimum"), (page, problem, *(settings[name] for name in PINNED))
+    return (
+        data[0],
+        data,
+        posed,
+        problem,
+        (problem, "optimum"),
+        (page, problem, *(settings[name] for name in PINNED)),
+    )
 
 
 def run(visit: Visit, page: str, settings: Settings, table: Rows) -> Run:
@@ -94,8 +101,17 @@ def run(visit: Visit, page: str, settings: Settings, table: Rows) -> Run:
         if isinstance(model, GenerativeModel):
             if isinstance(model, GaussianClassifier) and len(settings["priors"] or ()) != len(data.class_names):
                 model.priors = None
-            return Run(settings, data, model.learn(visit.recall(posed_key, lambda: model.pose(*split), public)), Job())
-        posed = visit.recall(posed_key, lambda: type(model)(scale=model.scale, fit_intercept=model.fit_intercept).pose(*split), public)
+            return Run(
+                settings,
+                data,
+                model.learn(visit.recall(posed_key, lambda: model.pose(*split), public)),
+                Job(),
+            )
+        posed = visit.recall(
+            posed_key,
+            lambda: replace(model, l2=0.0).pose(*split),
+            public,
+        )
         problem = visit.recall(problem_key, lambda: posed.penalised(settings["l2"]), public)
         vars(model).update(_adjustments(settings, problem))
         return Run(settings, data, model, Job(model.train(problem)))
@@ -110,7 +126,11 @@ def by_hand(settings: Settings, problem: Problem) -> bool:
 def _adjustments(settings: Settings, problem: Problem) -> dict[str, Any]:
     """Where the page's settings say more than the library's: a line set by hand, or a clicked start."""
     if by_hand(settings, problem):
-        return {"solver": "descent", "epochs": 0, "init": [settings["hand_intercept"], settings["hand_slope"]]}
+        return {
+            "solver": "descent",
+            "epochs": 0,
+            "init": [settings["hand_intercept"], settings["hand_slope"]],
+        }
     changes: dict[str, Any] = {"epochs": min(settings["epochs"], MOST_HISTORY // problem.size)}
     if settings["solver"] == "hand":
         changes["solver"] = "descent"
@@ -127,7 +147,10 @@ def optimum_job(visit: Visit, page: str, main: Run) -> Job:
     if not isinstance(main.model, TrainedModel):
         return Job()
     problem = main.model.problem_
-    job = visit.recall(keys(visit, page, main.settings)[4], lambda: Job(solve(problem) if affordable(problem) and not problem.optimum else None))
+    job = visit.recall(
+        keys(visit, page, main.settings)[4],
+        lambda: Job(solve(problem) if affordable(problem) and not problem.optimum else None),
+    )
     if problem.n * problem.size**2 < INSTANT:
         job.advance(np.inf)
     return job

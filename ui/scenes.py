@@ -42,7 +42,11 @@ class IndicatorFit:
 
 def setting_text(name: str, value: object) -> str:
     """Such as "η 0.1"."""
-    return "another start" if name == "start" else f"{SHORT.get(name, name.replace('_', ' '))} {SETTINGS[name].text(value)}"
+    return (
+        "another start"
+        if name == "start"
+        else f"{SHORT.get(name, name.replace('_', ' '))} {SETTINGS[name].text(value)}"
+    )
 
 
 def pin_label(pin: Settings, settings: Settings) -> str:
@@ -57,9 +61,23 @@ def _companions(page: str, settings: Settings) -> list[tuple[str, str, str, Sett
     pins = [{**settings, **plain, **pin} for pin in settings["pins"]]
     others = [(pin_label(pin, settings), colour, page, pin) for pin, colour in zip(pins, PINS, strict=False)]
     if page == "logistic" and settings["show_newton"] and settings["solver"] != "newton":
-        others.append(("Newton's method", TRUTH, page, {**settings, "solver": "newton", "eta": None, "epochs": 1, "batch_size": None}))
+        others.append(
+            (
+                "Newton's method",
+                TRUTH,
+                page,
+                {**settings, "solver": "newton", "eta": None, "epochs": 1, "batch_size": None},
+            )
+        )
     if page == "gaussian" and settings["show_logistic"]:
-        others.append(("logistic regression", TRUTH, "logistic", {**settings, **plain, "solver": "newton", "degree": settings["degree"]}))
+        others.append(
+            (
+                "logistic regression",
+                TRUTH,
+                "logistic",
+                {**settings, **plain, "solver": "newton", "degree": settings["degree"]},
+            )
+        )
     return list(others)
 
 

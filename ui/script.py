@@ -49,9 +49,19 @@ def source(model: Any, preparing: dict[str, Any], has_test: bool, threshold: flo
     lines = [f"{name}={value!r}" for name, value in chosen.items()] + ['test=from_plain(tables["test"])'] * has_test
     usual = type(model)().get_params()
     settings = ", ".join(f"{name}={value!r}" for name, value in model.get_params().items() if value != usual[name])
-    score = '"R2", model.score(X, y)' if isinstance(model, LinearRegression) else f'"accuracy", (model.predict(X, threshold={threshold!r}) == y).mean()'
+    score = (
+        '"R2", model.score(X, y)'
+        if isinstance(model, LinearRegression)
+        else f'"accuracy", (model.predict(X, threshold={threshold!r}) == y).mean()'
+    )
     rival = "\n".join(f"    {line}".rstrip() for line in _scikit_learn(model))
-    return TEMPLATE.format(model=type(model).__name__, preparing="".join(f"\n    {line}," for line in lines), settings=settings, score=score, rival=rival)
+    return TEMPLATE.format(
+        model=type(model).__name__,
+        preparing="".join(f"\n    {line}," for line in lines),
+        settings=settings,
+        score=score,
+        rival=rival,
+    )
 
 
 def _scikit_learn(model: Any) -> list[str]:
@@ -61,7 +71,8 @@ def _scikit_learn(model: Any) -> list[str]:
         if isinstance(model, LinearRegression):
             call = f"Ridge(alpha={strength}, {intercept})" if model.l2 else f"LinearRegression({intercept})"
         else:
-            call = f"LogisticRegression(C={f'1 / (2 * {strength})' if model.l2 else 'float(' + repr('inf') + ')'}, {intercept}, tol=1e-10, max_iter=10_000)"
+            inverse = f"1 / (2 * {strength})" if model.l2 else 'float("inf")'
+            call = f"LogisticRegression(C={inverse}, {intercept}, tol=1e-10, max_iter=10_000)"
         return [
             "from sklearn import linear_model, pipeline, preprocessing",
             "",
@@ -77,7 +88,11 @@ def _scikit_learn(model: Any) -> list[str]:
         "diagonal": ("naive_bayes", f"GaussianNB({priors}{', ' * bool(priors)}var_smoothing=1e-12)"),
     }[covariance]
     lacking = ["shrinkage toward the diagonal"] * bool(model.shrinkage and covariance != "diagonal")
-    lacking += ['within="equal"'] * (model.within == "equal") if isinstance(model, FisherLDA) else ["unbiased=True"] * model.unbiased
+    lacking += (
+        ['within="equal"'] * (model.within == "equal")
+        if isinstance(model, FisherLDA)
+        else ["unbiased=True"] * model.unbiased
+    )
     remarks = [f"# scikit-learn has no {name}, so this is the nearest model." for name in lacking]
     return [f"from sklearn import {module}", "", *remarks, f"return {module}.{call}{fit}"]
 

@@ -44,7 +44,8 @@ DATA = [
 ]
 
 MODEL = [
-    S("solver", "Solver", str, "descent", "Descent walks downhill in small steps. The exact solver goes straight there.",
+    S("solver", "Solver", str, "descent",
+      "Descent walks downhill in small steps. The exact solver goes straight there.",
       options={"descent": "Gradient descent", "momentum": "Momentum", "adam": "Adam",
                "closed_form": "Closed form (exact)", "newton": "Newton's method (exact)", "hand": "By hand"}),
     S("eta", "Learning rate η", float, None,
@@ -101,7 +102,11 @@ VIEW = [
 
 SETTINGS = {
     setting.name: setting
-    for setting in (*(replace(s, group="data") for s in DATA), *MODEL, *(replace(s, group="view") for s in VIEW))
+    for setting in (
+        *(replace(s, group="data") for s in DATA),
+        *MODEL,
+        *(replace(s, group="view") for s in VIEW),
+    )
 }
 DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()} | {"pins": ()}
 PINNED = (*(setting.name for setting in MODEL), "degree")  # what a pinned run remembers

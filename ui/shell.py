@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, the address, the style sheet and presentation mode."""
 
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
@@ -9,6 +10,9 @@ from threading import Thread
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+
+# Set before NumPy loads: one visitor's large matrix product must leave a core for everyone else.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
 
 
 def page_file(name: str) -> Path:

@@ -24,10 +24,29 @@ ON_THE_STAGE = ("eta", "epochs", "batch_size", "threshold", "angle", "hand_slope
 def data_controls(visit: Visit, table: Rows | None, data: Dataset | None) -> None:
     settings = visit.settings()
     name, regression = settings["data"], visit.model_page == "linear"
-    first = {"Generate": "line" if regression else "stretched", "Sample": "auto_mpg" if regression else "iris", "Upload": "upload", "Draw": "drawn"}
-    kind = "Generate" if name in GENERATORS else "Sample" if name in SAMPLES else "Upload" if name == "upload" else "Draw"
+    first = {
+        "Generate": "line" if regression else "stretched",
+        "Sample": "auto_mpg" if regression else "iris",
+        "Upload": "upload",
+        "Draw": "drawn",
+    }
+    kind = (
+        "Generate" if name in GENERATORS else "Sample" if name in SAMPLES else "Upload" if name == "upload" else "Draw"
+    )
     st.header("Data", anchor=False)
-    bound(st.segmented_control, "source", kind, lambda chosen: visit.change(data=first[chosen]), "Source", list(first), default=kind, required=True, label_visibility="collapsed", width="stretch", wrap=False)
+    bound(
+        st.segmented_control,
+        "source",
+        kind,
+        lambda chosen: visit.change(data=first[chosen]),
+        "Source",
+        list(first),
+        default=kind,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        wrap=False,
+    )
 
     if kind == "Generate":
         control("data", GENERATORS, label_visibility="collapsed")
@@ -39,12 +58,25 @@ def data_controls(visit: Visit, table: Rows | None, data: Dataset | None) -> Non
         if "subsets" in SAMPLES[name]:
             control("subset")
     elif kind == "Upload" and table is not None:
-        say(f"{visit.uploads['data'].name}: {count(len(table.frame), 'row')}. Links do not hold it; a saved experiment does.", "quiet")
+        say(
+            f"{visit.uploads['data'].name}: {count(len(table.frame), 'row')}. Links do not "
+            "hold it; a saved experiment does.",
+            "quiet",
+        )
         if visit.page != "data":
             dropzone.uploader(visit, "data", "Another file")
     elif kind == "Draw":
-        say("Add, move and erase points with the buttons above the chart. Links do not hold them; a saved experiment does.", "quiet")
-        st.button("Clear the canvas", on_click=visit.replace_drawing, args=(Drawing(),), disabled=not len(visit.drawing.points))
+        say(
+            "Add, move and erase points with the buttons above the chart. Links do not "
+            "hold them; a saved experiment does.",
+            "quiet",
+        )
+        st.button(
+            "Clear the canvas",
+            on_click=visit.replace_drawing,
+            args=(Drawing(),),
+            disabled=not len(visit.drawing.points),
+        )
 
     if data is not None:
         say(f"Predicting “{data.target.name}” from {count(len(data.features), 'column')}.")
@@ -72,19 +104,34 @@ def _target_controls(visit: Visit, table: Rows, data: Dataset | None) -> None:
     column = table.columns[target]
     if visit.page != "linear" and column.can_be_classes and (data is None or data.class_names):
         levels = data.target.levels if data else find_levels(table.frame[target])[0]
-        control("positive", {level: level for level in levels}, data.target.positive if data else [], placeholder="None: keep all classes apart")
+        control(
+            "positive",
+            {level: level for level in levels},
+            data.target.positive if data else [],
+            placeholder="None: keep all classes apart",
+        )
 
 
 def _split_controls(visit: Visit, table: Rows, data: Dataset | None) -> None:
     settings = visit.settings()
     separate = table.test is not None or (settings["data"] == "upload" and "test" in visit.uploads)
     if separate and settings["split"] != "fresh":
-        bound(st.toggle, "use-test", settings["test_fraction"] != 0, lambda on: visit.change(test_fraction=None if on else 0.0), "Test on the separate test rows", value=settings["test_fraction"] != 0)
+        bound(
+            st.toggle,
+            "use-test",
+            settings["test_fraction"] != 0,
+            lambda on: visit.change(test_fraction=None if on else 0.0),
+            "Test on the separate test rows",
+            value=settings["test_fraction"] != 0,
+        )
     else:
         control("split", ["random", "fresh"] if settings["data"] in GENERATORS else ["random", "last", "first"])
     if not separate:
         fraction = settings["test_fraction"]
-        control("test_fraction", value=(0.2 if data is None or len(data.y_test) else 0.0) if fraction is None else fraction)
+        control(
+            "test_fraction",
+            value=(0.2 if data is None or len(data.y_test) else 0.0) if fraction is None else fraction,
+        )
         if settings["split"] == "random" and fraction != 0:
             control("split_seed")
     if settings["gap_codes"]:
@@ -121,20 +168,46 @@ def _rarer_settings(visit: Visit, page: str) -> list[str]:
     if settings["solver"] in ("closed_form", "hand"):
         return ["l2", "scale", "fit_intercept"]
     stepping = ["decay", "shuffle"] * (settings["solver"] != "newton")
-    return ["l2", "scale", "init", *stepping, "fit_intercept", *["seed"] * (bool(stepping) or settings["init"] == "uniform")]
+    return [
+        "l2",
+        "scale",
+        "init",
+        *stepping,
+        "fit_intercept",
+        *["seed"] * (bool(stepping) or settings["init"] == "uniform"),
+    ]
 
 
 def _prior_controls(visit: Visit, data: Dataset) -> None:
     priors, names = visit.settings()["priors"], data.class_names
     own = len(priors or ()) == len(names)
     equal = (round(1 / len(names), 3),) * len(names)
-    bound(st.toggle, "own-priors", own, lambda on: visit.change(priors=equal if on else None), "Set the priors", value=own, help=SETTINGS["priors"].help + " Off, they are the classes' shares.")
+    bound(
+        st.toggle,
+        "own-priors",
+        own,
+        lambda on: visit.change(priors=equal if on else None),
+        "Set the priors",
+        value=own,
+        help=SETTINGS["priors"].help + " Off, they are the classes' shares.",
+    )
     for k, name in enumerate(names if own else ()):
 
         def change(share: float, k: int = k) -> None:
             visit.change(priors=(*priors[:k], share, *priors[k + 1 :]))
 
-        bound(st.number_input, f"prior-{k}", priors[k], change, f"Weight of {literal(name)}", 1e-9, 1e9, priors[k], 0.05, "%g")
+        bound(
+            st.number_input,
+            f"prior-{k}",
+            priors[k],
+            change,
+            f"Weight of {literal(name)}",
+            1e-9,
+            1e9,
+            priors[k],
+            0.05,
+            "%g",
+        )
 
 
 def _picture_controls(visit: Visit, page: str, data: Dataset) -> None:

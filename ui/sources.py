@@ -29,7 +29,9 @@ GENERATORS = {
     "circles": "Circles",
     "xor": "XOR",
 }
-TITLES = GENERATORS | {name: sample["title"] for name, sample in SAMPLES.items()} | {"upload": "Upload", "drawn": "Drawing"}
+TITLES = (
+    GENERATORS | {name: sample["title"] for name, sample in SAMPLES.items()} | {"upload": "Upload", "drawn": "Drawing"}
+)
 # Scaled, one feature converges in a single epoch and there is nothing to watch. Stretched classes need longer.
 WORTH_WATCHING: dict[str, dict[str, Any]] = {"line": {"scale": "none"}, "stretched": {"epochs": 400}}
 

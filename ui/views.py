@@ -35,14 +35,38 @@ def _descent_sliders(scene: Scene) -> list[Json]:
         return []
     limit = eta_limit(problem, plan.solver)
     exact = not scene.data.class_names and plan.batch_size == problem.n and not plan.decay
-    warning = "" if limit is None else f" Past {figure(limit, 2)} it diverges." if exact else f" Past {figure(limit, 2)}, no guarantee."
+    warning = (
+        ""
+        if limit is None
+        else f" Past {figure(limit, 2)} it diverges."
+        if exact
+        else f" Past {figure(limit, 2)}, no guarantee."
+    )
     summed = f" Summed over a batch: {figure(plan.eta / plan.batch_size, 2)}." * (1 < plan.batch_size < problem.n)
     auto, whole = settings["eta"] is None, plan.batch_size == problem.n
     cut = f" This model can remember {plan.epochs:,}." * (plan.epochs < settings["epochs"])
     return [
-        slider("eta", plan.eta, log_stops(1e-5, 100), limit=limit, hint=f"The size of a step.{warning}{summed}", shortcut=shortcut("Auto", plan.eta if auto else None, auto)),
-        slider("epochs", settings["epochs"], log_stops(1, 2_000, whole=True), hint=f"Passes through the training rows.{cut}"),
-        slider("batch_size", plan.batch_size, log_stops(1, problem.n, whole=True), hint=f"Rows that each step looks at, of {problem.n:,}.", shortcut=shortcut("All", None, whole)),
+        slider(
+            "eta",
+            plan.eta,
+            log_stops(1e-5, 100),
+            limit=limit,
+            hint=f"The size of a step.{warning}{summed}",
+            shortcut=shortcut("Auto", plan.eta if auto else None, auto),
+        ),
+        slider(
+            "epochs",
+            settings["epochs"],
+            log_stops(1, 2_000, whole=True),
+            hint=f"Passes through the training rows.{cut}",
+        ),
+        slider(
+            "batch_size",
+            plan.batch_size,
+            log_stops(1, problem.n, whole=True),
+            hint=f"Rows that each step looks at, of {problem.n:,}.",
+            shortcut=shortcut("All", None, whole),
+        ),
     ]
 
 
@@ -51,7 +75,10 @@ def _hand_sliders(scene: Scene) -> list[Json]:
     spread = float(scene.data.y_train.std()) or 1.0
     reaches = max(spread, abs(best[0])), max(spread / (float(scene.data.X_train.std()) or 1.0), abs(best[1]))
     steps = [10 ** np.floor(np.log10(reach / 15)) for reach in reaches]
-    return [slider(name, scene.settings[name], even_stops(-2 * reaches[j], 2 * reaches[j], steps[j])) for name, j in (("hand_slope", 1), ("hand_intercept", 0))]
+    return [
+        slider(name, scene.settings[name], even_stops(-2 * reaches[j], 2 * reaches[j], steps[j]))
+        for name, j in (("hand_slope", 1), ("hand_intercept", 0))
+    ]
 
 
 def class_prior(data: Dataset) -> float:
@@ -64,7 +91,15 @@ def _threshold_slider(scene: Scene) -> list[Json]:
     prior = class_prior(scene.data)
     on = scene.threshold == prior
     hint = f"Say “{scene.data.class_names[1]}” above this probability."
-    return [slider("threshold", scene.threshold, even_stops(0.01, 0.99, 0.01), hint=hint, shortcut=shortcut("Class prior", 0.5 if on else prior, on))]
+    return [
+        slider(
+            "threshold",
+            scene.threshold,
+            even_stops(0.01, 0.99, 0.01),
+            hint=hint,
+            shortcut=shortcut("Class prior", 0.5 if on else prior, on),
+        )
+    ]
 
 
 def _decisions(scene: Scene) -> list[Builder]:
@@ -99,12 +134,21 @@ def fisher(scene: Scene) -> Cast:
     if not lda.has_plane(scene):
         return Cast([classes.main_chart, *_decisions(scene)], _threshold_slider(scene))
     shape, chosen = lda.geometry(scene), scene.settings["angle"]
-    sliders = [slider("angle", round(lda.angle_of(scene, shape), 1), range(181), shortcut=shortcut("Fisher's", None, chosen is None))]
+    sliders = [
+        slider(
+            "angle",
+            round(lda.angle_of(scene, shape), 1),
+            range(181),
+            shortcut=shortcut("Fisher's", None, chosen is None),
+        )
+    ]
     panel = "decisions" if scene.settings["panel"] == "decisions" else "loss"
     switches = [switch("panel", panel, {"loss": "Projection", "decisions": "Decisions"}.items(), 1)]
     if panel == "decisions":
         return Cast([lda.projection, *_decisions(scene)], sliders + _threshold_slider(scene), switches)
-    switches.append(switch("angle", chosen, [(round(shape.angles[name], 1), name) for name in ("Means", "Principal")], 2))
+    switches.append(
+        switch("angle", chosen, [(round(shape.angles[name], 1), name) for name in ("Means", "Principal")], 2)
+    )
     return Cast([lda.projection, lda.histograms, lda.criterion_curve], sliders + _threshold_slider(scene), switches)
 
 

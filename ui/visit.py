@@ -19,7 +19,17 @@ T = TypeVar("T")
 MOST_UNDO = 100
 EVERYWHERE = {name for name, setting in SETTINGS.items() if setting.group == "data"} | {"lesson", "present"}
 # These name a column, a class or a weight, so they mean nothing once the data is another.
-ABOUT_COLUMNS = ("x_axis", "y_axis", "start", "priors", "angle", "threshold", "pins", "hand_slope", "hand_intercept")
+ABOUT_COLUMNS = (
+    "x_axis",
+    "y_axis",
+    "start",
+    "priors",
+    "angle",
+    "threshold",
+    "pins",
+    "hand_slope",
+    "hand_intercept",
+)
 
 # What is made from generators and samples is shared, and lives for as long as some visitor is using it.
 _shared: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
@@ -97,7 +107,10 @@ class Visit:
 
     def restart_lesson(self) -> None:
         settings = self.settings()
-        self.adopt(self.page, links.from_values(self.page, {name: settings[name] for name in ("lesson", "present")}, ())[0])
+        self.adopt(
+            self.page,
+            links.from_values(self.page, {name: settings[name] for name in ("lesson", "present")}, ())[0],
+        )
         self.change()
 
     def pin(self) -> None:

@@ -16,7 +16,15 @@ from .visit import current
 SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1_000, 1_500, 2_000, 3_000, 5_000)
 
 
-def bound(widget: Callable[..., Any], name: str, value: Any, on_change: Callable[[Any], None], /, *args: Any, **kwargs: Any) -> None:
+def bound(
+    widget: Callable[..., Any],
+    name: str,
+    value: Any,
+    on_change: Callable[[Any], None],
+    /,
+    *args: Any,
+    **kwargs: Any,
+) -> None:
     """Show a widget that stands at `value`, and report the visitor's changes.
 
     The value lives in the visit, not in the widget. Where they differ (a link, Back, a fix), the widget is replaced.
@@ -26,11 +34,17 @@ def bound(widget: Callable[..., Any], name: str, value: Any, on_change: Callable
     widget(*args, key=key, on_change=lambda: on_change(st.session_state[key]), **kwargs)
 
 
-def control(name: str, options: Mapping[Any, str] | Sequence[str] | None = None, value: Any = None, **extra: Any) -> None:
+def control(
+    name: str, options: Mapping[Any, str] | Sequence[str] | None = None, value: Any = None, **extra: Any
+) -> None:
     """The widget for one setting. `options` and `value` are for settings that depend on the data."""
     setting, visit = SETTINGS[name], current()
     value = visit.settings()[name] if value is None else value
-    labels = dict(options) if isinstance(options, Mapping) else {o: setting.options.get(o, o) for o in (setting.options if options is None else options)}
+    labels = (
+        dict(options)
+        if isinstance(options, Mapping)
+        else {o: setting.options.get(o, o) for o in (setting.options if options is None else options)}
+    )
 
     def change(chosen: Any) -> None:
         visit.change(**{name: setting.check(chosen)})
@@ -38,7 +52,11 @@ def control(name: str, options: Mapping[Any, str] | Sequence[str] | None = None,
     def show(widget: Callable[..., Any], shown: Any = value, **kwargs: Any) -> None:
         bound(widget, name, shown, change, setting.label, **{"help": setting.help} | kwargs | extra)
 
-    low, high, step = (setting.kind(limit) for limit in (setting.low, setting.high, setting.step)) if setting.kind in (int, float) else (0, 0, 0)
+    low, high, step = (
+        (setting.kind(limit) for limit in (setting.low, setting.high, setting.step))
+        if setting.kind in (int, float)
+        else (0, 0, 0)
+    )
     if setting.kind is bool:
         show(st.toggle, value=value)
     elif setting.many:
@@ -47,13 +65,24 @@ def control(name: str, options: Mapping[Any, str] | Sequence[str] | None = None,
         value = value if value in labels else next(iter(labels))
         show(st.selectbox, value, options=list(labels), index=list(labels).index(value), format_func=labels.get)
     elif setting.log:
-        show(st.select_slider, options=sorted({value, *(size for size in SIZES if setting.low <= size <= setting.high)}), value=value)
+        show(
+            st.select_slider,
+            options=sorted({value, *(size for size in SIZES if setting.low <= size <= setting.high)}),
+            value=value,
+        )
     elif name == "data_seed" and value <= 100:
         show(st.slider, min_value=0, max_value=100, value=value)
     elif (setting.high - setting.low) / setting.step <= 500:
         show(st.slider, min_value=low, max_value=high, step=step, value=value)
     else:
-        show(st.number_input, min_value=low, max_value=high, step=step, value=value, format="%g" if setting.kind is float else None)
+        show(
+            st.number_input,
+            min_value=low,
+            max_value=high,
+            step=step,
+            value=value,
+            format="%g" if setting.kind is float else None,
+        )
 
 
 def button(label: str, action: Callable[[], object], **options: Any) -> None:
@@ -93,7 +122,8 @@ def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[object]], d
 
     top = "".join(f"<th scope='col'>{escape(name)}</th>" for name in head)
     body = "".join(
-        f"<tr><th scope='row'>{text(first)}</th>{''.join(f'<td>{text(cell)}</td>' for cell in rest)}</tr>" for first, *rest in rows
+        f"<tr><th scope='row'>{text(first)}</th>{''.join(f'<td>{text(cell)}</td>' for cell in rest)}</tr>"
+        for first, *rest in rows
     )
     st.html(
         f"<div class='lp-table' tabindex='0'><table><caption>{escape(caption)}</caption>"

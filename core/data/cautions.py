@@ -57,15 +57,14 @@ def date_order(frame: pd.DataFrame, columns: dict[str, Column]) -> Finding | Non
             return Finding(
                 "date_order",
                 f"The rows are in date order (“{name}”). A random split tests on rows whose neighbours in time were "
-                f"trained on, which flatters the model. Testing on the {split} rows, the newest, shows how it forecasts.",
+                f"trained on, which flatters the model. Testing on the {split} rows, the "
+                "newest, shows how it forecasts.",
                 {"split": split},
             )
     return None
 
 
-def leak(
-    frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, classes: bool
-) -> Finding | None:
+def leak(frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, classes: bool) -> Finding | None:
     """Does one feature alone predict the target almost perfectly? `y` is the target of these rows."""
     some = spread_out(len(rows), 2_000)
     if len(features) < 2 or len(some) < 20:
@@ -97,11 +96,7 @@ def _gives_away(column: "pd.Series", y: Array, classes: bool) -> bool:
     if len(np.unique(groups)) > len(y) / 5 or not np.ptp(y):
         return False
     by_level = pd.Series(y).groupby(groups)
-    left = (
-        (by_level.transform("nunique") > 1).mean()
-        if classes
-        else (y - by_level.transform("mean")).var() / y.var()
-    )
+    left = (by_level.transform("nunique") > 1).mean() if classes else (y - by_level.transform("mean")).var() / y.var()
     return bool(left < 0.005)
 
 

@@ -17,7 +17,10 @@ USEFUL = ("number", "category", "date")
 MOST_LEVELS = 100  # of a default feature
 MOST_CLASSES = 50
 
-_ID_WORD = r"id|no|nr|nº|n°|№|#|num|index|idx|row|rowid|rownames|serial|sn|unnamed: ?\d+|编号|編號|序号|序號|学号|學號|番号|номер"
+_ID_WORD = (
+    r"id|no|nr|nº|n°|№|#|num|index|idx|row|rowid|rownames|serial|sn|unnamed: "
+    r"?\d+|编号|編號|序号|序號|学号|學號|番号|номер"
+)
 _ID_NAME = re.compile(rf"(?i:|({_ID_WORD})\.?|.*[\W_](id|no|nr)\.?|(id|row|serial)[\W_].*)|.*[a-z](Id|ID)")
 _MEASURE_NAME = re.compile(
     r"(?i)x\d?|y|t|n|(.*[\W_])?(time|hour|day|week|month|year|age|epoch|step|dose|size|level)s?([\W_].*)?"
@@ -56,10 +59,7 @@ def numbers(column: "pd.Series") -> Array:
 
 
 def describe(frame: pd.DataFrame) -> dict[str, Column]:
-    return {
-        str(name): _describe(str(name), column, place == 0)
-        for place, (name, column) in enumerate(frame.items())
-    }
+    return {str(name): _describe(str(name), column, place == 0) for place, (name, column) in enumerate(frame.items())}
 
 
 def _describe(name: str, column: "pd.Series", first: bool) -> Column:
@@ -69,17 +69,10 @@ def _describe(name: str, column: "pd.Series", first: bool) -> Column:
         values = numbers(column)
         values = values[~np.isnan(values)]
         head = pd.unique(values[:1000])
-        distinct = len(
-            head if len(head) > MOST_LEVELS or n <= 1000 else pd.unique(column.dropna().to_numpy())
-        )
+        distinct = len(head if len(head) > MOST_LEVELS or n <= 1000 else pd.unique(column.dropna().to_numpy()))
         whole = column.dtype.kind in "iu" or not (values % 1).any()
         counts_rows = (
-            first
-            and whole
-            and n > 2
-            and len(values) == n
-            and values[0] in (0, 1)
-            and (np.diff(values) == 1).all()
+            first and whole and n > 2 and len(values) == n and values[0] in (0, 1) and (np.diff(values) == 1).all()
         )
         identifies = named_id and whole and distinct > 2 and len(pd.unique(values)) > 0.9 * n
         role = "row number" if identifies or (counts_rows and not _MEASURE_NAME.fullmatch(name)) else "number"
@@ -105,9 +98,7 @@ def _describe(name: str, column: "pd.Series", first: bool) -> Column:
 
 def guess_target(frame: pd.DataFrame, columns: dict[str, Column]) -> str:
     """The last useful column; or the first, where it stands before a block of like columns."""
-    useful = [
-        column for column in columns.values() if column.role in ("number", "category") and column.distinct > 1
-    ]
+    useful = [column for column in columns.values() if column.role in ("number", "category") and column.distinct > 1]
     if not useful:
         raise DataError(
             "No column can be predicted: each is a row number, a date, a constant or free text. "

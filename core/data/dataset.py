@@ -81,6 +81,4 @@ def matched(frame: pd.DataFrame, names: Sequence[str], what: str) -> pd.DataFram
             f"The {what} lack {listing(missing)}. Their columns are {listing(frame.columns, 8)}. "
             "Name the columns as in the training table."
         )
-    return frame[[theirs[name if name in theirs else key(name)] for name in names]].set_axis(
-        list(names), axis=1
-    )
+    return frame[[theirs[name if name in theirs else key(name)] for name in names]].set_axis(list(names), axis=1)

@@ -37,9 +37,7 @@ class Number:
     def values(self, column: "pd.Series") -> Array:
         if self.origin is None:
             return measured(column, self.name)
-        return ((_dates(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(
-            np.float64, na_value=np.nan
-        )
+        return ((_dates(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
 
     def write(self, column: "pd.Series", out: Array) -> int:
         """Fill `out`, and count the gaps."""
@@ -74,14 +72,10 @@ class Category:
 
 def _dates(column: "pd.Series", name: str) -> "pd.Series":
     dates = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
-    if (
-        (unread := dates.isna() & column.notna() & (column != "")).any()
-        or is_number(column.dropna())
-        and column.notna().any()
+    if (unread := dates.isna() & column.notna() & (column != "")).any() or (
+        is_number(column.dropna()) and column.notna().any()
     ):
-        raise DataError(
-            f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}."
-        )
+        raise DataError(f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}.")
     return dates
 
 
@@ -92,19 +86,13 @@ def _learn(name: str, column: "pd.Series", pool_below: int) -> Number | Category
         known = values[~np.isnan(values)]
         return Number(name, float(np.median(known)) if len(known) else 0.0, origin)
     if column.nunique() > 10 * MAX_ENCODED_COLUMNS:
-        raise DataError(
-            f"“{name}” has too many different values to code as categories. Leave it out of the features."
-        )
+        raise DataError(f"“{name}” has too many different values to code as categories. Leave it out of the features.")
     labels, codes = find_levels(column)
-    counts = Counter(
-        {label: int(n) for label, n in zip([GAP, *labels], np.bincount(codes + 1), strict=False) if n}
-    )
+    counts = Counter({label: int(n) for label, n in zip([GAP, *labels], np.bincount(codes + 1), strict=False) if n})
     pooled = [label for label, n in counts.items() if n < pool_below]
     if pooled:
         counts[RARE] = sum(counts.pop(label) for label in pooled)
-        if (
-            counts[RARE] < pool_below and len(counts) > 1
-        ):  # still too few to learn from: they join the reference
+        if counts[RARE] < pool_below and len(counts) > 1:  # still too few to learn from: they join the reference
             del counts[RARE]
             pooled = []
     reference = counts.most_common(1)[0][0]
@@ -119,12 +107,8 @@ class Encoder:
         self.base_names = [name for feature in self.features for name in feature.names]
         ends = np.cumsum([len(feature.names) for feature in self.features])
         self._spans = [slice(end - len(f.names), end) for f, end in zip(self.features, ends, strict=True)]
-        self.numeric = [
-            int(s.start) for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)
-        ]
-        numbers = {
-            s.start: f for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)
-        }
+        self.numeric = [int(s.start) for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)]
+        numbers = {s.start: f for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)}
         products = comb(len(numbers) + degree, degree) - 1 - len(numbers)
         _check_size(len(self.base_names) + products, total_rows, self.features, degree)
         self.centres: dict[int, float] = {}
@@ -136,9 +120,7 @@ class Encoder:
             binary |= {j} if len(np.unique(values)) <= 2 else set()  # its square is itself again
         terms = (Counter(t) for d in range(2, degree + 1) for t in combinations_with_replacement(numbers, d))
         self.products = [term for term in terms if all(term[j] == 1 for j in binary & term.keys())]
-        self.names = self.base_names + [
-            " · ".join(self._power(*factor) for factor in t.items()) for t in self.products
-        ]
+        self.names = self.base_names + [" · ".join(self._power(*factor) for factor in t.items()) for t in self.products]
 
     def _power(self, j: int, power: int) -> str:
         centre, name = self.centres[j], self.base_names[j]
@@ -153,18 +135,13 @@ class Encoder:
         X[: base.shape[1]] = base.T
         with np.errstate(over="ignore", invalid="ignore"):  # a model names an overflow when it meets one
             for row, term in zip(X[base.shape[1] :], self.products, strict=True):
-                row[:] = np.prod(
-                    [(base[:, j] - self.centres[j]) ** power for j, power in term.items()], axis=0
-                )
+                row[:] = np.prod([(base[:, j] - self.centres[j]) ** power for j, power in term.items()], axis=0)
         return X.T
 
     def encode(self, rows: pd.DataFrame) -> tuple[Array, dict[str, int]]:
         """X, and for each feature the values that were filled or never seen before."""
         base = np.empty((len(self.base_names), len(rows)))
-        counts = {
-            f.name: f.write(rows[f.name], base[span])
-            for f, span in zip(self.features, self._spans, strict=True)
-        }
+        counts = {f.name: f.write(rows[f.name], base[span]) for f, span in zip(self.features, self._spans, strict=True)}
         return self.expand(base.T), {name: number for name, number in counts.items() if number}
 
     def remarks(self, counts: dict[str, int], rows: str) -> list[str]:
@@ -172,9 +149,7 @@ class Encoder:
         numbers = {f.name for f in self.features if isinstance(f, Number)}
         filled = {name: n for name, n in counts.items() if name in numbers}
         unseen = {name: n for name, n in counts.items() if name not in numbers}
-        notes = [
-            f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median."
-        ] * bool(filled)
+        notes = [f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median."] * bool(filled)
         if unseen:
             notes.append(
                 f"{count(sum(unseen.values()), 'value')} of {listing(unseen)} in the {rows} had a level that training "
@@ -186,9 +161,7 @@ class Encoder:
 def _tidy_mean(values: Array) -> float:
     """The mean, rounded to about a tenth of the spread, so that a term's name states it exactly."""
     spread = values.std()
-    return (
-        round(float(values.mean()), 1 - int(np.floor(np.log10(spread)))) + 0.0 if 0 < spread < np.inf else 0.0
-    )
+    return round(float(values.mean()), 1 - int(np.floor(np.log10(spread)))) + 0.0 if 0 < spread < np.inf else 0.0
 
 
 def _check_size(columns: int, rows: int, features: Sequence[Number | Category], degree: int) -> None:

@@ -64,9 +64,7 @@ def blobs(
     Strays are rows of the last class that lie far out on their own side.
     """
     shares = np.append(np.full(classes - 1, 1 - balance), balance)
-    sizes = 1 + np.diff(
-        np.round(np.cumsum(shares) / shares.sum() * max(n - classes, 0)).astype(int), prepend=0
-    )
+    sizes = 1 + np.diff(np.round(np.cumsum(shares) / shares.sum() * max(n - classes, 0)).astype(int), prepend=0)
     k = np.repeat(np.arange(classes), sizes)
     angles = 2 * np.pi * np.arange(classes) / classes + 1.2 * np.pi
     centres = separation / (2 * np.sin(np.pi / classes)) * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -116,11 +114,7 @@ GENERATORS = {generator.__name__: generator for generator in REGRESSION + CLASSE
 
 def options(name: str) -> dict[str, Any]:
     """A generator's settings, with their defaults."""
-    return {
-        key: parameter.default
-        for key, parameter in signature(GENERATORS[name]).parameters.items()
-        if key != "rng"
-    }
+    return {key: parameter.default for key, parameter in signature(GENERATORS[name]).parameters.items() if key != "rng"}
 
 
 def generate(name: str, seed: int = 0, **settings: float) -> pd.DataFrame:

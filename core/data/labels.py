@@ -35,9 +35,7 @@ def find_levels(column: "pd.Series") -> tuple[list[str], Array]:
             commonest.setdefault(keys[place], spelling(values[place]))
     order = sorted(commonest, key=_numbers_first)
     places = {name: place for place, name in enumerate(order)}
-    return [commonest[name] for name in order], np.array([*(places.get(name, -1) for name in keys), -1])[
-        codes
-    ]
+    return [commonest[name] for name in order], np.array([*(places.get(name, -1) for name in keys), -1])[codes]
 
 
 def _numbers_first(name: str) -> tuple[bool, float, str]:

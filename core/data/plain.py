@@ -13,11 +13,23 @@ def to_plain(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def _column(name: str, column: "pd.Series") -> dict[str, Any]:
-    kind = "integer" if column.dtype.kind in "iu" else "number" if is_number(column) else "date" if column.dtype.kind == "M" else "text"
+    kind = (
+        "integer"
+        if column.dtype.kind in "iu"
+        else "number"
+        if is_number(column)
+        else "date"
+        if column.dtype.kind == "M"
+        else "text"
+    )
     if kind == "number":
         column = column.where(column.abs() < float("inf"))  # JSON has no infinity, and `prepare` takes it as a gap
     values = column if is_number(column) else column.astype("str")
-    return {"name": name, "type": kind, "values": (values.astype(object).where(column.notna(), None) if column.hasnans else values).tolist()}
+    return {
+        "name": name,
+        "type": kind,
+        "values": (values.astype(object).where(column.notna(), None) if column.hasnans else values).tolist(),
+    }
 
 
 def from_plain(columns: list[dict[str, Any]]) -> pd.DataFrame:

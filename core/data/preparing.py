@@ -51,21 +51,13 @@ def prepare(
     used = [*features, target]
     tables = [frame[used]] + ([] if test is None else [matched(_checked(test), used, "test rows")])
     if len(gap_codes):
-        tables, replaced = map(
-            list, zip(*(cautions.without_codes(table, gap_codes) for table in tables), strict=True)
-        )
-        notes.append(
-            f"{count(sum(replaced), 'value')} coded {listing(f'{c:g}' for c in gap_codes)} counted as gaps."
-        )
-    complete = [
-        _complete(table[features]) if gaps == "drop" else np.ones(len(table), bool) for table in tables
-    ]
+        tables, replaced = map(list, zip(*(cautions.without_codes(table, gap_codes) for table in tables), strict=True))
+        notes.append(f"{count(sum(replaced), 'value')} coded {listing(f'{c:g}' for c in gap_codes)} counted as gaps.")
+    complete = [_complete(table[features]) if gaps == "drop" else np.ones(len(table), bool) for table in tables]
     if dropped := sum(int((~keep).sum()) for keep in complete):
         notes.append(f"{count(dropped, 'row')} with a gap in a feature left out.")
     if complete[0].sum() < 2:
-        raise DataError(
-            "Fewer than two rows have no gap. Fill the gaps instead, or leave out the emptiest features."
-        )
+        raise DataError("Fewer than two rows have no gap. Fill the gaps instead, or leave out the emptiest features.")
 
     labels = tables[0][target].where(complete[0])
     outcome = learn_target(labels if dropped else tables[0][target], target, task, _as_list(positive))
@@ -77,9 +69,7 @@ def prepare(
     if unlabelled := sum(int(keep.sum()) - len(kept) for keep, kept in zip(complete, rows, strict=True)):
         notes.append(f"{count(unlabelled, 'row')} with no value of “{target}” left out.")
     if len(rows[0]) < 2:
-        raise DataError(
-            f"Fewer than two rows have a value of “{target}”. Choose another target, or add rows."
-        )
+        raise DataError(f"Fewer than two rows have a value of “{target}”. Choose another target, or add rows.")
     ys = [np.nan_to_num(y).astype(np.intp) if outcome.levels else y for y in ys]
 
     train_rows, test_rows = rows[0], rows[-1]
@@ -98,16 +88,12 @@ def prepare(
         found = [
             cautions.gap_codes(tables[0], gap_codes),
             cautions.leak(tables[0], train_rows, features, y_train, bool(outcome.levels)),
-            cautions.date_order(frame, columns)
-            if test is None and split == "random" and len(test_rows)
-            else None,
+            cautions.date_order(frame, columns) if test is None and split == "random" and len(test_rows) else None,
             None if pool_below else cautions.rare_levels(X_train, encoder.base_names, encoder.numeric),
         ]
         return [caution for caution in found if caution]
 
-    gap_count = sum(
-        int((~_known(training[name])).sum()) for name in features if columns[name].gaps or len(gap_codes)
-    )
+    gap_count = sum(int((~_known(training[name])).sum()) for name in features if columns[name].gaps or len(gap_codes))
     return Dataset(
         X_train=named(X_train, encoder.names),
         y_train=y_train,
@@ -127,14 +113,10 @@ def prepare(
 
 def _checked(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
-        raise DataError(
-            f"prepare needs a DataFrame, such as read_table(path).frame, not a {type(frame).__name__}."
-        )
+        raise DataError(f"prepare needs a DataFrame, such as read_table(path).frame, not a {type(frame).__name__}.")
     frame = frame.rename(columns=str).infer_objects()
     if frame.columns.has_duplicates:
-        raise DataError(
-            f"Two columns are named {listing(frame.columns[frame.columns.duplicated()])}. Rename one."
-        )
+        raise DataError(f"Two columns are named {listing(frame.columns[frame.columns.duplicated()])}. Rename one.")
     return frame
 
 
@@ -153,9 +135,7 @@ def _choose(
     if unknown := [name for name in (target, *chosen) if name not in columns]:
         raise DataError(f"There is no column {listing(unknown)}. The columns are {listing(columns, 12)}.")
     if target in chosen:
-        raise DataError(
-            f"“{target}” is the target, so it cannot be a feature too. Leave it out of the features."
-        )
+        raise DataError(f"“{target}” is the target, so it cannot be a feature too. Leave it out of the features.")
     if not chosen:
         raise DataError(
             f"There is no feature to predict “{target}” from: no other column is chosen that is a number, a date or "
@@ -164,9 +144,7 @@ def _choose(
     notes = [f"Predicting “{target}” from {count(len(chosen), 'column')}."]
     left_out = [c for c in columns.values() if c.role not in USEFUL and c.name not in (target, *chosen)]
     for role in dict.fromkeys(column.role for column in left_out) if features is None else ():
-        notes.append(
-            f"Left out of the features as {role}: {listing(c.name for c in left_out if c.role == role)}."
-        )
+        notes.append(f"Left out of the features as {role}: {listing(c.name for c in left_out if c.role == role)}.")
     return target, chosen, notes
 
 
@@ -188,14 +166,12 @@ def _take(table: pd.DataFrame, rows: Array) -> pd.DataFrame:
     return table if len(rows) == len(table) else table.iloc[rows]
 
 
-def _split(
-    y: Array, target: Target, fraction: float | None, split: str, seed: int, notes: list[str]
-) -> Array:
+def _split(y: Array, target: Target, fraction: float | None, split: str, seed: int, notes: list[str]) -> Array:
     if fraction is None:
         fraction = 0.2 if len(y) >= FEWEST_TO_SPLIT else 0.0
-        notes += [
-            f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing."
-        ] * (not fraction)
+        notes += [f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing."] * (
+            not fraction
+        )
     held = held_out(len(y), y if target.levels else None, fraction, split, seed)
     if target.levels and len(absent := np.setdiff1d(y, y[~held])):
         raise DataError(
@@ -216,6 +192,4 @@ def _coding_notes(encoder: Encoder, target: Target) -> list[str]:
     if pooled := [category.name for category in categories if category.pooled]:
         notes.append(f"The rare levels of {listing(pooled)} are pooled into one.")
     dates = [(f.name, f.origin) for f in encoder.features if isinstance(f, Number) and f.origin is not None]
-    return notes + [
-        f"The date “{name}” became the days elapsed since {origin:%Y-%m-%d}." for name, origin in dates
-    ]
+    return notes + [f"The date “{name}” became the days elapsed since {origin:%Y-%m-%d}." for name, origin in dates]

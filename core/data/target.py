@@ -45,11 +45,9 @@ def measured(column: "pd.Series", name: str) -> Array:
     """A column that must hold numbers, even if they arrive as text."""
     if is_number(column):
         return numbers(column)
-    text = (
-        column.astype("str").str.strip().replace("", np.nan) if column.dtype != bool else column.astype(int)
-    )
+    text = (column.astype(int) if column.dtype == bool else column).astype("str").str.strip()
     values = pd.to_numeric(text, errors="coerce")
-    words = text[values.isna() & text.notna()]
+    words = text[values.isna() & text.notna() & (text != "")]
     if len(words):
         raise DataError(f"“{name}” must hold numbers here, but it holds {listing(words.unique(), 3)}.")
     return numbers(values)
@@ -65,31 +63,21 @@ def learn_target(column: "pd.Series", name: str, task: str, positive: Sequence[o
         return Target(name)
     distinct = column.nunique()
     measurements = is_number(column) and distinct > 10 and bool((numbers(column.dropna()) % 1 > 0).any())
-    levels, codes = (
-        find_levels(column) if distinct <= 20 * MOST_CLASSES and not measurements else ([], np.empty(0))
-    )
+    levels, codes = find_levels(column) if distinct <= 20 * MOST_CLASSES and not measurements else ([], np.empty(0))
     if distinct and (not levels or (len(levels) > MOST_CLASSES and not positive)):
         raise DataError(
             f"“{name}” has {distinct:,} different values: too many for classes (at most {MOST_CLASSES} labels or whole "
             "numbers). Use linear regression, or choose another target."
         )
     if len(levels) < 2:
-        raise DataError(
-            f"“{name}” has only one class ({listing(levels) or 'a gap'}). A classifier needs at least two."
-        )
+        raise DataError(f"“{name}” has only one class ({listing(levels) or 'a gap'}). A classifier needs at least two.")
     if not positive and len(levels) > 2:
         return Target(name, levels, range(len(levels)), levels)
-    chosen = (
-        places_among(positive, levels)
-        if positive
-        else [guess_positive(levels, np.bincount(codes[codes >= 0]))]
-    )
+    chosen = places_among(positive, levels) if positive else [guess_positive(levels, np.bincount(codes[codes >= 0]))]
     if min(chosen) < 0 or len(set(chosen)) == len(levels):
         raise DataError(
             f"The positive classes must be some, but not all, of {listing(levels, 10)}; not {listing(positive or [])}."
         )
     classes = [int(place in chosen) for place in range(len(levels))]
-    names = [
-        ", ".join(level for level, k in zip(levels, classes, strict=True) if k == side) for side in (0, 1)
-    ]
+    names = [", ".join(level for level, k in zip(levels, classes, strict=True) if k == side) for side in (0, 1)]
     return Target(name, levels, classes, names)

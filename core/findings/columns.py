@@ -86,7 +86,7 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
     if not best.separated:
         return None
     if best.finite:
-        free = np.atleast_2d(best.free).any(axis=0)[problem.design.first :]
+        free = best.free.reshape(-1, problem.shape[-1]).sum(axis=0)[problem.design.first :]
         names = [name for name, is_free in zip(problem.design.names, free, strict=True) if is_free]
         return Finding(
             "separated_level",

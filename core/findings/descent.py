@@ -84,9 +84,7 @@ def diverged(problem: Problem, plan: Plan, history: History) -> Finding:
             f"η = {figure(plan.eta)} is too large for batches of {count(plan.batch_size, 'row')}, which can be much "
             "steeper than the whole data"
         )
-    growth = (
-        f"The loss grew from {figure(losses[0])} to {figure(losses[-1])} in {count(history.epochs, 'epoch')}"
-    )
+    growth = f"The loss grew from {figure(losses[0])} to {figure(losses[-1])} in {count(history.epochs, 'epoch')}"
     return Finding(
         "diverged",
         f"{growth if history.epochs else 'The loss overflowed in the first epoch'}"
@@ -117,11 +115,7 @@ def oscillation(problem: Problem, plan: Plan, history: History, tolerance: float
                 fix,
             )
     limit = eta_limit(problem, plan.solver)
-    sure = (
-        f" Below {figure(limit)}, full batches are sure to settle."
-        if limit and limit <= plan.eta * 1.01
-        else ""
-    )
+    sure = f" Below {figure(limit)}, full batches are sure to settle." if limit and limit <= plan.eta * 1.01 else ""
     return Finding(
         "overshoot",
         f"The loss {span} because steps of η = {figure(plan.eta)} leap across the valley instead of into it.{sure}",

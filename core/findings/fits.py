@@ -72,9 +72,7 @@ def imbalanced(y: Array, scores: Array) -> Finding | None:
     )
 
 
-def classifier_findings(
-    design: Design, train: tuple[Array, Array], test: tuple[Array, Array]
-) -> list[Finding]:
+def classifier_findings(design: Design, train: tuple[Array, Array], test: tuple[Array, Array]) -> list[Finding]:
     """For a model with no solver to blame. `train` and `test` are classes and scores."""
     y, scores = train
     priors = np.bincount(y) / len(y)

@@ -142,9 +142,7 @@ def _penalty(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
 
 def _usefulness(problem: Problem, history: History) -> Finding | None:
     squared = problem.loss.kind == Kind.SQUARED
-    if problem.loss.kind == Kind.LOGISTIC and (
-        found := fits.imbalanced(problem.y, history.scaled[-1] @ problem.Z.T)
-    ):
+    if problem.loss.kind == Kind.LOGISTIC and (found := fits.imbalanced(problem.y, history.scaled[-1] @ problem.Z.T)):
         return found
     features = (problem.shape[-1] - problem.design.first) * max(1, problem.size // problem.shape[-1] - 1)
     chance = (problem.baseline if squared else 0.5) / problem.n

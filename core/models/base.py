@@ -41,9 +41,7 @@ class Model(ABC):
 
     def _forget(self, design: Design) -> None:
         """Drop all that an earlier fit learnt."""
-        self.__dict__ = {
-            name: value for name, value in vars(self).items() if name in self.__dataclass_fields__
-        }
+        self.__dict__ = {name: value for name, value in vars(self).items() if name in self.__dataclass_fields__}
         self.design_ = design
 
     def _checked(self, X: Features) -> Features:

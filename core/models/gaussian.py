@@ -30,9 +30,7 @@ class GaussianClassifier(GenerativeModel):
         # Each estimated mean uses up one degree of freedom.
         self._divisors = np.maximum(groups.counts - self.unbiased, 1)
         self._pooled_divisor = max(len(groups.codes) - self.unbiased * len(groups.counts), 1)
-        {"shared": self._shared, "per_class": self._per_class, "diagonal": self._diagonal}[self.covariance](
-            groups
-        )
+        {"shared": self._shared, "per_class": self._per_class, "diagonal": self._diagonal}[self.covariance](groups)
 
     def _shared(self, groups: Grouping) -> None:
         """Σ = Σ_k Σ_i (x_i − μ_k)(x_i − μ_k)ᵀ / n."""
@@ -56,8 +54,11 @@ class GaussianClassifier(GenerativeModel):
 
     def _diagonal(self, groups: Grouping) -> None:
         """A variance for each class and column, and no covariances."""
-        deviations = (groups.deviations(groups.design.Z, groups.means, k) for k in range(len(groups.counts)))
-        self._squares = np.array([np.einsum("ij,ij->j", D, D) for D in deviations])
+        Z, members = groups.design.Z, np.eye(len(groups.counts))
+        self._squares = np.zeros(groups.means.shape)
+        for rows in blocks(len(Z), Z.shape[1], 2**15):
+            codes = groups.codes[rows]
+            self._squares += members[:, codes] @ (Z[rows] - groups.means[codes]) ** 2
         variances = self._squares / self._divisors[:, None]
         borrowed = np.maximum(BORROWED * self._squares.sum(axis=0) / self._pooled_divisor, FLOOR)
         spreads = np.sqrt(np.where(variances < FLOOR, borrowed, variances))
@@ -68,11 +69,11 @@ class GaussianClassifier(GenerativeModel):
         if self.weights_ is not None:
             return super()._scores(Z)
         scores = np.tile(np.log(self.priors_) - self._log_volumes, (len(Z), 1))
-        for rows in blocks(*Z.shape, 2**19):
+        for rows in blocks(len(Z), Z.shape[1], 2**19):
             for k, (mean, W) in enumerate(zip(self.groups_.means, self._whiteners, strict=True)):
                 whitened = (Z[rows] - mean) @ W if W.ndim == 2 else (Z[rows] - mean) * W
                 scores[rows, k] -= np.einsum("ij,ij->i", whitened, whitened) / 2
-        return np.subtract(scores[:, 1], scores[:, 0]) if scores.shape[1] == 2 else scores
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
     @property
     def covariance_(self) -> Array:
@@ -89,7 +90,5 @@ class GaussianClassifier(GenerativeModel):
 def _checked_priors(priors: ArrayLike, classes: int) -> Array:
     shares = as_numbers(priors, "priors")
     if shares.shape != (classes,) or (shares <= 0).any():
-        raise DataError(
-            f"priors needs one positive number for each of the {classes} classes, not {shares.tolist()}."
-        )
-    return np.divide(shares, shares.sum())
+        raise DataError(f"priors needs one positive number for each of the {classes} classes, not {shares.tolist()}.")
+    return np.asarray(shares / shares.sum())

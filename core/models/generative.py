@@ -45,19 +45,18 @@ class Grouping:
         means: Array = members @ columns
         return means
 
-    def deviations(self, columns: Array, means: Array, k: int) -> Array:
-        """The rows of class k, less their mean."""
-        rows = columns.compress(self.codes == k, axis=0)
-        rows -= means[k]
-        return rows
-
     @lazy
     def scatters(self) -> Array:
         """(K, p, p): each class's Σ(z − μ)(z − μ)ᵀ."""
         return self._scatters_of(self.design.Z, self.means)
 
     def _scatters_of(self, columns: Array, means: Array) -> Array:
-        return np.array([(D := self.deviations(columns, means, k)).T @ D for k in range(len(means))])
+        scatters = np.empty((len(means), columns.shape[1], columns.shape[1]))
+        for k, mean in enumerate(means):
+            deviations = columns.compress(self.codes == k, axis=0)
+            deviations -= mean
+            scatters[k] = deviations.T @ deviations
+        return scatters
 
     def moments(self, whitened: bool, pooled: bool) -> tuple[Array, Array, Array]:
         """Directions (p, r), and the class means (K, r) and scatters along them: one if pooled, else K.
@@ -90,7 +89,7 @@ def shrunk(covariance: Array, shrinkage: float) -> Array:
 def whitener(covariance: Array) -> Array:
     """W with WᵀΣW = I, so that (x − μ)ᵀΣ⁻¹(x − μ) = ‖(x − μ)W‖²."""
     variances, axes = np.linalg.eigh(covariance)
-    return np.divide(axes, np.sqrt(np.maximum(variances, FLOOR)))
+    return np.asarray(axes / np.sqrt(np.maximum(variances, FLOOR)))
 
 
 def bayes_weights(directions: Array, means: Array, covariance: Array, priors: Array) -> Array:
@@ -143,12 +142,12 @@ class GenerativeModel(Classifier):
     def _in_user_units(self, scatter: Array) -> Array:
         """A matrix over the columns of Z, as one over the columns of X."""
         unit = np.where(np.isinf(self.design_.unit), 0.0, self.design_.unit)
-        return scatter[..., 1:, 1:] * unit * unit[:, None]  # type: ignore[no-any-return]
+        return np.asarray(scatter[..., 1:, 1:] * unit * unit[:, None])
 
     @property
     def means_(self) -> Array:
         unit = np.where(np.isinf(self.design_.unit), 0.0, self.design_.unit)
-        return self.groups_.means[:, 1:] * unit + self.design_.centre  # type: ignore[no-any-return]
+        return np.asarray(self.groups_.means[:, 1:] * unit + self.design_.centre)
 
     def _user_weights(self) -> Array:
         if self.weights_ is None:
@@ -166,14 +165,11 @@ class GenerativeModel(Classifier):
     def summary(self) -> pd.DataFrame:
         """Each class's means and, where the boundary is linear, its coefficients against the first class."""
         columns = {
-            f"mean {name}": np.append(np.nan, mean)
-            for name, mean in zip(self.classes_, self.means_, strict=True)
+            f"mean {name}": np.append(np.nan, mean) for name, mean in zip(self.classes_, self.means_, strict=True)
         }
         if self.weights_ is not None:
             user = self._user_weights()
-            against = {
-                f"coef {name}": row - user[0] for name, row in zip(self.classes_[1:], user[1:], strict=False)
-            }
+            against = {f"coef {name}": row - user[0] for name, row in zip(self.classes_[1:], user[1:], strict=False)}
             columns = (against or {"coef": user[0]}) | columns
         table = pd.DataFrame(columns, index=pd.Index(self.design_.terms, name="term"))
         return table if self.weights_ is not None else table.iloc[1:]

@@ -24,9 +24,7 @@ class FisherLDA(GenerativeModel):
     def _learn(self, groups: Grouping) -> None:
         check_choice("within", self.within, WITHIN)
         n, K = len(groups.codes), len(groups.counts)
-        directions, means, scatters = groups.moments(
-            whitened=not self.shrinkage, pooled=self.within == "pooled"
-        )
+        directions, means, scatters = groups.moments(whitened=not self.shrinkage, pooled=self.within == "pooled")
         # Where S_w is the identity, the best directions are simply the principal axes of S_b = BᵀB.
         size = n if self.within == "pooled" else K
         W = whitener(self._within(scatters) / size)
@@ -48,9 +46,9 @@ class FisherLDA(GenerativeModel):
     def _between_root(self, means: Array) -> Array:
         """B with S_b = BᵀB: (μ₀ − μ₁)(μ₀ − μ₁)ᵀ for two classes, else Σ n_k (μ_k − μ)(μ_k − μ)ᵀ."""
         if len(means) == 2:
-            return np.subtract(means[:1], means[1:])
+            return means[:1] - means[1:]
         sizes = self.groups_.counts if self.within == "pooled" else np.ones(len(means))
-        return np.multiply(np.sqrt(sizes)[:, None], means - sizes @ means / sizes.sum())
+        return np.asarray(np.sqrt(sizes)[:, None] * (means - sizes @ means / sizes.sum()))
 
     @property
     def scalings_(self) -> Array:

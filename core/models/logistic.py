@@ -27,14 +27,10 @@ class LogisticRegression(TrainedModel, Classifier):
         binary = len(classes) == 2
 
         def targets(codes: Array) -> Array:
-            return np.asarray(
-                codes if binary else codes == np.arange(len(classes))[:, None], dtype=np.float64
-            )
+            return np.asarray(codes if binary else codes == np.arange(len(classes))[:, None], dtype=np.float64)
 
         loss = CrossEntropy() if binary else SoftmaxCrossEntropy()
-        return Problem(
-            design, targets(codes), Z_test, targets(class_codes(y_test, classes)), loss, self.l2, classes
-        )
+        return Problem(design, targets(codes), Z_test, targets(class_codes(y_test, classes)), loss, self.l2, classes)
 
     def train(self, problem: Problem) -> Iterator[int]:
         epochs = super().train(problem)

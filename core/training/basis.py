@@ -34,7 +34,7 @@ def find_basis(Z: Array, gram: Array | None, first: int, offset: Array, precisio
 
 def _noise(directions: Array, size: Array, precision: float) -> Array:
     """The spread that rounding alone gives each direction. `size` is each column's mean over its spread."""
-    return np.minimum(2e-13 + precision * np.sqrt((1 + size**2) @ directions**2), 1e-3)  # type: ignore[no-any-return]
+    return np.asarray(np.minimum(2e-13 + precision * np.sqrt((1 + size**2) @ directions**2), 1e-3))
 
 
 def _from_gram(Z: Array, gram: Array, first: int, offset: Array, precision: float) -> Basis | None:

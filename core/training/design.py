@@ -27,30 +27,34 @@ class Design:
         self.scale = scale
         self.first = int(intercept)  # the place of the first weight that is not the intercept
         self.centre = np.ones(n) @ X / n if scale == "standard" and intercept else np.zeros(d)
-        self.Z = self._centred(X)
-        features = self.Z[:, self.first :]
+        self.Z, squares = self._centred(X)
         if scale == "standard":
-            self.unit = np.sqrt(np.einsum("ij,ij->j", features, features) / n)
-            for j in np.flatnonzero(self.unit <= 1e-9 * np.abs(self.centre)):
-                if np.ptp(X[:, j]) <= 4 * EPSILON * abs(self.centre[j]):
+            self.unit = np.sqrt(squares / n)
+            for j in (self.unit <= 1e-9 * np.abs(self.centre)).nonzero()[0]:
+                if not self.unit[j] or np.ptp(X[:, j]) <= 4 * EPSILON * abs(self.centre[j]):
                     # A constant column: dividing by its spread would magnify rounding errors.
                     self.unit[j] = np.inf
-            self.unit[self.unit == 0] = np.inf
         else:
             self.unit = np.full(d, max(X.max(), -X.min()) or 1.0 if scale == "max" else 1.0)
-        features *= 1 / self.unit
+        self._divide(self.Z)
 
-    def _centred(self, X: Array) -> Array:
-        Z = np.empty((len(X), self.first + X.shape[1]))
-        Z[:, : self.first] = 1.0
-        np.subtract(X, self.centre, out=Z[:, self.first :])
+    def _centred(self, X: Array) -> tuple[Array, Array]:
+        """[1, X − centre], and each centred column's sum of squares, taken while its rows are in the cache."""
+        Z, squares = np.empty((len(X), self.first + X.shape[1])), np.zeros(X.shape[1])
+        for rows in blocks(len(Z), Z.shape[1], 2**15):
+            Z[rows, : self.first] = 1.0
+            centred = np.subtract(X[rows], self.centre, out=Z[rows, self.first :])
+            squares += np.einsum("ij,ij->j", centred, centred)
+        return Z, squares
+
+    def _divide(self, Z: Array) -> Array:
+        if self.scale != "none":
+            Z *= np.concatenate([[1.0] * self.first, 1 / self.unit])
         return Z
 
     def transform(self, X: Features) -> Array:
         """New rows, scaled as the training rows were."""
-        Z = self._centred(as_matrix(X, len(self.unit)))
-        Z[:, self.first :] *= 1 / self.unit
-        return Z
+        return self._divide(self._centred(as_matrix(X, len(self.unit)))[0])
 
     def scores(self, weights: Array, X: Features) -> Array:
         """w·z for new rows. Centring first keeps the digits of a column with a large offset."""

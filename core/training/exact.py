@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from .least_squares import least_squares
 from .losses import Kind
-from .newton import MOST_PARAMETERS, Point, minimise
+from .newton import MOST_PARAMETERS, TIGHT, Point, minimise
 from .problem import Optimum, Problem
 
 CERTAIN = 1e-6  # a probability this close to 0 or 1 says nothing about the weights
@@ -32,7 +32,7 @@ def solve(problem: Problem, near: Array | None = None) -> Iterator[None]:
     if problem.loss.kind == Kind.SQUARED:
         problem.optimum = _least_squares_optimum(problem)
         return
-    for point in minimise(problem, np.zeros(problem.shape) if near is None else near):  # noqa: B007
+    for point in minimise(problem, np.zeros(problem.shape) if near is None else near, TIGHT):  # noqa: B007
         yield
     problem.optimum = _cross_entropy_optimum(problem, point)
 

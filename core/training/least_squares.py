@@ -20,9 +20,7 @@ def least_squares(problem: Problem) -> Array:
         shrink = problem.ridge / 2
         return np.linalg.solve(np.eye(len(pull)) + shrink, pull if u is None else pull - shrink @ u)
 
-    level = (
-        y.sum() / problem.n * problem.design.first
-    )  # taken out first, so that a large mean costs no digits
+    level = y.sum() / problem.n * problem.design.first  # taken out first, so that a large mean costs no digits
     u = solve(y - level)
     # Fitting the residuals again wins back the digits that nearly dependent columns lose.
     for _ in range(2 if basis.condition > 30 else 0):

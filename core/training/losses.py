@@ -45,11 +45,11 @@ class SquaredError:
 
     def rows(self, scores: Array, y: Array) -> Array:
         """(ŷ − y)²."""
-        return np.square(scores - y)
+        return np.asarray((scores - y) ** 2)
 
     def slope(self, scores: Array, y: Array) -> Array:
         """2(ŷ − y)."""
-        return 2 * (scores - y)
+        return np.asarray(2 * (scores - y))
 
     def hessian(self, Z: Array, scores: Array, ignore: float = 0.0) -> Array:
         """2 ZᵀZ / n."""
@@ -69,13 +69,13 @@ class CrossEntropy:
     curvature = 0.25
 
     def rows(self, scores: Array, y: Array) -> Array:
-        """−ln p(y) = ln(1 + e^m), where m is the score against the true class. Finite for any m."""
-        against = (1 - 2 * y) * scores
-        return np.add(np.maximum(against, 0), np.log1p(np.exp(-np.abs(against))))
+        """−ln p(y) = ln(1 + e^−|s|), plus |s| for a row on the wrong side. Written so, it never overflows."""
+        size = np.abs(scores)
+        return np.asarray(np.log(1 + np.exp(-size)) + (size / 2 + (0.5 - y) * scores))
 
     def slope(self, scores: Array, y: Array) -> Array:
         """σ(s) − y."""
-        return np.subtract(expit(scores), y)
+        return expit(scores) - y
 
     def hessian(self, Z: Array, scores: Array, ignore: float = 0.0) -> Array:
         """Zᵀ diag(p(1 − p)) Z / n."""
@@ -95,11 +95,11 @@ class SoftmaxCrossEntropy:
 
     def rows(self, scores: Array, y: Array) -> Array:
         """−ln p(y)."""
-        return np.negative((log_softmax(scores) * y).sum(axis=-2))
+        return np.asarray(-(log_softmax(scores) * y).sum(axis=-2))
 
     def slope(self, scores: Array, y: Array) -> Array:
         """softmax(s) − y."""
-        return np.subtract(np.exp(log_softmax(scores)), y)
+        return np.exp(log_softmax(scores)) - y
 
     def hessian(self, Z: Array, scores: Array, ignore: float = 0.0) -> Array:
         """Block (k, l) is −Zᵀ diag(p_k p_l) Z / n, and each row of blocks sums to zero."""
@@ -119,13 +119,13 @@ class SoftmaxCrossEntropy:
         return np.asarray((scores.argmax(axis=-2) == y.argmax(axis=0)).mean(axis=-1))
 
     def constant(self, y: Array) -> Array:
-        return np.log(y.mean(axis=1, keepdims=True), dtype=float)
+        return np.asarray(np.log(y.mean(axis=1, keepdims=True)))
 
 
 def log_softmax(scores: Array) -> Array:
     """ln p_k = s_k − ln Σ e^s, with the largest score taken out first so that nothing overflows."""
     shifted = scores - scores.max(axis=-2, keepdims=True)
-    return np.subtract(shifted, np.log(np.exp(shifted).sum(axis=-2, keepdims=True)))
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True)))
 
 
 def weighted_gram(Z: Array, weights: Array) -> Array:

@@ -19,9 +19,7 @@ def compiled(function: F) -> F:
     # The disk cache is filed under this name and remembers its module, which is `core…` in a checkout and
     # `linear_playground.core…` when installed. Each needs a file of its own.
     function.__qualname__ = f"{function.__module__}.{function.__name__}"
-    return cast(
-        F, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
-    )
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})(function))
 
 
 @compiled
@@ -49,6 +47,9 @@ def run_epochs(
     K = len(w)
     gradient, slope = np.zeros((K, p)), np.zeros(K)
     noted, since = 0, 0
+    # With one row a step and nothing to add to its gradient, the step can go straight into the weights.
+    direct = batch_size == 1 and rule == Rule.DESCENT and not shrink.any()
+    total = w if direct else gradient
     for epoch in range(len(etas)):
         eta, order = etas[epoch], orders[epoch % len(orders)]
         for first in range(0, n, batch_size):
@@ -65,29 +66,28 @@ def run_epochs(
                 elif loss == Kind.LOGISTIC:
                     slope[0] = 1 / (1 + exp(-slope[0])) - y[i]
                 else:
-                    largest, total = slope.max(), 0.0
+                    largest, norm = slope.max(), 0.0
                     for k in range(K):
                         slope[k] = exp(slope[k] - largest)
-                        total += slope[k]
+                        norm += slope[k]
                     for k in range(K):
-                        slope[k] = slope[k] / total - (k == y[i])
+                        slope[k] = slope[k] / norm - (k == y[i])
                 for k in range(K):
-                    pull = slope[k] / batch_size  # a short last batch too: every row weighs the same
+                    # A short last batch is divided by batch_size too, so that every row weighs the same.
+                    pull = -eta * slope[k] if direct else slope[k] / batch_size
                     for j in range(p):
-                        gradient[k, j] += pull * Z[i, j]
+                        total[k, j] += pull * Z[i, j]
 
             step += 1
             share = (last - first) / batch_size
-            for k in range(K):
+            for k in range(0 if direct else K):
                 if rule == Rule.DESCENT:
                     for j in range(p):
                         w[k, j] -= eta * (gradient[k, j] + share * shrink[j] * w[k, j])
                         gradient[k, j] = 0.0
                 elif rule == Rule.MOMENTUM:
                     for j in range(p):
-                        velocity[k, j] = (
-                            MOMENTUM * velocity[k, j] + gradient[k, j] + share * shrink[j] * w[k, j]
-                        )
+                        velocity[k, j] = MOMENTUM * velocity[k, j] + gradient[k, j] + share * shrink[j] * w[k, j]
                         w[k, j] -= eta * velocity[k, j]
                         gradient[k, j] = 0.0
                 else:

@@ -1,27 +1,36 @@
 """Newton's method for cross-entropy, in the design's basis (w = T·u)."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, blocks
 from .losses import Kind
-from .problem import Problem
+from .problem import ALL, Problem
 
 MOST_STEPS = 200
 MOST_PARAMETERS = 2_000  # past this, a Hessian costs more than the steps it saves
+TIGHT = 1e-7  # a gain in the summed loss that is not worth another step
 COSTLY = 2e7  # rows × parameters², from which a Hessian is worth reusing
 
 
 class Point:
-    """Weights in the basis, with their scores and their objective."""
+    """Weights in the basis, with their scores and their objective on some of the rows: all, unless told."""
 
-    def __init__(self, problem: Problem, u: Array, scores: Array | None = None) -> None:
-        self.problem, self.u = problem, u
-        self.scores = _scores(problem, u) if scores is None else scores
-        self.value = float(problem.loss.rows(self.scores, problem.y).sum()) / problem.n
+    def __init__(self, problem: Problem, u: Array, scores: Array | None = None, rows: slice = ALL) -> None:
+        self.problem, self.u, self.rows, self.basis = problem, u, rows, problem.design.basis
+        self.columns, self.y = self.basis.columns[rows], problem.y[..., rows]
+        self.scores = self.scores_of(u) if scores is None else scores
+        losses = problem.loss.rows
+        total = sum(losses(self.scores[..., some], self.y[..., some]).sum() for some in blocks(len(self.columns), 8))
+        self.value = float(total) / len(self.columns)
         if problem.l2:
             self.value += float(np.vdot(u, u @ problem.ridge)) / 2
+
+    def scores_of(self, u: Array) -> Array:
+        scores: Array = u @ self.basis.whiten.T @ self.columns.T
+        return scores
 
     @property
     def weights(self) -> Array:
@@ -29,21 +38,20 @@ class Point:
         return weights
 
     def gradient(self) -> Array:
-        problem, basis = self.problem, self.problem.design.basis
-        gradient: Array = (
-            problem.loss.slope(self.scores, problem.y) @ basis.columns @ basis.whiten / problem.n
-        )
+        problem = self.problem
+        gradient: Array = problem.loss.slope(self.scores, self.y) @ self.columns @ self.basis.whiten
+        gradient /= len(self.columns)
         return (gradient + self.u @ problem.ridge if problem.l2 else gradient).ravel()
 
     def hessian(self, ignore: float = 0.0) -> Array:
-        problem, basis = self.problem, self.problem.design.basis
-        H = problem.loss.hessian(basis.columns, self.scores, ignore)
+        problem, basis = self.problem, self.basis
+        H = problem.loss.hessian(self.columns, self.scores, ignore)
         if problem.loss.kind != Kind.SOFTMAX:
-            return np.add(basis.whiten.T @ H @ basis.whiten, problem.ridge)
+            return np.asarray(basis.whiten.T @ H @ basis.whiten + problem.ridge)
         K, rank = self.u.shape
         whiten = np.kron(np.eye(K), basis.whiten)
         # Adding the same weights to every class changes nothing; the last term pins that direction down.
-        return np.add(whiten.T @ H @ whiten + self.ridge(), np.kron(np.full((K, K), 1 / K), np.eye(rank)))
+        return np.asarray(whiten.T @ H @ whiten + self.ridge() + np.kron(np.full((K, K), 1 / K), np.eye(rank)))
 
     def ridge(self) -> Array:
         """The penalty's Hessian, for every class."""
@@ -51,16 +59,11 @@ class Point:
 
     def separates(self) -> bool:
         """Is every row on its own side? Then doubling the weights always lowers the loss."""
-        problem = self.problem
-        if problem.l2 or self.value > 0.5 * problem.baseline:
+        if self.problem.l2 or self.value > np.log(2):
             return False
-        return bool(problem.loss.rows(self.scores, problem.y).max() < np.log(2) - 1e-6)
-
-
-def _scores(problem: Problem, u: Array) -> Array:
-    basis = problem.design.basis
-    scores: Array = u @ basis.whiten.T @ basis.columns.T
-    return scores
+        if self.scores.ndim == 1:
+            return bool(((self.y - 0.5) * self.scores).min() > 1e-6)
+        return bool(self.problem.loss.rows(self.scores, self.y).max() < np.log(2) - 1e-6)
 
 
 def starting_point(problem: Problem, weights: Array) -> Point:
@@ -79,32 +82,49 @@ def newton(point: Point) -> Iterator[Point]:
     for _ in range(MOST_STEPS):
         point, _, promise = _step(point, point.gradient(), point.hessian(), stretch=False)
         yield point
-        if promise < min(1e-10, 1e-7 / point.problem.n) or point.separates():
+        if promise < min(1e-10, TIGHT / point.problem.n) or point.separates():
             return
 
 
-def thrifty_newton(point: Point) -> Iterator[Point]:
+def thrifty_newton(point: Point, enough: float) -> Iterator[Point]:
     """The same for large problems, where one Hessian costs as much as many steps.
 
     The Hessian is kept, and corrected from each step's change of gradient (the BFGS rule), for as long
-    as the steps gain quickly.
+    as the steps gain quickly. A step with a fresh one squares the error, so it is the last once it
+    promises less than `enough`, in nats over all rows.
     """
     problem = point.problem
     patience = 1 + problem.size // 50  # the slow steps that cost as much as a fresh Hessian
-    gradient, last, slow = point.gradient(), np.inf, patience - 1
-    H = point.hessian() if point.u.any() else np.eye(point.u.size) * problem.loss.curvature + point.ridge()
+    point, H, fresh = _head_start(point)
+    gradient, last, slow = point.gradient(), np.inf, 0 if point.u.any() else patience - 1
     for _ in range(MOST_STEPS):
-        point, step, promise = _step(point, gradient, H, stretch=True)
+        point, step, promise = _step(point, gradient, H, stretch=not fresh or last * problem.n > 1)
         yield point
-        if promise < 1e-7 / problem.n or point.separates():
+        if promise * problem.n < (enough if fresh else TIGHT) or point.separates():
             return
         previous, gradient = gradient, point.gradient()
-        slow, last = slow + (promise > last / 10), promise
-        change, bent = gradient - previous, H @ step
-        if slow >= patience or change @ step <= 0:
-            H, slow, last = point.hessian(), 0, np.inf
+        slow += (promise > last / 10) * (patience if promise * problem.n < enough else 1)
+        change, bent, last = gradient - previous, H @ step, promise
+        fresh = bool(slow >= patience or change @ step <= 0)
+        if fresh:
+            H, slow = point.hessian(), 0
         else:
             H += np.outer(change, change / (change @ step)) - np.outer(bent, bent / (bent @ step))
+
+
+def _head_start(point: Point) -> tuple[Point, Array, bool]:
+    """A place and a Hessian to begin with, and whether that Hessian is exact there."""
+    problem = point.problem
+    if point.u.any():
+        return point, point.hessian(), True
+    stride = problem.n // (1_000 * problem.size)
+    if stride >= 8:  # so many rows that a few of them lead almost all the way
+        *_, scout = islice(newton(Point(problem, point.u, rows=slice(None, None, stride))), 8)
+        H, there = scout.hessian(), Point(problem, scout.u)
+        if np.linalg.eigvalsh(H)[0] > 1e-4 and there.value < point.value:
+            return there, H, False
+    # At zero all rows bend alike, and in this basis that makes the Hessian diagonal.
+    return point, np.eye(point.u.size) * problem.loss.curvature + point.ridge(), False
 
 
 def _step(point: Point, gradient: Array, H: Array, stretch: bool) -> tuple[Point, Array, float]:
@@ -113,10 +133,10 @@ def _step(point: Point, gradient: Array, H: Array, stretch: bool) -> tuple[Point
     step = -np.linalg.solve(H, gradient)
     promise = -float(gradient @ step)
     direction = step.reshape(point.u.shape)
-    change = _scores(point.problem, direction)
+    change = point.scores_of(direction)
 
     def along(t: float) -> Point:
-        return Point(point.problem, point.u + t * direction, point.scores + t * change)
+        return Point(point.problem, point.u + t * direction, point.scores + t * change, point.rows)
 
     t, trial = 1.0, along(1.0)
     while trial.value > point.value - 1e-4 * t * promise + 1e-15 and t > 1e-18:
@@ -156,7 +176,8 @@ def quasi_newton(point: Point) -> Iterator[Point]:
             return
 
 
-def minimise(problem: Problem, start: Array) -> Iterator[Point]:
-    costly = problem.n * problem.size**2 > COSTLY
-    method = quasi_newton if problem.size > MOST_PARAMETERS else thrifty_newton if costly else newton
-    return method(starting_point(problem, start))
+def minimise(problem: Problem, start: Array, enough: float = 1e-3) -> Iterator[Point]:
+    point = starting_point(problem, start)
+    if problem.size > MOST_PARAMETERS:
+        return quasi_newton(point)
+    return thrifty_newton(point, enough) if problem.n * problem.size**2 > COSTLY else newton(point)

@@ -56,9 +56,7 @@ def safe_eta(problem: Problem, solver: str, batch_size: int) -> float:
     mean, largest = problem.design.row_norms if sampling else (0.0, 0.0)
     # Cross-entropy's slope is bounded, so an extreme row cannot throw it far, and it flattens near its optimum.
     steepest = problem.curvature if squared else 0.55 * problem.curvature
-    noise = (
-        sampling * problem.loss.curvature * (largest + 30 * mean if squared else 0.05 * largest + 28 * mean)
-    )
+    noise = sampling * problem.loss.curvature * (largest + 30 * mean if squared else 0.05 * largest + 28 * mean)
     if solver == "descent":
         return rounded(1 / (steepest + noise))
     if solver == "momentum":  # steps add up to 1 / (1 − momentum) times their size
@@ -67,6 +65,4 @@ def safe_eta(problem: Problem, solver: str, batch_size: int) -> float:
     distance = float(np.sqrt(np.mean(problem.y**2))) if squared else 2.0
     widest = float(np.sqrt(problem.design.gram.diagonal().max())) or 1.0
     crowding = np.sqrt(max(1.0, problem.design.largest_eigenvalue / widest**2 / 3))
-    return rounded(
-        0.1 * (distance or 1.0) / widest / crowding * (batch_size / n) ** 0.7 / (1 + 1.5 * (batch_size < n))
-    )
+    return rounded(0.1 * (distance or 1.0) / widest / crowding * (batch_size / n) ** 0.7 / (1 + 1.5 * (batch_size < n)))

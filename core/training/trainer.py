@@ -29,9 +29,7 @@ def train(problem: Problem, plan: Plan, history: History) -> Iterator[int]:
         return
     began = perf_counter()
     squared = plan.solver == "closed_form"
-    for weights in (
-        [least_squares(problem)] if squared else (p.weights for p in minimise(problem, plan.start))
-    ):
+    for weights in [least_squares(problem)] if squared else (p.weights for p in minimise(problem, plan.start)):
         history.extend(weights[None], perf_counter() - began)
         yield history.epochs
         began = perf_counter()

@@ -1,8 +1,6 @@
 import io
 import json
-import os
 import runpy
-import sys
 import zipfile
 
 import numpy as np
@@ -54,22 +52,14 @@ def test_exported_text_stays_text_and_numbers_stay_numbers():
     assert list(rows.columns[:5]) == NAMES[:5]
     assert set(rows[NAMES[4]]) == {"'=1+1", "好", "EU"}
     assert set(rows["'=密度"]) == set(rows["predicted =密度"]) == {"'@yes", "no"}
-    np.testing.assert_allclose(rows["probability of @yes"], scene.model.predict_proba(scene.data.encode(frame))[:, scene.data.class_names.index("@yes")])
+    np.testing.assert_allclose(
+        rows["probability of @yes"],
+        scene.model.predict_proba(scene.data.encode(frame))[:, scene.data.class_names.index("@yes")],
+    )
     np.testing.assert_allclose(read_back(coefficient_frame(scene))["this run"][1:], scene.model.coef_[0])
     np.testing.assert_allclose(read_back(history_with_weights(scene))["train loss"], scene.model.history_.train_loss)
 
 
-@pytest.fixture
-def installed(tmp_path, monkeypatch):
-    """The checkout under its installed name."""
-    os.symlink(ROOT, tmp_path / "linear_playground")
-    monkeypatch.syspath_prepend(tmp_path)
-    yield
-    for name in [name for name in sys.modules if name.startswith("linear_playground")]:
-        del sys.modules[name]
-
-
-@pytest.mark.usefixtures("installed")
 @pytest.mark.parametrize(
     "link",
     [
@@ -89,7 +79,10 @@ def test_the_script_repeats_the_run_and_scikit_learn_agrees(link, tmp_path):
     scene, table = scenes.gather(visit, visit.page).scene, datasets.rows(visit, visit.settings())
     zipfile.ZipFile(io.BytesIO(script.bundle(app.at.code[0].value, table.frame, table.test))).extractall(tmp_path)
     ran = runpy.run_path(str(tmp_path / "run.py"))
-    X, method = np.asarray(scene.data.X_test), "predict" if runs.task_of(visit.page) == "regression" else "predict_proba"
+    X, method = (
+        np.asarray(scene.data.X_test),
+        "predict" if runs.task_of(visit.page) == "regression" else "predict_proba",
+    )
     expected = getattr(scene.model, method)(X)
     np.testing.assert_allclose(getattr(ran["model"], method)(ran["data"].X_test), expected, rtol=1e-9)
     np.testing.assert_allclose(getattr(ran["with_scikit_learn"](), method)(X), expected, atol=2e-3)
@@ -99,11 +92,15 @@ def test_an_experiment_brings_back_the_same_table_and_numbers():
     app = with_upload("/logistic?data=upload&eta=0.3&batch_size=5&pin=eta%3D2")
     visit = Visit()
     assert experiment.load(visit, experiment.saver(app.visit)[1]()) == "logistic"
-    pd.testing.assert_frame_equal(visit.uploads["data"].rows.frame, app.visit.uploads["data"].rows.frame, check_dtype=False)
+    pd.testing.assert_frame_equal(
+        visit.uploads["data"].rows.frame, app.visit.uploads["data"].rows.frame, check_dtype=False
+    )
     assert App("/logistic", visit=visit).stage == app.stage
 
 
-@pytest.mark.parametrize(("name", "equation"), [("upload", "ŷ = 2·size + 3·[town = 北京] + 1"), ("drawn", "ŷ = 0.5·x + 1")])
+@pytest.mark.parametrize(
+    ("name", "equation"), [("upload", "ŷ = 2·size + 3·[town = 北京] + 1"), ("drawn", "ŷ = 0.5·x + 1")]
+)
 def test_a_version_1_experiment_still_opens(name, equation):
     visit = Visit()
     page = experiment.load(visit, (ROOT / "tests" / "app" / f"version_1_{name}.json").read_bytes())
@@ -111,7 +108,15 @@ def test_a_version_1_experiment_still_opens(name, equation):
 
 
 @pytest.mark.parametrize(
-    "change", [{"version": 2}, {"format": "other"}, {"page": "../app"}, {"settings": 3}, {"tables": {"data": {"name": "x", "columns": []}}}, {"drawing": {"points": [[1, 2, 9, 0]]}}]
+    "change",
+    [
+        {"version": 2},
+        {"format": "other"},
+        {"page": "../app"},
+        {"settings": 3},
+        {"tables": {"data": {"name": "x", "columns": []}}},
+        {"drawing": {"points": [[1, 2, 9, 0]]}},
+    ],
 )
 def test_a_damaged_experiment_is_refused_and_changes_nothing(change):
     saved, visit = json.loads((ROOT / "tests" / "app" / "version_1_drawn.json").read_bytes()), Visit()

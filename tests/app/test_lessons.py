@@ -37,7 +37,10 @@ def test_all_lesson_files_are_sound():
 
 
 def test_a_teacher_adds_a_lesson_without_code(tmp_path, monkeypatch):
-    text = 'title = "Mine"\npage = "lda"\nquestion = "Why?"\nnotice = "So."\ncontrols = ["n"]\nsteps = [{text = "Look."}]\n[settings]\ndata = "moons"\n'
+    text = (
+        'title = "Mine"\npage = "lda"\nquestion = "Why?"\nnotice = "So."\ncontrols = ["n"]\nsteps = '
+        '[{text = "Look."}]\n[settings]\ndata = "moons"\n'
+    )
     (tmp_path / "mine.toml").write_text(text)
     (tmp_path / "broken.toml").write_text(text + "n = -3")
     monkeypatch.setenv("LINEAR_PLAYGROUND_LESSONS", str(tmp_path))
@@ -67,7 +70,12 @@ def test_descent_agrees_with_the_closed_form_given_epochs_or_scaling():
 
 def test_the_learning_rates_limit_is_one():
     slow, smooth, swinging, lost = models("learning-rate")
-    assert [kinds(model) for model in (slow, smooth, swinging, lost)] == [["unfinished"], [], [], ["diverged"]]
+    assert [kinds(model) for model in (slow, smooth, swinging, lost)] == [
+        ["unfinished"],
+        [],
+        [],
+        ["diverged"],
+    ]
     close(2 / slow.problem_.curvature, 1)
     assert (np.diff(np.sign(np.diff(swinging.history_.weights[:10, 1]))) != 0).all()
 
@@ -113,7 +121,10 @@ def test_adult_goes_from_swinging_to_a_steady_85_percent():
 
 
 def test_far_points_on_their_own_side_drag_only_the_gaussian_boundary():
-    scores = [[accuracy(fitted(model, run.data), run.data) for model in (GaussianClassifier(), LogisticRegression())] for _, run in walk("generative")]
+    scores = [
+        [accuracy(fitted(model, run.data), run.data) for model in (GaussianClassifier(), LogisticRegression())]
+        for _, run in walk("generative")
+    ]
     close([*scores[0], scores[1][1]], 0.94, atol=0.015)
     assert scores[1][0] < 0.89
 
@@ -129,7 +140,10 @@ def test_digits_reach_about_83_percent_one_row_at_a_time():
 
 
 def test_the_class_prior_as_threshold_matches_equal_priors():
-    counts = [confusion_matrix(run.data.y_train, run.model.predict(run.data.X_train, app.visit.settings()["threshold"]), 2) for app, run in walk("thresholds")]
+    counts = [
+        confusion_matrix(run.data.y_train, run.model.predict(run.data.X_train, app.visit.settings()["threshold"]), 2)
+        for app, run in walk("thresholds")
+    ]
     assert counts[0].trace() == pytest.approx(950, abs=6)
     assert counts[0][1, 1] < 10 < 30 < counts[1][1, 1]
     close(counts[1], counts[2], atol=8)

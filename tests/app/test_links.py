@@ -17,15 +17,40 @@ def test_the_address_holds_data_and_what_differs_from_the_defaults():
     assert app.visit.address[1] == {"data": ["blobs"], "n": ["500"], "eta": ["0.1"], "batch_size": ["16"]}
 
 
-@given(st.lists(st.text(st.characters(exclude_characters="\0"), max_size=6), min_size=1, max_size=3), st.floats(1e-9, 100), st.text(max_size=6))
+@given(
+    st.lists(st.text(st.characters(exclude_characters="\0"), max_size=6), min_size=1, max_size=3),
+    st.floats(1e-9, 100),
+    st.text(max_size=6),
+)
 def test_any_settings_survive_a_link(features, eta, target):
-    chosen = {"data": "upload", "target": target, "features": tuple(features), "eta": eta, "shuffle": False, "pins": ({"eta": eta, "start": (1.0, eta)}, {})}
+    chosen = {
+        "data": "upload",
+        "target": target,
+        "features": tuple(features),
+        "eta": eta,
+        "shuffle": False,
+        "pins": ({"eta": eta, "start": (1.0, eta)}, {}),
+    }
     assert links.from_query("linear", links.to_query(links.defaults(chosen) | chosen)) == (chosen, [])
 
 
 @pytest.mark.parametrize(
     "fault",
-    ["eta=-1", "eta=nan", "epochs=999999", "epochs=2.5", "n=1e9", "solver=closed_form", "scale=huge", "target=nothing", "features=x1,ghost", "positive=Z", "lesson=none", "colour=red", "pin=eta%3Dx"],
+    [
+        "eta=-1",
+        "eta=nan",
+        "epochs=999999",
+        "epochs=2.5",
+        "n=1e9",
+        "solver=closed_form",
+        "scale=huge",
+        "target=nothing",
+        "features=x1,ghost",
+        "positive=Z",
+        "lesson=none",
+        "colour=red",
+        "pin=eta%3Dx",
+    ],
 )
 def test_a_bad_value_falls_back_with_a_note(fault):
     app = App(f"/logistic?data=blobs&{fault}")
@@ -35,7 +60,7 @@ def test_a_bad_value_falls_back_with_a_note(fault):
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_no_text_in_a_link_gives_a_traceback(name):
-    for text in ("", "<b>,\"", "1e400", "1"):
+    for text in ("", '<b>,"', "1e400", "1"):
         assert App("/logistic?" + urlencode({"data": "blobs", "n": 30, "epochs": 3, name: text})).at.get("html")
 
 
@@ -50,4 +75,7 @@ def test_the_generators_output_never_changes():
 
 
 def test_a_released_link_keeps_its_numbers():
-    assert App("/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16").stage["equation"] == "p = σ(1.86·x1 + 1.37·x2 − 0.0248)"
+    assert (
+        App("/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16").stage["equation"]
+        == "p = σ(1.86·x1 + 1.37·x2 − 0.0248)"
+    )

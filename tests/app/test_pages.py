@@ -34,7 +34,11 @@ def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, da
     "link",
     [
         *(f"/linear?data=plane&dimensions={d}" for d in (1, 2, 3, 100)),
-        *(f"/{page}?data=blobs&dimensions={d}&classes={k}&epochs=20" for page in MODELS[1:] for d, k in ((1, 2), (1, 3), (2, 10), (3, 2), (3, 3), (100, 2), (100, 5))),
+        *(
+            f"/{page}?data=blobs&dimensions={d}&classes={k}&epochs=20"
+            for page in MODELS[1:]
+            for d, k in ((1, 2), (1, 3), (2, 10), (3, 2), (3, 3), (100, 2), (100, 5))
+        ),
         "/linear?data=line&eta=100&residuals=squares",
         "/linear?data=line&eta=1e15&x_max=100&batch_size=1",
         "/linear?data=line&fit_intercept=false&solver=momentum",
@@ -69,7 +73,9 @@ def test_pixels_are_shown_as_images(page):
 
 
 @pytest.mark.parametrize("view", ["classifiers", "solvers", "sweep"])
-@pytest.mark.parametrize("data", ["moons", "iris_all", "watermelon", "blobs&n=4&dimensions=1", "line", "diabetes&scale=none"])
+@pytest.mark.parametrize(
+    "data", ["moons", "iris_all", "watermelon", "blobs&n=4&dimensions=1", "line", "diabetes&scale=none"]
+)
 def test_compare_opens(view, data):
     app = App(f"/compare?compare={view}&data={data}")
     assert "holds measurements" in app.text if view == "classifiers" and data[:4] in ("line", "diab") else drawn(app)
@@ -99,7 +105,14 @@ def test_default_settings_raise_no_false_alarm(data, batch_size):
     assert not any(alarm in text for alarm in ("Diverged.", "Overshooting.", "Batch noise.", "Unscaled columns."))
 
 
-@pytest.mark.parametrize("link", ["/logistic?data=blobs&epochs=1&threshold=0.3", "/gaussian?data=penguins&threshold=0.7", "/lda?data=stretched&angle=20"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/logistic?data=blobs&epochs=1&threshold=0.3",
+        "/gaussian?data=penguins&threshold=0.7",
+        "/lda?data=stretched&angle=20",
+    ],
+)
 def test_the_ringed_points_are_those_across_the_boundary(link):
     main = App(link).stage["charts"][0]
     traces = {trace["name"]: trace for trace in main["still"] + main["run"] + main["now"] if "name" in trace}
@@ -108,7 +121,11 @@ def test_the_ringed_points_are_those_across_the_boundary(link):
     for sign in (1, -1):
         across = set()
         for trace in (t for t in main["still"] if t.get("hoverinfo") == "all"):
-            x, y, first = values(trace["x"]), values(trace["y"]), trace["marker"]["symbol"].startswith("circle")
+            x, y, first = (
+                values(trace["x"]),
+                values(trace["y"]),
+                trace["marker"]["symbol"].startswith("circle"),
+            )
             across |= set(x[(sign * ((x - x0) * (y1 - y0) - (y - y0) * (x1 - x0)) > 0) == first])
         strays.append(across)
     assert ringed in strays

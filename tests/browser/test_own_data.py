@@ -9,7 +9,11 @@ TYPED = "My flats\n\nArea;*Rooms*;Price\n50,5;2;101\n60;3;120\n71,5;n/a;143\n80;
 
 
 def file(name, text):
-    return {"name": name, "mimeType": "text/plain", "buffer": text.encode() if isinstance(text, str) else text}
+    return {
+        "name": name,
+        "mimeType": "text/plain",
+        "buffer": text.encode() if isinstance(text, str) else text,
+    }
 
 
 def test_adult_by_descent_reaches_85_percent(visitor):
@@ -20,13 +24,17 @@ def test_adult_by_descent_reaches_85_percent(visitor):
 
 
 def test_adult_as_published_with_its_test_file(visitor, shared):
-    visitor.open("/data").upload(shared / "samples" / "adult.data.gz").upload(shared / "samples" / "adult.test.gz", "separate test file")
+    visitor.open("/data").upload(shared / "samples" / "adult.data.gz").upload(
+        shared / "samples" / "adult.test.gz", "separate test file"
+    )
     assert visitor.go("Gaussian classifier").number("test accuracy") == 84.4
     assert visitor.go("Logistic regression").number("test accuracy") == pytest.approx(85.2, abs=0.11)
 
 
 def test_full_mnist_trains(visitor, shared):
-    visitor.open("/data").upload(shared / "samples" / "mnist_train.csv.gz").upload(shared / "samples" / "mnist_test.csv.gz", "separate test file")
+    visitor.open("/data").upload(shared / "samples" / "mnist_train.csv.gz").upload(
+        shared / "samples" / "mnist_test.csv.gz", "separate test file"
+    )
     assert "60,000 training and 10,000 test rows" in visitor.text
     visitor.page.get_by_role("button", name="Logistic regression").click()
     for name, value in (("Epochs", "3"), ("Batch size", "100")):
@@ -36,7 +44,13 @@ def test_full_mnist_trains(visitor, shared):
 
 
 def test_an_upload_survives_a_failed_one_and_page_switches_and_stays_private(visitor, browser, server):
-    equation = visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").choose("Solver", "Closed form").equation
+    equation = (
+        visitor.open("/data")
+        .upload(file("flats.txt", TYPED))
+        .go("Linear regression")
+        .choose("Solver", "Closed form")
+        .equation
+    )
     assert equation.startswith("ŷ = 2·Area")
     assert "*Rooms*" in equation
     other = Visitor(browser, "").open(visitor.page.url)
@@ -68,16 +82,35 @@ def test_new_rows_come_back_with_predictions(visitor):
 
 def test_a_link_and_a_saved_experiment_survive_a_restart(browser):
     with Server() as server:
-        linked = Visitor(browser, server.url).open("/logistic?data=moons&degree=3").click("Pin").type("Batch size", 7).type(ETA, 0.02)
-        saver = Visitor(browser, server.url).open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
+        linked = (
+            Visitor(browser, server.url)
+            .open("/logistic?data=moons&degree=3")
+            .click("Pin")
+            .type("Batch size", 7)
+            .type(ETA, 0.02)
+        )
+        saver = (
+            Visitor(browser, server.url)
+            .open("/data")
+            .upload(file("flats.txt", TYPED))
+            .go("Linear regression")
+            .type("Epochs", 9)
+        )
         saved = saver.click("Export", "tab").download("Save the experiment").read_bytes()
         expected = linked.stage.inner_text(), saver.stage.inner_text()
         server.restart()
         fresh = Visitor(browser, "").open(linked.page.url)
-        opener = Visitor(browser, server.url).open("/data").click("Open an experiment").upload(file("mine.json", saved), "A saved experiment")
+        opener = (
+            Visitor(browser, server.url)
+            .open("/data")
+            .click("Open an experiment")
+            .upload(file("mine.json", saved), "A saved experiment")
+        )
         assert (fresh.stage.inner_text(), opener.stage.inner_text()) == expected
         # The page that was open all along carries on.
-        expect(linked.page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=60_000)
+        expect(linked.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-connection-state", "CONNECTED", timeout=60_000
+        )
         assert linked.settle().type(ETA, 0.5).equation == fresh.type(ETA, 0.5).equation
         for visitor in (linked, saver, fresh, opener):
             visitor.check()

@@ -12,7 +12,9 @@ ETA = "Learning rate η"
 
 
 def axes(visitor):
-    return visitor.stage.locator(".lp-still").evaluate_all("plots => plots.map(({_fullLayout: f}) => [f.xaxis.range, f.yaxis.range])")
+    return visitor.stage.locator(".lp-still").evaluate_all(
+        "plots => plots.map(({_fullLayout: f}) => [f.xaxis.range, f.yaxis.range])"
+    )
 
 
 def test_dragging_eta_repaints_before_the_release_and_back_undoes_it_in_one_step(visitor):
@@ -49,7 +51,12 @@ def test_the_timeline_moves_the_charts_the_equation_and_the_numbers(visitor):
     visitor.click("Restart")
     assert (visitor.equation, label.inner_text()) == ("ŷ = 0·x + 0", "epoch 0 / 100")
     assert visitor.click("Step forward").click("Step forward").click("Step back").number("loss") > 2 * loss
-    assert visitor.stage.locator(".lp-moving").nth(1).evaluate("plot => plot.data.find(trace => trace.name === 'train').x.length") == 2
+    assert (
+        visitor.stage.locator(".lp-moving")
+        .nth(1)
+        .evaluate("plot => plot.data.find(trace => trace.name === 'train').x.length")
+        == 2
+    )
     visitor.click("Play")
     expect(label).to_have_text("epoch 100 / 100")
     assert visitor.equation == final
@@ -175,13 +182,18 @@ def test_every_lesson_opens_from_the_gallery(visitor):
 def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(visitor, browser, server):
     rng, page = random.Random(3), visitor.open("/logistic?data=moons").page
     for step in range(36):
-        action, sliders = rng.choice(["drag", "drag", "page", "data", "play", "back"]), visitor.stage.locator(".lp-slider [type=range]")
+        action, sliders = (
+            rng.choice(["drag", "drag", "page", "data", "play", "back"]),
+            visitor.stage.locator(".lp-slider [type=range]"),
+        )
         if action == "drag" and sliders.count():
             sliders.first.focus()
             for _ in range(6):
                 page.keyboard.press(rng.choice(["ArrowLeft", "PageUp", "PageDown", "End"]))
         elif action == "page":
-            page.get_by_test_id("stHeader").get_by_role("link", name=rng.choice(["Logistic regression", "Gaussian classifier", "LDA"])).click()
+            page.get_by_test_id("stHeader").get_by_role(
+                "link", name=rng.choice(["Logistic regression", "Gaussian classifier", "LDA"])
+            ).click()
         elif action == "data":
             page.get_by_role("radio", name=rng.choice(["Generate", "Sample"])).click()
         elif action == "play":

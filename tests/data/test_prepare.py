@@ -20,7 +20,12 @@ def cautions(data):
 
 @pytest.mark.parametrize(
     ("name", "target", "task"),
-    [("iris", "species", "classification"), ("auto_mpg", "origin", "classification"), ("diabetes", "progression", "regression"), ("mnist_test", "digit", "regression")],
+    [
+        ("iris", "species", "classification"),
+        ("auto_mpg", "origin", "classification"),
+        ("diabetes", "progression", "regression"),
+        ("mnist_test", "digit", "regression"),
+    ],
 )
 def test_the_target_is_guessed(name, target, task):
     data = prepare(table(name))
@@ -44,7 +49,10 @@ def test_the_target_is_guessed_in_real_files(shared, file, target):
 
 
 def test_every_wild_file_gives_a_model(shared):
-    for path in sorted(set((shared / "wild").iterdir()) - {shared / "wild" / "expected.json", shared / "wild" / "hud_regions_utf16.csv"}):
+    for path in sorted(
+        set((shared / "wild").iterdir())
+        - {shared / "wild" / "expected.json", shared / "wild" / "hud_regions_utf16.csv"}
+    ):
         data = prepare(read_table(path).frame)
         model = fitted(LogisticRegression() if data.class_names else LinearRegression(), data)
         assert model.score(data.X_train, data.y_train) > 0.3, path.name
@@ -52,7 +60,15 @@ def test_every_wild_file_gives_a_model(shared):
 
 
 @pytest.mark.parametrize(
-    ("labels", "positive"), [([0, 1, 1], "1"), (["no", "Yes", "Yes"], "Yes"), ([False, True, True], "True"), (["否", "是", "是"], "是"), (["cat", "dog", "dog"], "cat"), (["M", "F", "F"], "M")]
+    ("labels", "positive"),
+    [
+        ([0, 1, 1], "1"),
+        (["no", "Yes", "Yes"], "Yes"),
+        ([False, True, True], "True"),
+        (["否", "是", "是"], "是"),
+        (["cat", "dog", "dog"], "cat"),
+        (["M", "F", "F"], "M"),
+    ],
 )
 def test_the_positive_class_says_yes_or_is_the_rarer(labels, positive):
     data = prepare(pd.DataFrame({"x": [3.0, 1, 2], "label": labels}))
@@ -118,7 +134,11 @@ def test_rows_without_a_target_go_and_gaps_can_be_dropped():
     assert len(filled.y_train) == len(dropped.y_train) == 333
     assert "11 rows with no value of “sex”" in " ".join(filled.notes)
     cars = prepare(table("auto_mpg"), "mpg", gaps="drop", test_fraction=0)
-    assert (len(cars.y_train), cars.filled, prepare(table("auto_mpg"), "mpg", test_fraction=0).filled) == (392, 0, 5)
+    assert (len(cars.y_train), cars.filled, prepare(table("auto_mpg"), "mpg", test_fraction=0).filled) == (
+        392,
+        0,
+        5,
+    )
 
 
 def test_dates_become_days_and_their_order_is_pointed_out():
@@ -174,7 +194,11 @@ def test_rare_levels_are_pointed_out_and_pooled():
 def test_adult_as_published_gives_the_known_accuracies(shared):
     train, test = (read_table(shared / "samples" / f"adult.{part}.gz").frame for part in ("data", "test"))
     data = prepare(train, test=test)
-    close([fitted(model, data).score(data.X_test, data.y_test) for model in (GaussianClassifier(), LogisticRegression())], [0.844, 0.852], atol=0.0011)
+    close(
+        [fitted(model, data).score(data.X_test, data.y_test) for model in (GaussianClassifier(), LogisticRegression())],
+        [0.844, 0.852],
+        atol=0.0011,
+    )
 
 
 @pytest.mark.parametrize(

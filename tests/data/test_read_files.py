@@ -156,9 +156,7 @@ def written_tables(draw):
     def cell(value):
         if isinstance(value, pd.Timestamp):
             return value.strftime(spelling)
-        return (
-            repr(value).replace(".", decimal) if isinstance(value, float) else gap if value is None else value
-        )
+        return repr(value).replace(".", decimal) if isinstance(value, float) else gap if value is None else value
 
     text = io.StringIO()
     ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))

@@ -49,9 +49,7 @@ def test_floats_are_the_nearest_to_what_is_written(shared):
         assert np.array_equal(read_table(path).frame, written), path.name
 
 
-@pytest.mark.parametrize(
-    ("published", "clean"), [("adult.data", "adult_train"), ("adult.test", "adult_test")]
-)
+@pytest.mark.parametrize(("published", "clean"), [("adult.data", "adult_train"), ("adult.test", "adult_test")])
 def test_adult_as_published_matches_its_clean_copy(shared, published, clean):
     frame = read_table(shared / "samples" / f"{published}.gz").frame
     expected = read_table(shared / "samples" / f"{clean}.csv.gz").frame

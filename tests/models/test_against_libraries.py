@@ -57,9 +57,7 @@ def test_penalised_logistic_matches_scikit_learn(classes, most_parameters, monke
     monkeypatch.setattr(newton, "MOST_PARAMETERS", most_parameters)
     X, y = random_classes(3, classes=classes)
     ours = LogisticRegression(l2=0.05, scale="none").fit(X, y)
-    other = linear_model.LogisticRegression(C=1 / (2 * 0.05 * len(y)), solver="newton-cg", tol=1e-12).fit(
-        X, y
-    )
+    other = linear_model.LogisticRegression(C=1 / (2 * 0.05 * len(y)), solver="newton-cg", tol=1e-12).fit(X, y)
     close(ours.coef_, other.coef_, atol=1e-5)
     close(ours.intercept_, other.intercept_, atol=1e-5)
 
@@ -114,15 +112,11 @@ def test_metrics_match_scikit_learn():
     close(metrics.row_log_losses(y, scores).mean(), theirs.log_loss(y, 1 / (1 + np.exp(-scores))))
     confusion = metrics.confusion_matrix(y, predicted, 2)
     close(confusion, theirs.confusion_matrix(y, predicted))
-    close(
-        list(metrics.class_report(confusion).values()), theirs.precision_recall_fscore_support(y, predicted)
-    )
+    close(list(metrics.class_report(confusion).values()), theirs.precision_recall_fscore_support(y, predicted))
     functions = (
         theirs.mean_squared_error,
         theirs.root_mean_squared_error,
         theirs.mean_absolute_error,
         theirs.r2_score,
     )
-    close(
-        list(metrics.regression_metrics(y, scores).values()), [function(y, scores) for function in functions]
-    )
+    close(list(metrics.regression_metrics(y, scores).values()), [function(y, scores) for function in functions])

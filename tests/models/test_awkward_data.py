@@ -13,11 +13,7 @@ from tests.tables import adult, fitted, kinds, random_classes
 close = np.testing.assert_allclose
 CLASSIFIERS = [
     LogisticRegression(),
-    *(
-        GaussianClassifier(covariance=c, shrinkage=s)
-        for c in ("shared", "per_class", "diagonal")
-        for s in (0.0, 0.2)
-    ),
+    *(GaussianClassifier(covariance=c, shrinkage=s) for c in ("shared", "per_class", "diagonal") for s in (0.0, 0.2)),
     *(FisherLDA(within=w, shrinkage=s) for w in ("pooled", "equal") for s in (0.0, 0.2)),
 ]
 EXACT = [LinearRegression(), *CLASSIFIERS]
@@ -69,9 +65,7 @@ def test_awkward_data_gives_a_sound_answer(model, case):
 def test_columns_that_never_vary_predict_the_mean_or_the_prior(model):
     model.fit(np.ones((4, 2)), [0, 1, 1, 1])
     close(
-        model.predict([[1, 1]])
-        if isinstance(model, LinearRegression)
-        else model.predict_proba([[1, 1]])[:, 1],
+        model.predict([[1, 1]]) if isinstance(model, LinearRegression) else model.predict_proba([[1, 1]])[:, 1],
         0.75,
     )
 
@@ -94,9 +88,7 @@ def test_a_tiny_unit_keeps_the_p_values(model):
     )
 
 
-@pytest.mark.parametrize(
-    "model", [LinearRegression(), LogisticRegression(), GaussianClassifier(), FisherLDA()]
-)
+@pytest.mark.parametrize("model", [LinearRegression(), LogisticRegression(), GaussianClassifier(), FisherLDA()])
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 def test_celsius_and_fahrenheit_predict_as_one_column(model, dtype):
     X, y = random_classes(2, d=2)

@@ -65,9 +65,7 @@ def test_a_fault_is_named_first_and_its_fix_cures_it(kind, name, settings):
     cured = fitted(replace(model, **model.findings_[0].fix), data)
     assert kind not in kinds(cured)
     if kind == "separable":
-        assert (
-            np.abs(cured.history_.scaled[-1] - fitted(replace(cured, epochs=2000), data).weights_).max() < 0.1
-        )
+        assert np.abs(cured.history_.scaled[-1] - fitted(replace(cured, epochs=2000), data).weights_).max() < 0.1
     else:
         curve = "test_loss" if kind == "overfit" else "train_loss"
         assert getattr(cured.history_, curve)[-3:].mean() < getattr(model.history_, curve)[-3:].mean()
@@ -94,17 +92,13 @@ def test_a_blown_up_run_stops_early_with_finite_numbers():
     assert kinds(model) == ["unscaled", "diverged"]
     for finding in model.findings_:
         assert (
-            replace(model, **finding.fix)
-            .fit([50, 80, 120], [150, 230, 360])
-            .score([50, 80, 120], [150, 230, 360])
+            replace(model, **finding.fix).fit([50, 80, 120], [150, 230, 360]).score([50, 80, 120], [150, 230, 360])
             > 0.99
         )
 
 
 def test_following_the_findings_takes_adult_from_homework_to_a_steady_85_percent():
-    model = fitted(
-        LogisticRegression(solver="descent", scale="none", eta=10, batch_size=100, epochs=10), adult()
-    )
+    model = fitted(LogisticRegression(solver="descent", scale="none", eta=10, batch_size=100, epochs=10), adult())
     assert np.ptp(model.history_.test_score[1:]) > 0.3
     assert "fnlwgt" in model.findings_[0].message
     for _ in range(3):

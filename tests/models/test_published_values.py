@@ -23,7 +23,7 @@ def book(shared, name):
 @pytest.mark.parametrize("name", NIST)
 def test_nist_coefficients_are_right_to_five_and_a_half_digits(shared, name):
     certified = json.loads((shared / "nist" / "certified.json").read_text())[name]
-    frame = pd.read_csv(shared / "nist" / f"{name}.csv", dtype=float, float_precision="round_trip")
+    frame = pd.read_csv(shared / "nist" / f"{name}.csv", dtype=float)
     if "columns" in certified:
         X = frame[certified["columns"]].to_numpy()
     else:
@@ -61,9 +61,7 @@ def test_coefficients_and_errors_match_the_books(shared, reference, case):
     frame = book(shared, entry["data"].removesuffix(".csv"))
     frame = frame.assign(**credit_columns(frame)) if "balance" in frame else frame
     y = frame[entry["target"]]
-    model, y = (
-        (LogisticRegression(), y == entry["positive"]) if "positive" in entry else (LinearRegression(), y)
-    )
+    model, y = (LogisticRegression(), y == entry["positive"]) if "positive" in entry else (LinearRegression(), y)
     summary = model.fit(frame[entry["terms"][1:]], y).summary()
     assert list(summary.index) == entry["terms"]
     np.testing.assert_allclose(summary["coef"], entry["recomputed"]["coefficients"], rtol=1e-7)
@@ -137,7 +135,5 @@ def test_full_mnist_one_row_at_a_time_passes_84_percent(shared):
         pd.read_csv(shared / "samples" / f"mnist_{part}.csv.gz", header=None, dtype=np.uint8).to_numpy()
         for part in ("train", "test")
     )
-    model = LogisticRegression(
-        solver="descent", batch_size=1, eta=1e-4, epochs=20, init="uniform", scale="max"
-    )
+    model = LogisticRegression(solver="descent", batch_size=1, eta=1e-4, epochs=20, init="uniform", scale="max")
     assert model.fit(train[:, 1:], train[:, 0] >= 5).score(test[:, 1:], test[:, 0] >= 5) > 0.84

@@ -58,9 +58,7 @@ def test_descent_reports_coefficients_in_the_users_units():
 
 
 def test_the_loss_is_the_mean_over_rows_not_over_batches():
-    model = LinearRegression(solver="descent", batch_size=4, eta=1e-12, epochs=1).fit(
-        np.arange(5.0), [1, 1, 1, 1, 3]
-    )
+    model = LinearRegression(solver="descent", batch_size=4, eta=1e-12, epochs=1).fit(np.arange(5.0), [1, 1, 1, 1, 3])
     close(model.history_.train_loss, [2.6, 2.6])
 
 
@@ -91,9 +89,7 @@ def test_a_score_of_800_against_the_class_costs_800():
 def test_a_seed_repeats_a_run_and_more_epochs_only_extend_it():
     X, y = random_classes(3)
     runs = [
-        LogisticRegression(solver="descent", batch_size=8, seed=seed, epochs=epochs)
-        .fit(X, y)
-        .history_.weights
+        LogisticRegression(solver="descent", batch_size=8, seed=seed, epochs=epochs).fit(X, y).history_.weights
         for seed, epochs in ((1, 5), (1, 500), (2, 5))
     ]
     assert np.array_equal(runs[0], runs[1][:6])
@@ -102,9 +98,7 @@ def test_a_seed_repeats_a_run_and_more_epochs_only_extend_it():
 
 def test_history_measures_train_and_test_rows_from_the_start():
     X, y = random_classes(4)
-    model = LogisticRegression(solver="descent", epochs=7).fit(
-        X[:150], y[:150], validation=(X[150:], y[150:])
-    )
+    model = LogisticRegression(solver="descent", epochs=7).fit(X[:150], y[:150], validation=(X[150:], y[150:]))
     history = model.history_
     assert len(history.train_loss) == len(history.test_loss) == len(history.seconds) == 8
     close([history.train_loss[0], history.test_loss[0]], np.log(2))

@@ -19,7 +19,18 @@ Span = tuple[float, float]
 # Colour-blind safe, and readable on white and on black. The browser turns INK into the theme's text colour.
 INK, RUN, TEST, WRONG, TRUTH, GREY = "INK", "#8a63e8", "#00a3a3", "#d55e00", "#009e73", "#8c8c8c"
 PINS = ("#cc79a7", "#56b4e9", "#a68b00", "#8c8c8c")
-CLASS_COLOURS = ("#1f86d1", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b5a800", "#8a63e8", "#8c8c8c", "#a0623a")
+CLASS_COLOURS = (
+    "#1f86d1",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#b5a800",
+    "#8a63e8",
+    "#8c8c8c",
+    "#a0623a",
+)
 CLASS_SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "star", "cross", "x")
 
 
@@ -85,18 +96,46 @@ def axes(x_title: str, y_title: str, x: Span | None = None, y: Span | None = Non
 
 def ticks(labels: Sequence[str]) -> dict[str, Any]:
     """An axis whose whole numbers stand for labels."""
-    return {"tickvals": list(range(len(labels))), "ticktext": [plain(label, 14) for label in labels], "zeroline": False, "showgrid": False}
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [plain(label, 14) for label in labels],
+        "zeroline": False,
+        "showgrid": False,
+    }
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, name: str, **rest: Any) -> Trace:
-    return {"type": "scatter", "x": pack(x), "y": pack(y), "hoverinfo": "skip", **({"name": name} if name else {}), **rest}
+    return {
+        "type": "scatter",
+        "x": pack(x),
+        "y": pack(y),
+        "hoverinfo": "skip",
+        **({"name": name} if name else {}),
+        **rest,
+    }
 
 
-def line(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", width: float = 2.5, dash: str = "solid", **rest: Any) -> Trace:
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    colour: str,
+    name: str = "",
+    width: float = 2.5,
+    dash: str = "solid",
+    **rest: Any,
+) -> Trace:
     return _scatter(x, y, name, **{"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}} | rest)
 
 
-def markers(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", size: float = 7, symbol: str = "circle", **rest: Any) -> Trace:
+def markers(
+    x: ArrayLike,
+    y: ArrayLike,
+    colour: str,
+    name: str = "",
+    size: float = 7,
+    symbol: str = "circle",
+    **rest: Any,
+) -> Trace:
     return _scatter(x, y, name, mode="markers", marker={"color": colour, "size": size, "symbol": symbol}, **rest)
 
 
@@ -120,7 +159,9 @@ def class_colour(k: int) -> str:
     return CLASS_COLOURS[k % len(CLASS_COLOURS)]
 
 
-def class_markers(x: ArrayLike, y: ArrayLike, k: int, name: str = "", size: float = 7, hollow: bool = False, **rest: Any) -> Trace:
+def class_markers(
+    x: ArrayLike, y: ArrayLike, k: int, name: str = "", size: float = 7, hollow: bool = False, **rest: Any
+) -> Trace:
     """Classes differ by shape as well as by colour. Test rows are hollow."""
     return markers(x, y, class_colour(k), name, size, CLASS_SHAPES[k % len(CLASS_SHAPES)] + "-open" * hollow, **rest)
 

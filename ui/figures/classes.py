@@ -1,6 +1,5 @@
 """Pictures of any classifier. Which one is honest depends on how many columns and classes there are."""
 
-
 import numpy as np
 
 from core.arrays import Array
@@ -44,8 +43,12 @@ def class_dots(scene: Scene, points: Points, x: Array, y: Array, still: bool = T
         train, test = (keep & (points.y == k) & part for part in (~points.tested, points.tested))
         traces.append(class_markers(x[train], y[train], k, name, size, **hover(name) if still else {}))
         if test.any():
-            traces.append(class_markers(x[test], y[test], k, "", size, hollow=True, **hover(f"{name}, test") if still else {}))
-    return traces + [markers([np.nan], [np.nan], GREY, "hollow: test", symbol="circle-open")] * bool(points.tested.any())
+            traces.append(
+                class_markers(x[test], y[test], k, "", size, hollow=True, **hover(f"{name}, test") if still else {})
+            )
+    return traces + [markers([np.nan], [np.nan], GREY, "hollow: test", symbol="circle-open")] * bool(
+        points.tested.any()
+    )
 
 
 def rings(scene: Scene, epoch: int, x: Array, y: Array) -> Trace:
@@ -60,13 +63,17 @@ def held_point(scene: Scene) -> list[Trace]:
         return []
     points = scene.points
     classes = points.y[~scene.unheld(points.X[:, 0], points.X[:, 1])]
-    return [class_markers(scene.held[:1], scene.held[1:2], int(k), size=point_size(len(points.y)) + 5) for k in classes[:1]]
+    return [
+        class_markers(scene.held[:1], scene.held[1:2], int(k), size=point_size(len(points.y)) + 5) for k in classes[:1]
+    ]
 
 
 def _other_boundaries(scene: Scene, grid: Grid, base: Array) -> list[Trace]:
     traces = [boundary(grid, o.scene.scores(base), scene.threshold, o.colour, o.label, 2) for o in scene.overlays]
     exact = scene.exact_scores(base)
-    return traces + ([] if exact is None else [boundary(grid, exact, scene.threshold, INK, "exact optimum", 1.5, "dash")])
+    return traces + (
+        [] if exact is None else [boundary(grid, exact, scene.threshold, INK, "exact optimum", 1.5, "dash")]
+    )
 
 
 def slice_columns(scene: Scene) -> tuple[int, int]:
@@ -77,7 +84,11 @@ def slice_columns(scene: Scene) -> tuple[int, int]:
     between = sum((y == k).mean() * (X[y == k].mean(axis=0) - X.mean(axis=0)) ** 2 for k in np.unique(y))
     merit = between / np.maximum(X.var(axis=0), 1e-300)
     merit[scene.data.encoder.numeric] += 1  # a 0/1 column would stack all points on two lines
-    named = [scene.columns.index(name) for name in (scene.settings["x_axis"], scene.settings["y_axis"]) if name in scene.columns]
+    named = [
+        scene.columns.index(name)
+        for name in (scene.settings["x_axis"], scene.settings["y_axis"])
+        if name in scene.columns
+    ]
     ranked = [int(j) for j in np.argsort(-merit, kind="stable") if j not in named]
     across = named.pop(0) if scene.settings["x_axis"] in scene.columns else ranked.pop(0)
     return across, next(j for j in (*named, *ranked) if j != across)
@@ -97,10 +108,22 @@ def plane(scene: Scene) -> Chart:
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores, X = scene.scores(base, epoch), scene.points.X
         edge = boundary(grid, scores, scene.threshold, RUN, "boundary", 3.5 if scene.binary else 2)
-        return [*shading(grid, scores, scene.threshold), edge, rings(scene, epoch, X[:, i], X[:, j]), *held_point(scene)]
+        return [
+            *shading(grid, scores, scene.threshold),
+            edge,
+            rings(scene, epoch, X[:, i], X[:, j]),
+            *held_point(scene),
+        ]
 
     deepens = "; a deeper shade is a surer one" * scene.binary
-    title = f"The predicted class{deepens}" if whole else f"A slice, with the other {len(scene.columns) - 2} columns at their means. Rings mark the full model's mistakes"
+    title = (
+        f"The predicted class{deepens}"
+        if whole
+        else (
+            f"A slice, with the other {len(scene.columns) - 2} columns at their means. "
+            "Rings mark the full model's mistakes"
+        )
+    )
     layout = axes(scene.columns[i], scene.columns[j], x_span, y_span)
     still = class_dots(scene, points, points.X[:, i], points.X[:, j])
     return Chart(title + points.note, layout, still, run, now, under=True, watch=("held",))
@@ -117,16 +140,35 @@ def along_the_score(scene: Scene) -> Chart:
     span: Span = (-reach, reach)
     grid = Grid.over(span, (-0.55, 1.55), rows=3)
     across = grid.points[:, 0]
-    still = [*shading(grid, across, scene.threshold), boundary(grid, across, scene.threshold, RUN, "boundary", 3.5)]
+    still = [
+        *shading(grid, across, scene.threshold),
+        boundary(grid, across, scene.threshold, RUN, "boundary", 3.5),
+    ]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         points = scene.movers
         cut = log_odds(scene.threshold)
-        scores = np.clip(scene.at(epoch).decision_function(points.X), min(-0.98 * reach, cut - 0.01), max(0.98 * reach, cut + 0.01))
+        scores = np.clip(
+            scene.at(epoch).decision_function(points.X),
+            min(-0.98 * reach, cut - 0.01),
+            max(0.98 * reach, cut + 0.01),
+        )
         return class_dots(scene, points, scores, points.y + 0.85 * _jitter(len(scores)), still=False)
 
-    layout = axes("score (log-odds); far points stop at the edge", "true class", span, (-0.55, 1.55), **ticks(scene.data.class_names))
-    return Chart(f"All {len(scene.columns):,} columns, projected on the model's score{scene.movers.note}", layout, still, now=now, watch=("threshold",))
+    layout = axes(
+        "score (log-odds); far points stop at the edge",
+        "true class",
+        span,
+        (-0.55, 1.55),
+        **ticks(scene.data.class_names),
+    )
+    return Chart(
+        f"All {len(scene.columns):,} columns, projected on the model's score{scene.movers.note}",
+        layout,
+        still,
+        now=now,
+        watch=("threshold",),
+    )
 
 
 def one_feature(scene: Scene) -> Chart:
@@ -142,16 +184,36 @@ def one_feature(scene: Scene) -> Chart:
         curves = [(o.scene.scores(x[:, None]), o.colour, o.label, "solid") for o in scene.overlays]
         if (exact := scene.exact_scores(x[:, None])) is not None:
             curves.append((exact, INK, "exact optimum", "dash"))
-        others = [line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves]
-        return [*densities(scene, x), *others, line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot")]
+        others = [
+            line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves
+        ]
+        return [
+            *densities(scene, x),
+            *others,
+            line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot"),
+        ]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores = scene.scores(both, epoch)
         p = np.exp(log_probabilities(scores[: len(x)]))
-        curves = [line(x, p[:, 1], RUN, "probability", 3.5)] if scene.binary else [line(x, p[:, k], class_colour(k)) for k in range(K)]
-        return [*shading(grid, scores, scene.threshold), *curves, rings(scene, epoch, points.X[:, 0], heights)]
+        curves = (
+            [line(x, p[:, 1], RUN, "probability", 3.5)]
+            if scene.binary
+            else [line(x, p[:, k], class_colour(k)) for k in range(K)]
+        )
+        return [
+            *shading(grid, scores, scene.threshold),
+            *curves,
+            rings(scene, epoch, points.X[:, 0], heights),
+        ]
 
-    layout = axes(scene.columns[0], f"probability of {scene.data.class_names[1]}" if scene.binary else "probability", x_span, y_span, tickvals=[0, 0.25, 0.5, 0.75, 1])
+    layout = axes(
+        scene.columns[0],
+        f"probability of {scene.data.class_names[1]}" if scene.binary else "probability",
+        x_span,
+        y_span,
+        tickvals=[0, 0.25, 0.5, 0.75, 1],
+    )
     still = class_dots(scene, points, points.X[:, 0], heights)
     return Chart(f"The probability along the one feature{points.note}", layout, still, run, now, under=True)
 
@@ -162,4 +224,8 @@ def on_the_sigmoid(scene: Scene) -> Chart:
     grid = np.union1d(np.linspace(*span_of(np.append(scores, [-6, 6])), 100), np.linspace(-6, 6, 100))
     curve, heights = (np.exp(log_probabilities(values)[:, 1]) for values in (grid, scores))
     still = [line(grid, curve, RUN, "σ(score)", 2), *class_dots(scene, points, scores, heights)]
-    return Chart(f"Each row on the sigmoid{points.note}", axes("score w·x + b", f"probability of {scene.data.class_names[1]}"), still)
+    return Chart(
+        f"Each row on the sigmoid{points.note}",
+        axes("score w·x + b", f"probability of {scene.data.class_names[1]}"),
+        still,
+    )

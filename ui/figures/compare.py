@@ -64,27 +64,73 @@ def race(scenes: Mapping[str, Scene]) -> list[Chart]:
     runners = list(zip(histories.items(), COLOURS, DASHES, strict=False))
     first = next(iter(histories.values()))
     surface, (span, log) = surface_of(first), loss_span(list(histories.values()))
-    base = contour_map(surface, "The race across the loss landscape", star=bool(first.problem.optimum and first.problem.optimum.finite))
+    base = contour_map(
+        surface,
+        "The race across the loss landscape",
+        star=bool(first.problem.optimum and first.problem.optimum.finite),
+    )
     paths = [trail(surface, history, colour, name) for (name, history), colour, _ in runners]
-    losses = [growing(h.train_loss if log else within(h.train_loss, span), colour, name, 2, dash) for (name, h), colour, dash in runners]
+    losses = [
+        growing(h.train_loss if log else within(h.train_loss, span), colour, name, 2, dash)
+        for (name, h), colour, dash in runners
+    ]
 
     def heads(_: object, epoch: int) -> list[Trace]:
-        return [markers(*surface.path(h.scaled[min(epoch, h.epochs)][None]), colour, size=11) for (_, h), colour, _ in runners]
+        return [
+            markers(*surface.path(h.scaled[min(epoch, h.epochs)][None]), colour, size=11)
+            for (_, h), colour, _ in runners
+        ]
 
     length = max(history.epochs for history in histories.values())
-    layout = axes("epoch (for Newton, step)", "train loss", (-0.02 * length, 1.02 * length), span, type="log" if log else "linear")
-    return [Chart(base.title, base.layout, base.still, lambda _: paths, heads), Chart("Loss", layout, run=lambda _: losses)]
+    layout = axes(
+        "epoch (for Newton, step)",
+        "train loss",
+        (-0.02 * length, 1.02 * length),
+        span,
+        type="log" if log else "linear",
+    )
+    return [
+        Chart(base.title, base.layout, base.still, lambda _: paths, heads),
+        Chart("Loss", layout, run=lambda _: losses),
+    ]
 
 
-def sweep(etas: Sequence[float], batches: Sequence[int], cells: Mapping[tuple[float, int], float], baseline: float) -> Chart:
+def sweep(
+    etas: Sequence[float], batches: Sequence[int], cells: Mapping[tuple[float, int], float], baseline: float
+) -> Chart:
     """Colour runs from the best loss found (strong) to that of knowing nothing (none)."""
     grid = np.array([[cells.get((eta, batch), np.inf) for eta in etas] for batch in batches])
     done, best = np.isfinite(grid), min((loss for loss in cells.values() if np.isfinite(loss)), default=0.0)
     room = max(baseline - best, 0.05 * baseline) or 1.0
     closeness = np.where(done, -np.log10(np.clip((np.where(done, grid, 0) - best) / room, 1e-3, 1)), np.nan)
-    heat = {"type": "heatmap", "z": pack(closeness), "zmin": 0, "zmax": 3, "xgap": 2, "ygap": 2, "showscale": False, "hoverinfo": "skip", "colorscale": [[0, faded(RUN, 0.05)], [1, faded(RUN, 0.75)]]}
+    heat = {
+        "type": "heatmap",
+        "z": pack(closeness),
+        "zmin": 0,
+        "zmax": 3,
+        "xgap": 2,
+        "ygap": 2,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "colorscale": [[0, faded(RUN, 0.05)], [1, faded(RUN, 0.75)]],
+    }
     (rows, columns), (lost_rows, lost_columns) = np.nonzero(done), np.nonzero(np.isnan(grid))
-    still = [heat, labels(columns, rows, [figure(loss) for loss in grid[done]], 13), markers(lost_columns, lost_rows, WRONG, "diverged", 14, "x")]
-    layout = axes("learning rate η", "batch size", (-0.5, len(etas) - 0.5), (-0.5, len(batches) - 0.5), **ticks([f"{batch:,}" for batch in batches]))
+    still = [
+        heat,
+        labels(columns, rows, [figure(loss) for loss in grid[done]], 13),
+        markers(lost_columns, lost_rows, WRONG, "diverged", 14, "x"),
+    ]
+    layout = axes(
+        "learning rate η",
+        "batch size",
+        (-0.5, len(etas) - 0.5),
+        (-0.5, len(batches) - 0.5),
+        **ticks([f"{batch:,}" for batch in batches]),
+    )
     layout["xaxis"] |= ticks([f"{eta:g}" for eta in etas])
-    return Chart("Final train loss; a stronger colour is a lower loss. Click a cell to open that run", layout, still, pointer="click")
+    return Chart(
+        "Final train loss; a stronger colour is a lower loss. Click a cell to open that run",
+        layout,
+        still,
+        pointer="click",
+    )

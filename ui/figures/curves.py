@@ -33,7 +33,13 @@ def growing(values: Array, colour: str, name: str, width: float = 2.5, dash: str
 
 
 def _by_epoch(
-    scene: Scene, title: str, y_title: str, y_axis: Span, log: bool, read: Callable[[History], tuple[Array, Array]], best: float | None = None
+    scene: Scene,
+    title: str,
+    y_title: str,
+    y_axis: Span,
+    log: bool,
+    read: Callable[[History], tuple[Array, Array]],
+    best: float | None = None,
 ) -> Chart:
     length = max(1, planned(scene), *(planned(o.scene) for o in scene.overlays if o.scene.history))
     x_span = (-0.02 * length, 1.02 * length)
@@ -43,8 +49,14 @@ def _by_epoch(
 
     def run(scene: Scene) -> list[Trace]:
         train, test = read(history_of(scene))
-        traces = [growing(shown(read(o.scene.history)[0]), o.colour, "", 1.8) for o in scene.overlays if o.scene.history]
-        return [*traces, growing(shown(train), RUN, "train"), *[growing(shown(test), TEST, "test", 2, "dot")] * bool(len(test))]
+        traces = [
+            growing(shown(read(o.scene.history)[0]), o.colour, "", 1.8) for o in scene.overlays if o.scene.history
+        ]
+        return [
+            *traces,
+            growing(shown(train), RUN, "train"),
+            *[growing(shown(test), TEST, "test", 2, "dot")] * bool(len(test)),
+        ]
 
     layout = axes(step_name(scene), y_title, x_span, y_axis, type="log" if log else "linear")
     layout["xaxis"] |= {"dtick": 1} if length < 8 else {}
@@ -66,12 +78,24 @@ def loss_span(histories: list[History]) -> tuple[Span, bool]:
 def loss_curves(scene: Scene) -> Chart:
     span, log = loss_span([history_of(scene), *(o.scene.history for o in scene.overlays if o.scene.history)])
     name = "cross-entropy" if scene.data.class_names else "mean squared error"
-    return _by_epoch(scene, f"Loss: how wrong it is ({name})", "loss (log scale)" if log else "loss", span, log, lambda h: (h.train_loss, h.test_loss), scene.best and scene.best.loss)
+    return _by_epoch(
+        scene,
+        f"Loss: how wrong it is ({name})",
+        "loss (log scale)" if log else "loss",
+        span,
+        log,
+        lambda h: (h.train_loss, h.test_loss),
+        scene.best.loss if scene.best else None,
+    )
 
 
 def score_curves(scene: Scene) -> Chart:
     name = "accuracy" if scene.data.class_names else "R²"
-    title = "Accuracy" + " at threshold 0.5" * scene.binary if scene.data.class_names else "R²: the share of variance explained"
+    title = (
+        "Accuracy" + " at threshold 0.5" * scene.binary
+        if scene.data.class_names
+        else "R²: the share of variance explained"
+    )
     return _by_epoch(scene, title, name, (-0.03, 1.03), False, lambda h: (h.train_score, h.test_score))
 
 
@@ -83,7 +107,11 @@ def weights_chart(scene: Scene) -> Chart:
         return np.asarray(np.atleast_2d(design.to_user(weights))[-1])
 
     known = history_of(scene).problem.optimum
-    anchor = known.weights if known and known.finite else history_of(scene).scaled[int(history_of(scene).train_loss.argmin())]
+    anchor = (
+        known.weights
+        if known and known.finite
+        else history_of(scene).scaled[int(history_of(scene).train_loss.argmin())]
+    )
     chosen = np.sort(np.argsort(-np.abs(np.atleast_2d(anchor)[-1]), kind="stable")[:MOST_WEIGHTS])
     places, terms = np.arange(len(chosen)), design.terms
     truth = scene.truth if scene.truth is not None and len(scene.truth) == len(terms) else None
@@ -92,7 +120,11 @@ def weights_chart(scene: Scene) -> Chart:
     still = [] if truth is None else [markers(places - 0.2, truth[chosen], TRUTH, "true", 9, "diamond")]
 
     def run(scene: Scene) -> list[Trace]:
-        return [markers(places + 0.2, user(scene.best.weights)[chosen], INK, "exact", 10, "square-open")] if scene.best else []
+        return (
+            [markers(places + 0.2, user(scene.best.weights)[chosen], INK, "exact", 10, "square-open")]
+            if scene.best
+            else []
+        )
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         return [markers(places, within(user(history_of(scene).scaled[epoch])[chosen], span), RUN, "this run", 10)]
@@ -100,4 +132,10 @@ def weights_chart(scene: Scene) -> Chart:
     layout = axes("", "weight", (-0.6, len(places) - 0.4), span)
     layout["xaxis"] |= ticks([terms[j] for j in chosen])
     title = "Weights" + f" (the {len(chosen)} strongest of {len(terms):,})" * (len(terms) > len(chosen))
-    return Chart(f"{title} of class {scene.data.class_names[-1]}" if anchor.ndim == 2 else title, layout, still, run, now)
+    return Chart(
+        f"{title} of class {scene.data.class_names[-1]}" if anchor.ndim == 2 else title,
+        layout,
+        still,
+        run,
+        now,
+    )

@@ -46,9 +46,14 @@ def confusion_chart(scene: Scene) -> Chart:
         counts = outcomes(scene, scene.has_test, epoch)[2].ravel()
         half = 0.48 * np.sqrt(counts / max(np.bincount(scene.part(scene.has_test)[1]).max(), 1))
         x, y = predicted[:, None] + half[:, None] * corners[0], true[:, None] + half[:, None] * corners[1]
-        boxes = [area(x[some].ravel(), y[some].ravel(), colour, 0.4) for some, colour in ((true == predicted, TRUTH), ((true != predicted) & (counts > 0), WRONG))]
+        boxes = [
+            area(x[some].ravel(), y[some].ravel(), colour, 0.4)
+            for some, colour in ((true == predicted, TRUTH), ((true != predicted) & (counts > 0), WRONG))
+        ]
         shown = (counts > 0) | (len(names) <= 4)
-        return boxes + [labels(predicted[shown], true[shown], [f"{c:,}" for c in counts[shown]], 15 if len(names) <= 4 else 9)] * (len(names) <= 12)
+        return boxes + [
+            labels(predicted[shown], true[shown], [f"{c:,}" for c in counts[shown]], 15 if len(names) <= 4 else 9)
+        ] * (len(names) <= 12)
 
     span = (-0.5, len(names) - 0.5)
     layout = axes("predicted", "true", span, span[::-1], **ticks(names))
@@ -76,7 +81,10 @@ def live_roc(scene: Scene) -> Chart:
         if ranked is None:
             return [labels([0.5], [0.75], ["these rows are all of one class"])]
         rates = counts[:, 1] / counts.sum(axis=1)
-        return [curve(ranked.false_positive_rate, ranked.recall, RUN, f"area {ranked.roc_area:.3f}"), markers(rates[:1], rates[1:], WRONG, "this threshold", 12)]
+        return [
+            curve(ranked.false_positive_rate, ranked.recall, RUN, f"area {ranked.roc_area:.3f}"),
+            markers(rates[:1], rates[1:], WRONG, "this threshold", 12),
+        ]
 
     return Chart(f"ROC curve, {_part_name(scene)}", roc_layout(), [CHANCE], now=now)
 
@@ -86,9 +94,27 @@ def ranking_charts(parts: dict[str, tuple[Ranking, Array]]) -> list[Chart]:
     roc, precision = [CHANCE], []
     for (name, (ranked, counts)), colour in zip(parts.items(), (RUN, TEST), strict=False):
         rates, claimed = counts[:, 1] / counts.sum(axis=1), counts[:, 1].sum()
-        roc += [curve(ranked.false_positive_rate, ranked.recall, colour, f"{name}, area {ranked.roc_area:.3f}", **hover(name)), markers(rates[:1], rates[1:], colour, size=11)]
+        roc += [
+            curve(
+                ranked.false_positive_rate,
+                ranked.recall,
+                colour,
+                f"{name}, area {ranked.roc_area:.3f}",
+                **hover(name),
+            ),
+            markers(rates[:1], rates[1:], colour, size=11),
+        ]
         precision += [
-            curve(ranked.recall, ranked.precision, colour, f"{name}, area {ranked.average_precision:.3f}", **hover(name)),
+            curve(
+                ranked.recall,
+                ranked.precision,
+                colour,
+                f"{name}, area {ranked.average_precision:.3f}",
+                **hover(name),
+            ),
             markers(rates[1:], [counts[1, 1] / claimed if claimed else np.nan], colour, size=11),
         ]
-    return [Chart("ROC curve; the dot is this threshold", roc_layout(), roc), Chart("Precision against recall", axes("recall", "precision", UNIT, UNIT), precision)]
+    return [
+        Chart("ROC curve; the dot is this threshold", roc_layout(), roc),
+        Chart("Precision against recall", axes("recall", "precision", UNIT, UNIT), precision),
+    ]

@@ -41,7 +41,12 @@ def weight_images(scene: Scene) -> Chart:
     limit = float(np.quantile(np.abs(weights), 0.97)) or 1.0  # a rarely lit pixel's weight would wash out the rest
     scale = [[0, CLASS_COLOURS[0]], [0.5, faded(GREY, 0.0)], [1, CLASS_COLOURS[1]]]
     captions = [plain(name, 20) for name in (names[1:] if scene.binary else names[:10])]
-    return _gallery("Weights: orange pixels speak for the class, blue against it", _images(scene, weights), captions, {"colorscale": scale, "zmin": -limit, "zmax": limit})
+    return _gallery(
+        "Weights: orange pixels speak for the class, blue against it",
+        _images(scene, weights),
+        captions,
+        {"colorscale": scale, "zmin": -limit, "zmax": limit},
+    )
 
 
 def worst_mistakes(scene: Scene) -> Chart | None:
@@ -53,4 +58,9 @@ def worst_mistakes(scene: Scene) -> Chart | None:
     if not len(worst):
         return None
     captions = [f"said {plain(names[k].replace(', ', ''), 10)}" for k in predicted[worst]]
-    return _gallery("The most confident mistakes", _images(scene, X[worst]), captions, {"colorscale": [[0, faded(GREY, 0.0)], [1, CLASS_COLOURS[0]]]})
+    return _gallery(
+        "The most confident mistakes",
+        _images(scene, X[worst]),
+        captions,
+        {"colorscale": [[0, faded(GREY, 0.0)], [1, CLASS_COLOURS[0]]]},
+    )

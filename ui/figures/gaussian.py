@@ -41,4 +41,7 @@ def densities(scene: Scene, x: Array) -> list[Trace]:
         spread = max(float(np.sqrt(covariance[0, 0])), x[1] - x[0])
         curves.append(prior / spread * np.exp(-(((x - mean[0]) / spread) ** 2) / 2))
     outline, scale = np.concatenate([x[:1], x, x[-1:]]), 0.7 / (np.max(curves) or 1)
-    return [area(outline, np.pad(curve * scale, 1), class_colour(k), 0.35, "" if k else "prior × density, scaled") for k, curve in enumerate(curves)]
+    return [
+        area(outline, np.pad(curve * scale, 1), class_colour(k), 0.35, "" if k else "prior × density, scaled")
+        for k, curve in enumerate(curves)
+    ]

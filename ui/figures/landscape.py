@@ -45,7 +45,10 @@ def surface_of(history: History) -> Surface:
     start, key = history.scaled[0], anchor.tobytes() + history.scaled[0].tobytes()
     known = _latest.get(problem)
     if known is None or known[0] != key:
-        known = _latest[problem] = key, _survey(problem, anchor, start, "the optimum" if exact else "the best so far")
+        known = _latest[problem] = (
+            key,
+            _survey(problem, anchor, start, "the optimum" if exact else "the best so far"),
+        )
     return known[1]
 
 
@@ -87,14 +90,25 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     centre, moves = anchor @ Z.T, (units @ Z.T).reshape(2, -1)
     loss = np.empty(len(shifts))
     for some in blocks(len(shifts), centre.size, 2**15):
-        loss[some] = problem.loss.rows(centre + (shifts[some] @ moves).reshape(-1, *centre.shape), targets).mean(axis=-1)
+        loss[some] = problem.loss.rows(centre + (shifts[some] @ moves).reshape(-1, *centre.shape), targets).mean(
+            axis=-1
+        )
     # Tilt a subsample's surface to have the true value and slope at the anchor. That adds the penalty's too.
     slope = (problem.gradient(anchor) - problem.loss.slope(centre, targets) @ Z / len(Z)).ravel()[list(pair)]
     penalised = np.array(pair) % problem.shape[-1] >= problem.design.first
-    loss += problem.objective(anchor) - problem.loss.rows(centre, targets).mean() + shifts @ slope + problem.l2 * shifts**2 @ penalised
+    loss += (
+        problem.objective(anchor)
+        - problem.loss.rows(centre, targets).mean()
+        + shifts @ slope
+        + problem.l2 * shifts**2 @ penalised
+    )
 
     names = [_weight_name(problem, place) for place in pair]
-    note = " (scaled weights)" * (problem.design.scale != "none") + f": a slice through {through}" * (problem.size > 2) + f", from {len(rows):,} rows" * (len(rows) < problem.n)
+    note = (
+        " (scaled weights)" * (problem.design.scale != "none")
+        + f": a slice through {through}" * (problem.size > 2)
+        + f", from {len(rows):,} rows" * (len(rows) < problem.n)
+    )
     spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
     return Surface(anchor, pair, spans, x, y, loss.reshape(len(y), len(x)), (names[0], names[1]), note)
 
@@ -105,10 +119,16 @@ def contour_map(surface: Surface, title: str, star: bool) -> Chart:
     height = np.log(excess + 0.004 * (np.median(excess) or 1))
     low, high = float(height.min()), float(height.max()) + 1e-9
     contours = {
-        "type": "contour", "x": pack(surface.x), "y": pack(surface.y), "z": pack(height), "hoverinfo": "skip", "showscale": False,
+        "type": "contour",
+        "x": pack(surface.x),
+        "y": pack(surface.y),
+        "z": pack(height),
+        "hoverinfo": "skip",
+        "showscale": False,
         "contours": {"start": low, "end": high, "size": (high - low) / 11},
-        "colorscale": [[0, faded(GREY, 0.0)], [1, faded(GREY, 0.07)]], "line": {"color": faded(GREY, 0.55), "width": 0.8},
-    }  # fmt: skip
+        "colorscale": [[0, faded(GREY, 0.0)], [1, faded(GREY, 0.07)]],
+        "line": {"color": faded(GREY, 0.55), "width": 0.8},
+    }
     still = [contours, *[markers(*surface.path(surface.anchor[None]), INK, "optimum", 12, "star")] * star]
     layout = axes(*surface.names, *surface.spans, scaleanchor="x", showgrid=False, zeroline=False)
     layout["xaxis"] |= {"showgrid": False, "zeroline": False}
@@ -117,7 +137,7 @@ def contour_map(surface: Surface, title: str, star: bool) -> Chart:
 
 def trail(surface: Surface, history: History, colour: str, name: str = "", width: float = 2) -> Trace:
     """Every recorded step, with a dot on each where there are few."""
-    dots = {"mode": "lines+markers", "marker": {"color": colour, "size": 5}} if len(history.steps) <= 40 else {}
+    dots: Trace = {"mode": "lines+markers", "marker": {"color": colour, "size": 5}} if len(history.steps) <= 40 else {}
     return line(*surface.path(history.steps), colour, name, width, meta={"reveal": history.steps_per_epoch}, **dots)
 
 
@@ -129,12 +149,17 @@ def landscape(scene: Scene) -> Chart:
 
     def run(scene: Scene) -> list[Trace]:
         own = history_of(scene)
-        others = [(o.colour, o.scene.history) for o in scene.overlays if o.scene.history and o.scene.history.problem.shape == own.problem.shape]
+        others = [
+            (o.colour, o.scene.history)
+            for o in scene.overlays
+            if o.scene.history and o.scene.history.problem.shape == own.problem.shape
+        ]
         traces = [
-            trail(surface, other, colour, width=1.5) if other.problem.design is own.problem.design
+            trail(surface, other, colour, width=1.5)
+            if other.problem.design is own.problem.design
             else line(*surface.path(design.from_user(other.weights)), colour, width=1.5, meta={"reveal": 1})
             for colour, other in others
-        ]  # fmt: skip
+        ]
         name = "path" + ", each batch" * (own.steps_per_epoch > 1) + ", projected" * (own.problem.size > 2)
         return [*traces, trail(surface, own, RUN, name)]
 
@@ -166,11 +191,27 @@ def _profile(scene: Scene) -> Chart:
 def landscape_3d(scene: Scene) -> Chart:
     history = history_of(scene)
     surface = surface_of(history)
-    columns, rows = (np.abs(values - np.mean(span)) <= 1.3 * np.ptp(span) / 2 for values, span in zip((surface.x, surface.y), surface.spans, strict=True))
+    columns, rows = (
+        np.abs(values - np.mean(span)) <= 1.3 * np.ptp(span) / 2
+        for values, span in zip((surface.x, surface.y), surface.spans, strict=True)
+    )
     x, y, z = surface.x[columns], surface.y[rows], surface.loss[np.ix_(rows, columns)]
     across, up = surface.path(history.scaled)
     seen = (across >= x[0]) & (across <= x[-1]) & (up >= y[0]) & (up <= y[-1]) & (history.objective <= z.max())
-    sheet = {"type": "surface", "x": pack(x), "y": pack(y), "z": pack(z), "opacity": 0.7, "showscale": False, "colorscale": "Cividis"}
-    path = line(across[seen], up[seen], RUN, "path, at its own loss", 6, z=pack(history.objective[seen])) | {"type": "scatter3d"}
-    titles = {f"{axis}axis": {"title": {"text": plain(name, 24)}} for axis, name in zip("xyz", (*surface.names, "loss"), strict=True)}
+    sheet = {
+        "type": "surface",
+        "x": pack(x),
+        "y": pack(y),
+        "z": pack(z),
+        "opacity": 0.7,
+        "showscale": False,
+        "colorscale": "Cividis",
+    }
+    path = line(across[seen], up[seen], RUN, "path, at its own loss", 6, z=pack(history.objective[seen])) | {
+        "type": "scatter3d"
+    }
+    titles = {
+        f"{axis}axis": {"title": {"text": plain(name, 24)}}
+        for axis, name in zip("xyz", (*surface.names, "loss"), strict=True)
+    }
     return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles | {"aspectmode": "cube"}}, [sheet, path])

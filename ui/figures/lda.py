@@ -76,12 +76,26 @@ def plane_of(scene: Scene) -> Plane:
     if w.shape[1] > 1:
         back, hidden = np.linalg.pinv(w)[:2] * spread, w.shape[1] > 2
         title = "A projection on the first two discriminants" + ". Rings mark the full model's mistakes" * hidden
-        return Plane(model.scalings_[:, :2], back, model.design_.centre, np.ones(2), ("discriminant 1", "discriminant 2"), title)
+        return Plane(
+            model.scalings_[:, :2],
+            back,
+            model.design_.centre,
+            np.ones(2),
+            ("discriminant 1", "discriminant 2"),
+            title,
+        )
     # With two classes: the plane that holds both Fisher's direction and the line between the means.
     E = np.linalg.qr(np.column_stack([w, (model.means_[1] - model.means_[0]) / spread]))[0]
     E *= np.sign(E[:, 0] @ w[:, 0]) or 1
     title = f"A projection of all {d:,} standardised columns on a plane"
-    return Plane(E / spread[:, None], E.T * spread, model.design_.centre, np.ones(2), ("Fisher's direction", "across it"), title)
+    return Plane(
+        E / spread[:, None],
+        E.T * spread,
+        model.design_.centre,
+        np.ones(2),
+        ("Fisher's direction", "across it"),
+        title,
+    )
 
 
 class Turned:
@@ -117,7 +131,10 @@ class Geometry:
 
     def criterion(self, angles: Array) -> Array:
         w = np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
-        return np.asarray(((self.between @ w) * w).sum(axis=0) / np.maximum(((self.within @ w) * w).sum(axis=0), 1e-9 * np.trace(self.within) + 1e-300))
+        return np.asarray(
+            ((self.between @ w) * w).sum(axis=0)
+            / np.maximum(((self.within @ w) * w).sum(axis=0), 1e-9 * np.trace(self.within) + 1e-300)
+        )
 
 
 def geometry(scene: Scene) -> Geometry:
@@ -135,7 +152,9 @@ def _geometry(scene: Scene) -> Geometry:
         "Means": plane.angle(means[-1] - means[0]),
         "Principal": plane.angle(principal),
     }
-    return Geometry(plane, B.T @ model.within_ @ B, B.T @ model.between_ @ B, plane.places(model.design_.centre), angles)
+    return Geometry(
+        plane, B.T @ model.within_ @ B, B.T @ model.between_ @ B, plane.places(model.design_.centre), angles
+    )
 
 
 def angle_of(scene: Scene, shape: Geometry) -> float:
@@ -162,29 +181,57 @@ def projection(scene: Scene) -> Chart:
 
     def run(scene: Scene) -> list[Trace]:
         shape, far = geometry(scene), np.array([-reach, reach])
-        angle, places, scores = angle_of(scene, shape), plane.places(scene.points.X), scene.model.decision_function(rows)
+        angle, places, scores = (
+            angle_of(scene, shape),
+            plane.places(scene.points.X),
+            scene.model.decision_function(rows),
+        )
         named = [(label, colour, ray(shape, shape.angles[key], far)) for key, label, colour in _RIVALS]
         marks = [line(r[0], r[1], colour, label, 1.5, "dot") for label, colour, r in named]
-        marks += [boundary(grid, o.scene.model.decision_function(rows), scene.threshold, o.colour, o.label, 2) for o in scene.overlays if o.scene.data is scene.data]
+        marks += [
+            boundary(grid, o.scene.model.decision_function(rows), scene.threshold, o.colour, o.label, 2)
+            for o in scene.overlays
+            if o.scene.data is scene.data
+        ]
         some = slice(None, None, -(-len(places) // MOST_DROPPED))
         along, classes = _along(scene, shape, angle)[some], scene.points.y[some]
         feet, order = ray(shape, angle, along), np.argsort(along)
         path = np.stack([feet[:, order], places[some].T[:, order], feet[:, order]], axis=2).reshape(2, -1)
         drops = line(path[0], path[1], faded(GREY, 0.45), f"{len(along)} rows dropped" * (len(along) < len(places)), 1)
-        landed = [class_markers(feet[0, classes == k], feet[1, classes == k], k, size=5) for k in range(len(scene.data.class_names))]
+        landed = [
+            class_markers(feet[0, classes == k], feet[1, classes == k], k, size=5)
+            for k in range(len(scene.data.class_names))
+        ]
         direction = ray(shape, angle, far)
         return [
-            *shading(grid, scores, scene.threshold), drops, line(direction[0], direction[1], RUN, "direction w", 3), *marks,
-            boundary(grid, scores, scene.threshold, INK, "boundary", 1.5), *landed, rings(scene, 0, places[:, 0], places[:, 1]), *held_point(scene),
-        ]  # fmt: skip
+            *shading(grid, scores, scene.threshold),
+            drops,
+            line(direction[0], direction[1], RUN, "direction w", 3),
+            *marks,
+            boundary(grid, scores, scene.threshold, INK, "boundary", 1.5),
+            *landed,
+            rings(scene, 0, places[:, 0], places[:, 1]),
+            *held_point(scene),
+        ]
 
     layout = axes(*plane.names, *spans, scaleanchor="x", scaleratio=float(plane.unit[0] / plane.unit[1]))
-    return Chart(plane.title + scene.points.note, layout, class_dots(scene, scene.points, x, y), run, under=True, watch=("held",))
+    return Chart(
+        plane.title + scene.points.note,
+        layout,
+        class_dots(scene, scene.points, x, y),
+        run,
+        under=True,
+        watch=("held",),
+    )
 
 
 def histograms(scene: Scene) -> Chart:
     shape, K = geometry(scene), len(scene.data.class_names)
-    reach = 1.05 * float(np.linalg.norm((shape.plane.places(scene.points.X) - shape.centre) / shape.plane.unit, axis=1).max()) or 1.0
+    reach = (
+        1.05
+        * float(np.linalg.norm((shape.plane.places(scene.points.X) - shape.centre) / shape.plane.unit, axis=1).max())
+        or 1.0
+    )
     edges = np.linspace(-reach, reach, 61 if len(scene.points.y) > 100 else 25)
 
     def counts(scene: Scene, shape: Geometry, angle: float) -> list[Array]:
@@ -194,7 +241,9 @@ def histograms(scene: Scene) -> Chart:
     def run(scene: Scene) -> list[Trace]:
         shape = geometry(scene)
         bars = counts(scene, shape, angle_of(scene, shape))
-        return [area(np.repeat(edges, 2), np.pad(np.repeat(bar, 2), 1), class_colour(k), 0.55) for k, bar in enumerate(bars)]
+        return [
+            area(np.repeat(edges, 2), np.pad(np.repeat(bar, 2), 1), class_colour(k), 0.55) for k, bar in enumerate(bars)
+        ]
 
     tallest = max(np.max(counts(scene, shape, angle)) for angle in (*range(0, 180, 15), shape.angles["Fisher"]))
     layout = axes("position along w", "rows", (-reach, reach), (0, 1.1 * tallest))
@@ -206,7 +255,10 @@ def criterion_curve(scene: Scene) -> Chart:
     angles = np.union1d(np.arange(181.0), list(shape.angles.values()))
     values = shape.criterion(angles)
     still = [line(angles, values, GREY, **hover())]
-    for key, label, colour in (("Fisher", "Fisher", INK), *((key, key.lower(), colour) for key, _, colour in _RIVALS)):
+    for key, label, colour in (
+        ("Fisher", "Fisher", INK),
+        *((key, key.lower(), colour) for key, _, colour in _RIVALS),
+    ):
         at = np.array([shape.angles[key]])
         still.append(markers(at, shape.criterion(at), colour, label, 9, "star" if key == "Fisher" else "diamond"))
 

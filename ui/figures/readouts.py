@@ -44,7 +44,9 @@ def equation(scene: Scene, epoch: int) -> str:
         return "p(class | x) ∝ prior × N(x; μ, Σ)"
     if scene.data.class_names and not scene.binary:
         return f"p = softmax(Wx + b), for {len(scene.data.class_names)} classes"
-    total = weighted_sum(np.ravel(model.coef_), names, float(np.ravel(model.intercept_)[0]) if model.design_.first else None)
+    total = weighted_sum(
+        np.ravel(model.coef_), names, float(np.ravel(model.intercept_)[0]) if model.design_.first else None
+    )
     return f"p = σ({total})" if scene.binary else f"ŷ = {total}"
 
 

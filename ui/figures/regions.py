@@ -1,6 +1,7 @@
 """A classifier's scores on a grid, as shaded regions and boundary lines."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from contourpy import ContourGenerator, contour_generator
@@ -11,7 +12,12 @@ from core.metrics import log_odds
 
 from .chart import Span, Trace, area, class_colour, faded, line, pack
 
-TINT = [[0, faded(class_colour(0), 0.3)], [0.5, faded(class_colour(0), 0)], [0.5, faded(class_colour(1), 0)], [1, faded(class_colour(1), 0.3)]]
+TINT = [
+    [0, faded(class_colour(0), 0.3)],
+    [0.5, faded(class_colour(0), 0)],
+    [0.5, faded(class_colour(1), 0)],
+    [1, faded(class_colour(1), 0.3)],
+]
 
 
 @dataclass(frozen=True)
@@ -38,8 +44,9 @@ class Grid:
 
     def above(self, values: Array, at: float) -> Array:
         """(2, m): the outlines of where the values pass `at`."""
-        (found,), (starts,) = self._contours(values).filled(at, np.inf)  # type: ignore[misc]
-        return np.empty((2, 0)) if found is None else np.insert(found, starts[1:-1].astype(int), np.nan, axis=0).T  # type: ignore[index]
+        filled: Any = self._contours(values).filled(at, np.inf)
+        (found,), (starts,) = filled
+        return np.empty((2, 0)) if found is None else np.insert(found, starts[1:-1].astype(int), np.nan, axis=0).T
 
 
 def _leads(scores: Array) -> Array:
@@ -51,16 +58,25 @@ def _leads(scores: Array) -> Array:
 def shading(grid: Grid, scores: Array, threshold: float = 0.5) -> list[Trace]:
     """Each region has the colour of the class predicted there. With two classes it deepens with the probability."""
     if scores.ndim > 1:
-        return [area(*grid.above(lead, 0), class_colour(k), 0.16) for k, lead in enumerate(_leads(scores))]  # type: ignore[call-arg]
+        return [area(x, y, class_colour(k), 0.16) for k, (x, y) in enumerate(grid.above(s, 0) for s in _leads(scores))]
     # One coarse, smoothed heat-map draws in half the time of a few filled bands.
     p = expit(scores.reshape(len(grid.y), len(grid.x))[::2, ::2])
     lean = (p - threshold) / np.where(p > threshold, 1 - threshold, threshold)
     places = {"x0": grid.x[0], "dx": grid.x[2] - grid.x[0], "y0": grid.y[0], "dy": grid.y[2] - grid.y[0]}
-    look = {"zmin": -100, "zmax": 100, "zsmooth": "fast", "colorscale": TINT, "showscale": False, "hoverinfo": "skip"}
+    look = {
+        "zmin": -100,
+        "zmax": 100,
+        "zsmooth": "fast",
+        "colorscale": TINT,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
     return [{"type": "heatmap", "z": pack(np.round(100 * lean), "i1"), **places, **look}]
 
 
-def boundary(grid: Grid, scores: Array, threshold: float, colour: str, name: str, width: float, dash: str = "solid") -> Trace:
+def boundary(
+    grid: Grid, scores: Array, threshold: float, colour: str, name: str, width: float, dash: str = "solid"
+) -> Trace:
     if scores.ndim == 1:
         x, y = grid.level(scores, log_odds(threshold))
     else:  # the last class's edges are all shared with others

@@ -40,7 +40,9 @@ def main_chart(scene: Scene) -> Chart:
 
 def _dots(x: Array, y: Array, tested: Array, size: float) -> list[Trace]:
     train = markers(x[~tested], y[~tested], POINT, "train", size, **hover("train"))
-    return [train, markers(x[tested], y[tested], TEST, "test", size, "circle-open", **hover("test"))][: 1 + bool(tested.any())]
+    return [train, markers(x[tested], y[tested], TEST, "test", size, "circle-open", **hover("test"))][
+        : 1 + bool(tested.any())
+    ]
 
 
 def fitted_curve(scene: Scene) -> Chart:
@@ -53,21 +55,30 @@ def fitted_curve(scene: Scene) -> Chart:
     if style == "squares":
         layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
         layout["xaxis"] |= {"constrain": "domain"}
-    grid = np.linspace(*x_span, 160 if max(s.settings["degree"] for s in (scene, *(o.scene for o in scene.overlays))) > 1 else 2)
+    grid = np.linspace(
+        *x_span,
+        160 if max(s.settings["degree"] for s in (scene, *(o.scene for o in scene.overlays))) > 1 else 2,
+    )
     keep = scene.unheld(x, y)
     still = _dots(x[keep], y[keep], points.tested[keep], size)
     if scene.truth is not None:
         still.append(line(grid, scene.truth[0] + scene.truth[1] * grid, TRUTH, "true line", 2, "dot"))
 
     def run(scene: Scene) -> list[Trace]:
-        others = [line(grid, within(o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2) for o in scene.overlays]
+        others = [
+            line(grid, within(o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2) for o in scene.overlays
+        ]
         exact = scene.exact_scores(grid[:, None])
         return others + ([] if exact is None else [line(grid, within(exact, y_span), INK, "closed form", 1.5, "dash")])
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         curve = within(scene.scores(grid[:, None], epoch), y_span)
         held = [] if scene.held is None else [markers(scene.held[:1], scene.held[1:2], POINT, size=size + 5)]
-        return [*_residuals(scene, epoch, grid, curve, y_span, ratio), line(grid, curve, RUN, "this run", 3.5), *held]
+        return [
+            *_residuals(scene, epoch, grid, curve, y_span, ratio),
+            line(grid, curve, RUN, "this run", 3.5),
+            *held,
+        ]
 
     return Chart(f"The data and the fit{points.note}", layout, still, run, now, under=True, watch=("held",))
 
@@ -83,7 +94,10 @@ def _residuals(scene: Scene, epoch: int, grid: Array, curve: Array, y_span: Span
     fit = within(scene.scores(x[:, None], epoch), y_span)
     if style == "squares":
         side, gap = x - ratio * (y - fit), np.full(len(x), np.nan)
-        corners = np.column_stack([x, side, side, x, x, gap]).ravel(), np.column_stack([fit, fit, y, y, fit, gap]).ravel()
+        corners = (
+            np.column_stack([x, side, side, x, x, gap]).ravel(),
+            np.column_stack([fit, fit, y, y, fit, gap]).ravel(),
+        )
         return [line(*corners, faded(WRONG, 0.7), name, 1, fill="toself", fillcolor=faded(WRONG, 0.14))]
     # One unbroken path, along the fit and out to each point and back, draws far faster than many short ones.
     xs, ys = np.append(np.repeat(x, 3), grid), np.append(np.column_stack([fit, y, fit]), curve)
@@ -135,7 +149,22 @@ def fitted_plane(scene: Scene) -> Chart:
     points: Points = scene.points
     x, y = (np.linspace(*span_of(points.X[:, j]), 20) for j in (0, 1))
     z = scene.scores(np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])).reshape(20, 20)
-    surface = {"type": "surface", "x": pack(x), "y": pack(y), "z": pack(z), "opacity": 0.55, "showscale": False, "colorscale": [[0, RUN], [1, RUN]]}
+    surface = {
+        "type": "surface",
+        "x": pack(x),
+        "y": pack(y),
+        "z": pack(z),
+        "opacity": 0.55,
+        "showscale": False,
+        "colorscale": [[0, RUN], [1, RUN]],
+    }
     dots = markers(points.X[:, 0], points.X[:, 1], POINT, size=3, z=pack(points.y)) | {"type": "scatter3d"}
-    titles = {f"{axis}axis": {"title": {"text": plain(name)}} for axis, name in zip("xyz", (*scene.columns, scene.data.target.name), strict=True)}
-    return Chart(f"The fit in 3-D; drag to turn it{points.note}", {"scene": titles | {"aspectmode": "cube"}}, [surface, dots])
+    titles = {
+        f"{axis}axis": {"title": {"text": plain(name)}}
+        for axis, name in zip("xyz", (*scene.columns, scene.data.target.name), strict=True)
+    }
+    return Chart(
+        f"The fit in 3-D; drag to turn it{points.note}",
+        {"scene": titles | {"aspectmode": "cube"}},
+        [surface, dots],
+    )

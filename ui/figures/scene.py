@@ -102,7 +102,10 @@ class Scene:
         n, total = len(data.y_train), len(data.y_train) + len(data.y_test)
         rows = spread_out(total, most)
         train, test = rows[rows < n], rows[rows >= n] - n
-        X, y = np.vstack([data.X_train[train], data.X_test[test]]), np.append(data.y_train[train], data.y_test[test])
+        X, y = (
+            np.vstack([data.X_train[train], data.X_test[test]]),
+            np.append(data.y_train[train], data.y_test[test]),
+        )
         return Points(np.asarray(X), y, rows >= n, f" ({most:,} of {total:,} rows)" * (total > most))
 
     @lazy
@@ -121,4 +124,6 @@ class Scene:
 
     def unheld(self, x: Array, y: Array) -> Array:
         """Which of these points belong on the still layer."""
-        return np.ones(len(x), dtype=bool) if self.held is None else np.asarray((x != self.held[0]) | (y != self.held[1]))
+        return (
+            np.ones(len(x), dtype=bool) if self.held is None else np.asarray((x != self.held[0]) | (y != self.held[1]))
+        )

@@ -46,7 +46,10 @@ def _folders() -> dict[str, str]:
     assert plotly is not None
     assert plotly.origin is not None
     addresses = {}
-    for name, folder in {"assets": Path(__file__).with_name("assets"), "plotly": Path(plotly.origin).with_name("package_data")}.items():
+    for name, folder in {
+        "assets": Path(__file__).with_name("assets"),
+        "plotly": Path(plotly.origin).with_name("package_data"),
+    }.items():
         version = crc32(repr([(file.name, file.stat().st_size) for file in sorted(folder.iterdir())]).encode())
         addresses[name] = f"component/{v1.declare_component(f'{name}{version:x}', path=folder).name}/"
     return addresses
@@ -72,14 +75,23 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         if on_message:
             on_message(message)
 
-    data = {**_folders(), "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content})}
+    data = {
+        **_folders(),
+        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}),
+    }
     component = v2.component("stage", js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
 
 
 def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
     return [
-        {"name": str(place), "title": chart.title, "key": chart.key, "under": chart.under, "pointer": chart.pointer}
+        {
+            "name": str(place),
+            "title": chart.title,
+            "key": chart.key,
+            "under": chart.under,
+            "pointer": chart.pointer,
+        }
         | ({} if chart.key in have else {"layout": chart.layout, "still": chart.still})
         | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
         for place, chart in enumerate(charts)

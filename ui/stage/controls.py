@@ -31,12 +31,27 @@ def slider(name: str, value: float, stops: Sequence[float], **extra: Any) -> Jso
     """
     setting = SETTINGS[name]
     described = {"label": setting.label, "help": setting.help, "low": setting.low, "high": setting.high}
-    return {"name": name, "value": value, "stops": list(stops), "whole": setting.kind is int, **described, **extra}
+    return {
+        "name": name,
+        "value": value,
+        "stops": list(stops),
+        "whole": setting.kind is int,
+        **described,
+        **extra,
+    }
 
 
 def free_slider(name: str, label: str, value: float, stops: Sequence[float], hint: str) -> Json:
     """A slider that is no setting, as on the Theory page."""
-    return {"name": name, "label": label, "help": hint, "value": value, "stops": list(stops), "low": stops[0], "high": stops[-1]}
+    return {
+        "name": name,
+        "label": label,
+        "help": hint,
+        "value": value,
+        "stops": list(stops),
+        "low": stops[0],
+        "high": stops[-1],
+    }
 
 
 def shortcut(label: str, value: Any, on: bool) -> Json:
@@ -45,4 +60,8 @@ def shortcut(label: str, value: Any, on: bool) -> Json:
 
 def switch(name: str, value: Any, options: Iterable[tuple[Any, str]], chart: int) -> Json:
     """A row of buttons above a chart."""
-    return {"name": name, "chart": chart, "options": [shortcut(label, option, bool(option == value)) for option, label in options]}
+    return {
+        "name": name,
+        "chart": chart,
+        "options": [shortcut(label, option, bool(option == value)) for option, label in options],
+    }

@@ -21,4 +21,4 @@ def history_table(scene: Scene) -> pd.DataFrame:
 
 def show(scene: Scene) -> None:
     table = history_table(scene)
-    st.dataframe(table, column_config={name: st.column_config.NumberColumn(format="%.5g") for name in table})
+    st.dataframe(table, column_config={name: st.column_config.NumberColumn(format="%.5g") for name in table.columns})

@@ -16,14 +16,21 @@ def show(scene: Scene) -> None:
     if scene.data.class_names:
         _classes(scene, parts)
         return
-    scores = [regression_metrics(y, scene.model.predict(X)) | {"rows": len(y)} for X, y in (scene.part(part == "test") for part in parts)]
+    scores = [
+        regression_metrics(y, scene.model.predict(X)) | {"rows": len(y)}
+        for X, y in (scene.part(part == "test") for part in parts)
+    ]
     table("Errors", ["", *parts], ([name, *(score[name] for score in scores)] for name in scores[0]))
 
 
 def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
     names, majority = scene.data.class_names, np.bincount(scene.data.y_train).argmax()
     results = {part: outcomes(scene, part == "test") for part in parts}
-    ranked = {part: (found, counts) for part, (y, scores, counts) in results.items() if scene.binary and (found := ranking(y == 1, scores))}
+    ranked = {
+        part: (found, counts)
+        for part, (y, scores, counts) in results.items()
+        if scene.binary and (found := ranking(y == 1, scores))
+    }
     overall: list[list[object]] = [
         ["accuracy", *(f"{counts.trace() / len(y):.1%}" for y, _, counts in results.values())],
         ["always the majority", *(f"{np.mean(y == majority):.1%}" for y, _, _ in results.values())],
@@ -40,7 +47,15 @@ def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
         with st.container():
             for part, (_, _, counts) in results.items():
                 report = class_report(counts)
-                rows = ([name, *row, *measures] for name, row, *measures in zip(names, counts, *report.values(), strict=True))
-                table(f"{part.capitalize()} rows: confusion matrix, and scores by class", ["true class", *(f"said {name}" for name in names), *report], rows, 3)
+                rows = (
+                    [name, *row, *measures]
+                    for name, row, *measures in zip(names, counts, *report.values(), strict=True)
+                )
+                table(
+                    f"{part.capitalize()} rows: confusion matrix, and scores by class",
+                    ["true class", *(f"said {name}" for name in names), *report],
+                    rows,
+                    3,
+                )
     if ranked:
         stage.figures("rankings", ranking_charts(ranked))

@@ -21,9 +21,16 @@ from .predict import predictions
 def prediction_table(scene: Scene, frame: pd.DataFrame, test: pd.DataFrame | None) -> pd.DataFrame:
     """The rows that were used, as the table has them, each with its part and its prediction."""
     data, parts = scene.data, []
-    for part, source, rows, X in (("train", frame, data.train_rows, data.X_train), ("test", frame if test is None else test, data.test_rows, data.X_test)):
+    for part, source, rows, X in (
+        ("train", frame, data.train_rows, data.X_train),
+        ("test", frame if test is None else test, data.test_rows, data.X_test),
+    ):
         if len(rows):
-            parts.append(beside(source.iloc[rows], predictions(scene, X).assign(part=part)).set_axis(rows + len(frame) * (source is test)))
+            parts.append(
+                beside(source.iloc[rows], predictions(scene, X).assign(part=part)).set_axis(
+                    rows + len(frame) * (source is test)
+                )
+            )
     return pd.concat(parts).sort_index()
 
 
@@ -38,7 +45,10 @@ def show(scene: Scene) -> None:
     visit, settings = current(), scene.settings
     table: Rows | None = datasets.rows(visit, settings)
     assert table is not None
-    test, chosen = datasets.test_table(visit, settings, table), datasets.arguments(visit, settings, table, task_of(visit.page))
+    test, chosen = (
+        datasets.test_table(visit, settings, table),
+        datasets.arguments(visit, settings, table, task_of(visit.page)),
+    )
 
     def offer(label: str, name: str, make: Callable[[], bytes]) -> None:
         st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
@@ -49,7 +59,10 @@ def show(scene: Scene) -> None:
         offer("Coefficients", "coefficients.csv", lambda: to_csv(coefficient_frame(scene)))
         if scene.history:
             offer("History", "history.csv", lambda: to_csv(history_with_weights(scene)))
-    say("The address bar always holds a link to these settings. An experiment holds your own data too, and opens on the Data page.")
+    say(
+        "The address bar always holds a link to these settings. An experiment holds your own "
+        "data too, and opens on the Data page."
+    )
     source = script.source(scene.model, chosen, test is not None, scene.threshold)
     with st.container(horizontal=True):
         offer("Save the experiment", *experiment.saver(visit))

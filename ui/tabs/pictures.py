@@ -15,7 +15,10 @@ def builders(scene: Scene) -> list[Callable[[Scene], Chart | None]]:
     found: list[Callable[[Scene], Chart | None]] = []
     if not scene.data.class_names:
         found += [regression.fitted_plane] * (len(scene.columns) == 2)
-        found += [regression.residuals_against_fitted, regression.by_row if len(scene.columns) > 1 else regression.predicted_against_actual]
+        found += [
+            regression.residuals_against_fitted,
+            regression.by_row if len(scene.columns) > 1 else regression.predicted_against_actual,
+        ]
     elif digits.is_pixels(scene):
         linear = not isinstance(scene.model, GaussianClassifier) or scene.model.covariance == "shared"
         found += [*[digits.weight_images] * linear, digits.worst_mistakes]

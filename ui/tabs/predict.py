@@ -24,8 +24,16 @@ def predictions(scene: Scene, X: Array) -> pd.DataFrame:
     scores, data = scene.model.decision_function(X), scene.data
     if not data.class_names:
         return pd.DataFrame({f"predicted {data.target.name}": scores})
-    chances = {f"probability of {name}": p for name, p in zip(data.class_names, np.exp(log_probabilities(scores)).T, strict=True)}
-    return pd.DataFrame({f"predicted {data.target.name}": np.array(data.class_names)[decide(scores, scene.threshold)], **chances})
+    chances = {
+        f"probability of {name}": p
+        for name, p in zip(data.class_names, np.exp(log_probabilities(scores)).T, strict=True)
+    }
+    return pd.DataFrame(
+        {
+            f"predicted {data.target.name}": np.array(data.class_names)[decide(scores, scene.threshold)],
+            **chances,
+        }
+    )
 
 
 def show(scene: Scene) -> None:
@@ -71,4 +79,10 @@ def _uploaded_rows(scene: Scene) -> None:
         return
     bullets([*upload.rows.notes, *notes])
     st.dataframe(answered.iloc[:100, -40:], hide_index=True)
-    st.download_button(f"Download all {len(answered):,} rows with their predictions", lambda: to_csv(answered), "new_rows_predicted.csv", "text/csv", on_click="ignore")
+    st.download_button(
+        f"Download all {len(answered):,} rows with their predictions",
+        lambda: to_csv(answered),
+        "new_rows_predicted.csv",
+        "text/csv",
+        on_click="ignore",
+    )

@@ -33,7 +33,17 @@ def _demonstrate(part: str) -> None:
     demo, message = DEMOS[part], stage.inbox(part)
     values = st.session_state.setdefault(f"{part}-values", {knob.name: knob.start for knob in demo.knobs})
     for knob in demo.knobs:
-        values[knob.name] = min(max(float(message.values.get(knob.name, values[knob.name])), knob.stops[0]), knob.stops[-1])
+        values[knob.name] = min(
+            max(float(message.values.get(knob.name, values[knob.name])), knob.stops[0]), knob.stops[-1]
+        )
     charts, readout = demo.draw(**values)
     sliders = [free_slider(knob.name, knob.label, values[knob.name], knob.stops, knob.hint) for knob in demo.knobs]
-    stage.mount(part, {"sliders": sliders, "charts": stage.charts_content(charts, message.have), "readout": readout, "height": 23})
+    stage.mount(
+        part,
+        {
+            "sliders": sliders,
+            "charts": stage.charts_content(charts, message.have),
+            "readout": readout,
+            "height": 23,
+        },
+    )

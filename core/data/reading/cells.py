@@ -17,14 +17,10 @@ GAPS_IN_TEXT |= SPREADSHEET_ERRORS
 GAPS = GAPS_IN_TEXT | {"None", "NaT", "n.a.", "missing", "unknown", "nil", ".", "..", "...", "…", "---", "−"}
 _FOLDED_GAPS = {mark.casefold() for mark in GAPS}
 
-PLAIN_NUMBER = {
-    mark: re.compile(rf"[+-]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII) for mark in ".,"
-}
+PLAIN_NUMBER = {mark: re.compile(rf"[+-]?(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII) for mark in ".,"}
 # Thousands come in threes, or in India in twos before the last three.
 _GROUPED = {
-    mark: re.compile(
-        rf"[1-9]\d{{0,2}}(?P<by>[{other} '’])(?:(?:\d{{3}}(?P=by))*|(?:\d\d,)*)\d{{3}}(?:[{mark}]\d*)?"
-    )
+    mark: re.compile(rf"[1-9]\d{{0,2}}(?P<by>[{other} '’])(?:(?:\d{{3}}(?P=by))*|(?:\d\d,)*)\d{{3}}(?:[{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₱]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|Rs\.?|kr\.?|zł|Kč|元|円)"
@@ -73,9 +69,7 @@ def read_number(cell: str) -> Number | None:
     if by_point is None and by_comma is None:
         return None
     unit = match["before"] or match["unit"] or match["word"] or ""
-    return Number(
-        by_point, by_comma, unit, any(form.fullmatch(match["digits"]) for form in _GROUPED.values())
-    )
+    return Number(by_point, by_comma, unit, any(form.fullmatch(match["digits"]) for form in _GROUPED.values()))
 
 
 def _read_digits(digits: str, decimal: str, negative: bool) -> float | None:

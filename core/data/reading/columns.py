@@ -14,9 +14,7 @@ from .dates import date_parts, from_iso, shows_day_first, suggests_day_first
 from .layout import Layout
 from .notes import counted, listing, quoted
 
-ColumnType = Literal[
-    "number", "text", "date", "decimal_point", "decimal_comma", "date_day_first", "date_month_first"
-]
+ColumnType = Literal["number", "text", "date", "decimal_point", "decimal_comma", "date_day_first", "date_month_first"]
 FORCED_DECIMAL: dict[str | None, Decimal] = {"decimal_point": ".", "decimal_comma": ","}
 FORCED_DAY_FIRST: dict[str | None, bool] = {"date_day_first": True, "date_month_first": False}
 PROBED_CELLS = 50

@@ -36,9 +36,7 @@ def open_sheets(source: Source) -> Iterator[dict[str, Any]]:
         with _reading():
             members = zipfile.ZipFile(stream).infolist()
             if not any(member.filename.startswith("xl/") for member in members):
-                raise DataError(
-                    f"This is a zip archive but not an .xlsx workbook. Unpack it first. {SAVE_AS}"
-                )
+                raise DataError(f"This is a zip archive but not an .xlsx workbook. Unpack it first. {SAVE_AS}")
             # zipfile never unpacks more than the size that a member declares.
             check_unpacked_size(sum(member.file_size for member in members))
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)

@@ -43,11 +43,7 @@ def choose_separator(lines: list[str]) -> str | None:
     text = "".join(lines)
     best, best_score = None, 0.0
     for mark in SEPARATORS:
-        if (
-            best_score < 1
-            and (mark == WHITESPACE or mark in text)
-            and (score := _score(lines, mark)) > best_score
-        ):
+        if best_score < 1 and (mark == WHITESPACE or mark in text) and (score := _score(lines, mark)) > best_score:
             best, best_score = mark, score
     return best
 
@@ -205,9 +201,7 @@ class _Head:
         labels, values = self.count(at)
         if len(upper) != len(lower) == self.fields and span(upper) != self.width:
             return True
-        if (values and not labels and span(upper) > self.width / 2) or len(upper) == self.fields < span(
-            lower
-        ):
+        if (values and not labels and span(upper) > self.width / 2) or len(upper) == self.fields < span(lower):
             return False  # the upper row is data, or the lower one is malformed
         more_names = len(set(lower) - {""}) - len(set(upper) - {""}) - (not upper[0])
         mixed, wordy = (
@@ -227,9 +221,7 @@ class _Head:
     def is_units(self, at: int) -> bool:
         labels, values = self.count(at)
         words = sum(kind(cell) == "word" for cell in self.rows[at].cells)
-        return (
-            not values and span(self.rows[at].cells) <= self.fields and (labels > 1 or labels == words == 1)
-        )
+        return not values and span(self.rows[at].cells) <= self.fields and (labels > 1 or labels == words == 1)
 
 
 def find_layout(

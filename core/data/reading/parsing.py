@@ -84,9 +84,7 @@ def parse_whole(
     return Parsed(frame, range(layout.first_line, layout.first_line + rows)) if is_clean else None
 
 
-def _is_all_data(
-    frame: pd.DataFrame, source: Source, separator: str, layout: Layout, plain: set[int]
-) -> bool:
+def _is_all_data(frame: pd.DataFrame, source: Source, separator: str, layout: Layout, plain: set[int]) -> bool:
     if not isinstance(frame.index, pd.RangeIndex):  # pandas makes an index of cells that are too many
         return False
     if is_footer([str(cell) for cell in frame.iloc[-1].astype(object).fillna("")], layout):

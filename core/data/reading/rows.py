@@ -52,9 +52,7 @@ def data_rows(
             notes.line(line, "skipped as a ruled line.")
         elif first[:1] in "#/%`" and is_comment([first, *cells[1:]], separator):
             notes.line(line, "skipped as a comment.")
-        elif (
-            names and first.casefold() == names[0] and [c.strip().casefold() for c in cells[:length]] == names
-        ):
+        elif names and first.casefold() == names[0] and [c.strip().casefold() for c in cells[:length]] == names:
             notes.line(line, "skipped as a repeat of the header.")
         elif length == 1 < layout.width and layout.kinds[0] in TYPED and kind(first) == "word":
             notes.line(line, "skipped as a remark between the rows.")

@@ -110,9 +110,7 @@ def _read_text(
         raise DataError(f"{quoted(encoding)} is not a known encoding. Try utf-8, cp1252 or gbk.") from None
     try:
         separator = _separator(source, encoding, separator, header)
-        layout = find_layout(
-            split_records(read_lines(source, encoding), separator), separator, header, False, notes
-        )
+        layout = find_layout(split_records(read_lines(source, encoding), separator), separator, header, False, notes)
         count = facts.lines - layout.first_line + 1
         check_cells(count, layout.width)
         names = _column_names(layout, types, notes)
@@ -176,13 +174,9 @@ def _column_names(layout: Layout, types: Mapping[str, ColumnType], notes: Notes)
     for name, wanted in types.items():
         if name not in names:
             choices = listing([quoted(name) for name in names])
-            raise DataError(
-                f"There is no column {quoted(str(name))} to give a type. The columns are {choices}."
-            )
+            raise DataError(f"There is no column {quoted(str(name))} to give a type. The columns are {choices}.")
         if wanted not in get_args(ColumnType):
-            raise DataError(
-                f"{wanted!r} is not a column type. Choose from {', '.join(get_args(ColumnType))}."
-            )
+            raise DataError(f"{wanted!r} is not a column type. Choose from {', '.join(get_args(ColumnType))}.")
     return names
 
 
@@ -220,10 +214,6 @@ def _typed_frame(
                 marks.update(cell for cell in set(layout.sample[j]) if cell and is_gap(cell))
     if gaps:
         where = listing([f"{count:,} in {quoted(name)}" for name, count in gaps.items()])
-        how = (
-            f" Marks read as gaps include {listing([quoted(mark) for mark in sorted(marks)])}."
-            if marks
-            else ""
-        )
+        how = f" Marks read as gaps include {listing([quoted(mark) for mark in sorted(marks)])}." if marks else ""
         notes.add(f"{counted(sum(gaps.values()), 'gap')}: {where}.{how}")
     return pd.DataFrame(columns, copy=False)
