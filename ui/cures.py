@@ -20,9 +20,8 @@ CURES = {
 
 
 def cautions(visit: Visit, data: Dataset) -> None:
-    """Made-up data holds no surprises, and a lesson has its own point to make."""
-    settings = visit.settings()
-    if settings["data"] in (*GENERATORS, "drawn") or settings["lesson"]:
+    """Made-up data holds no surprises."""
+    if visit.settings()["data"] in (*GENERATORS, "drawn"):
         return
     for caution in data.cautions:
         fix = {name: SETTINGS[name].check(value) for name, value in caution.fix.items()}

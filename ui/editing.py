@@ -90,7 +90,7 @@ def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> N
     visit.change(tool=tool)
     if adding:
         visit.replace_drawing(sketch.added(x, y, int(k)))
-        visit.held = len(sketch.points)
+        visit.held = None if data is None else len(sketch.points)  # the chart moves as a first model appears
     elif row is not None:
         visit.replace_drawing(sketch.without(row) if tool == "erase" else sketch)
         visit.held = None if tool == "erase" else row

@@ -65,6 +65,7 @@ def test_pasted_cells_are_read_and_the_header_can_be_corrected(visitor):
     visitor.open("/data").click("Paste cells").page.get_by_role("textbox").fill("2020\t2021\n1\t3\n2\t5.5\n3\t7\n")
     visitor.click("Use these cells").page.keyboard.press("Escape")
     visitor.page.get_by_text("Correct how the file is read").click()
+    visitor.settle()
     assert "Predicting “2021”" in visitor.choose("Header row", "Line 1").text
     assert "Predicting “column 2”" in visitor.choose("Header row", "There is none").text
 

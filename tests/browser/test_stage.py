@@ -144,6 +144,32 @@ def test_a_sweep_cell_opens_its_run(visitor):
     assert visitor.settle().box("Batch size").input_value() == "1"
 
 
+def test_a_moving_curve_can_be_hovered_and_follows_a_zoom(visitor):
+    mouse = visitor.open("/linear").page.mouse
+    mouse.move(*visitor.place(60, visitor.number("loss"), chart=1), steps=4)
+    expect(visitor.stage.locator(".hovertext")).to_be_visible()
+    mouse.move(*visitor.place(1, -1))
+    mouse.down()
+    mouse.move(*visitor.place(2, 1), steps=4)
+    mouse.up()
+    visitor.type("Epochs", 5)
+    spans = visitor.stage.locator(".lp-moving").first.evaluate("plot => plot._fullLayout.xaxis.range")
+    assert spans == axes(visitor)[0][0] == pytest.approx([1, 2], abs=0.03)
+
+
+def test_marks_moved_in_place_match_those_drawn_afresh(visitor):
+    def shapes():
+        paths = visitor.stage.locator(".lp-moving .trace path")
+        return paths.evaluate_all("paths => paths.map(p => `${p.getAttribute('d')} ${p.getAttribute('transform')}`)")
+
+    for link in ("/linear?data=line", "/logistic?data=wine", "/logistic?data=blobs&dimensions=3"):
+        visitor.open(link).type(ETA, 0.001).type(ETA, 0.02)
+        moved = shapes()
+        visitor.page.reload()
+        visitor.settle()
+        assert shapes() == moved
+
+
 def test_a_chart_saves_as_an_image_with_both_layers(visitor):
     image = Image.open(visitor.open("/linear").download("Save this chart")).convert("RGB")
     colours = {colour for _, colour in image.getcolors(2**24)}

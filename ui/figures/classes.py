@@ -115,9 +115,9 @@ def plane(scene: Scene) -> Chart:
             *held_point(scene),
         ]
 
-    deepens = "; a deeper shade is a surer one" * scene.binary
+    deepens = "; deeper is surer" * scene.binary
     title = (
-        f"The predicted class{deepens}"
+        f"Predicted class{deepens}"
         if whole
         else (
             f"A slice, with the other {len(scene.columns) - 2} columns at their means. "

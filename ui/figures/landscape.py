@@ -56,10 +56,8 @@ def _pair(problem: Problem, anchor: Array) -> tuple[int, int]:
     """The two weights that matter most, leaving the intercept out where there is a choice."""
     if problem.size <= 2:
         return (1, 0) if problem.size == 2 else (0, 0)
-    weight = np.abs(anchor) * np.sqrt(problem.design.gram.diagonal())
+    weight = np.abs(anchor * problem.gradient(np.zeros(problem.shape)))  # its share of the way down from zero
     weight[..., : problem.design.first] = -1
-    if problem.optimum is not None and problem.optimum.finite:
-        weight[problem.optimum.free] = -0.5
     first, second = sorted(np.argsort(-weight.ravel(), kind="stable")[:2])
     return int(first), int(second)
 
@@ -214,4 +212,4 @@ def landscape_3d(scene: Scene) -> Chart:
         f"{axis}axis": {"title": {"text": plain(name, 24)}}
         for axis, name in zip("xyz", (*surface.names, "loss"), strict=True)
     }
-    return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles | {"aspectmode": "cube"}}, [sheet, path])
+    return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles}, [sheet, path])

@@ -156,7 +156,7 @@ def fitted_plane(scene: Scene) -> Chart:
         "z": pack(z),
         "opacity": 0.55,
         "showscale": False,
-        "colorscale": [[0, RUN], [1, RUN]],
+        "colorscale": [[0, "#c5b2f5"], [1, RUN]],
     }
     dots = markers(points.X[:, 0], points.X[:, 1], POINT, size=3, z=pack(points.y)) | {"type": "scatter3d"}
     titles = {
@@ -165,6 +165,6 @@ def fitted_plane(scene: Scene) -> Chart:
     }
     return Chart(
         f"The fit in 3-D; drag to turn it{points.note}",
-        {"scene": titles | {"aspectmode": "cube"}},
+        {"scene": titles},
         [surface, dots],
     )

@@ -6,6 +6,7 @@ import { revealed, stillLayout, themed } from "./figure.js";
 
 const GLYPHS = { circle: "●", square: "■", diamond: "◆", "triangle-up": "▲", "triangle-down": "▼", star: "★", cross: "✚", x: "✖" };
 const OPEN_GLYPHS = { "circle-open": "○", "square-open": "□" };
+const STILL = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const TOUCH = matchMedia("(pointer: coarse)").matches; // there, a drag must scroll the page
 
@@ -25,6 +26,7 @@ export class Chart {
     const caption = element("figcaption", {}, this.title, this.switches, save);
     this.node = element("figure", { className: "lp-chart" }, caption, this.legend, this.plot);
     this.watchPointer();
+    this.still.onpointerenter = () => this.lendHover();
     this.resizes = new ResizeObserver(([{ contentRect: box }]) => {
       this.size = { width: Math.floor(box.width), height: Math.floor(box.height) };
       if (this.drawnSize?.width !== this.size.width || this.drawnSize?.height !== this.size.height) this.redraw();
@@ -80,10 +82,9 @@ export class Chart {
     if (size.width < 20 || size.height < 20) return;
     const layout = { ...stillLayout(this.source.layout, this.theme), ...size };
     if (TOUCH && !layout.scene) layout.dragmode = false;
-    const config = { displayModeBar: false, showTips: false, doubleClick: "reset" };
     [this.stale, this.drawnSize] = [false, size];
     const first = !this.still.on;
-    this.drawing = this.Plotly.react(this.still, themed(this.source.still, this.theme), layout, config).then(() => this.follow());
+    this.drawing = this.Plotly.react(this.still, themed(this.source.still, this.theme), layout, STILL).then(() => this.follow());
     if (first) this.still.on("plotly_relayout", () => this.follow());
   }
 
@@ -115,6 +116,14 @@ export class Chart {
     this.look = look;
     if (same) this.Plotly.animate(this.moving, { data: traces.map(({ x, y }) => ({ x, y })) }, AT_ONCE).catch(() => {});
     else this.Plotly.react(this.moving, traces.map((trace) => ({ ...trace })), this.axes, { staticPlot: true });
+  }
+
+  /** Give the still layer unseen copies of the moving marks, so that those can be hovered too. */
+  lendHover() {
+    const hoverable = this.traces().filter((trace) => trace.hovertemplate);
+    if (!hoverable.length || !this.still.data || this.stale) return;
+    const copies = hoverable.map((trace) => ({ ...trace, name: "", opacity: 0 }));
+    this.Plotly.react(this.still, [...themed(this.source.still, this.theme), ...copies], this.still.layout, STILL);
   }
 
   showLegend() {

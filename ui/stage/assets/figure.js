@@ -8,7 +8,7 @@ function unpack({ dtype, bdata, shape }) {
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const flat = new ARRAYS[dtype](bytes.buffer);
   if (shape.length === 1) return flat;
-  return Array.from({ length: shape[0] }, (_, row) => flat.subarray(row * shape[1], (row + 1) * shape[1]));
+  return Array.from({ length: shape[0] }, (_, row) => Array.from(flat.subarray(row * shape[1], (row + 1) * shape[1])));
 }
 
 export function readTheme(node) {
@@ -29,10 +29,10 @@ export function themed(value, theme, key = "") {
 
 export function stillLayout(layout, theme) {
   const own = themed(layout, theme);
-  const grid = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e" };
+  const grid = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e", minexponent: 5 };
   const axis = (given = {}) => ({ ...grid, automargin: true, ...given, title: { standoff: 4, font: { size: theme.size * 0.9 }, ...given.title } });
-  const scene = own.scene && { ...own.scene };
-  for (const name of scene ? ["xaxis", "yaxis", "zaxis"] : []) scene[name] = { ...axis(scene[name]), showbackground: false };
+  const scene = own.scene && { camera: { eye: { x: 1.7, y: -1.5, z: 0.9 } }, aspectmode: "cube", ...own.scene };
+  for (const name of scene ? ["xaxis", "yaxis", "zaxis"] : []) scene[name] = { ...axis(scene[name]), showbackground: false, gridcolor: "#999" };
   return {
     font: { color: theme.ink, family: theme.family, size: theme.size * 0.84 },
     paper_bgcolor: "#0000",
