@@ -39,6 +39,9 @@ def column_names(X: Features) -> list[str] | None:
 
 def as_numbers(values: Features, name: str) -> Array:
     """Finite float64 numbers, copied only where the type differs."""
+    kinds = values.dtypes if isinstance(values, pd.DataFrame) else [getattr(values, "dtype", None)]
+    if any(getattr(kind, "kind", "") in ("M", "m", "c") for kind in kinds):
+        raise DataError(f"{name} must hold real numbers only. prepare() turns dates into elapsed days.")
     try:
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:

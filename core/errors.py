@@ -9,6 +9,10 @@ class DataError(ValueError):
     """Data or settings that cannot be used. The message names the cause and the way out."""
 
 
+class NotFittedError(DataError, AttributeError):
+    """A result was asked of a model before `fit`."""
+
+
 def check_choice(name: str, value: object, options: Sequence[str]) -> None:
     if not isinstance(value, str) or value not in options:
         raise DataError(f"{name} cannot be {value!r}. Choose one of: {', '.join(map(repr, options))}.")

@@ -16,7 +16,7 @@ from core.training.problem import Problem
 from core.validation import cross_validate
 
 from .figures.scene import Scene
-from .runs import MOST_HISTORY, Job
+from .runs import MOST_HISTORY, Job, check_covariances
 from .setting import Settings
 
 FOLDS = 5
@@ -55,6 +55,7 @@ def _classifiers(contest: Contest) -> Iterator[object]:
         "Naive Bayes": GaussianClassifier(covariance="diagonal"),
         "Fisher's LDA": FisherLDA(),
     }
+    check_covariances(data)
     contest.total = len(models) * (1 + FOLDS)
     yield from logistic.train(logistic.pose(data.X_train, data.y_train))
     groups = FisherLDA().pose(data.X_train, data.y_train)

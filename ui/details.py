@@ -86,6 +86,8 @@ def _verdict(visit: Visit, work: scenes.Work) -> None:
             widgets.button("Clear pins", lambda: visit.change(pins=()))
         if scene.settings["start"]:
             widgets.button("Reset start", lambda: visit.change(start=()))
+    for fault in work.faults:
+        widgets.say(fault, "warning")
     if scene.settings["data"] == "upload":  # the samples' cautions wait on the Data page
         cures.cautions(visit, scene.data)
     if findings:

@@ -1,6 +1,8 @@
 """Taking in a file. One that cannot be read leaves the data and the settings as they were."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -57,3 +59,6 @@ def release(visit: Visit) -> None:
     """Give back the memory of data that has been replaced, now rather than at Python's leisure."""
     visit.kept, visit.screen = {}, {}
     gc.collect()
+    # The C library on Linux keeps freed memory for reuse: 600 MB after MNIST. Others have no such call.
+    if sys.platform == "linux":
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)

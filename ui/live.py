@@ -110,6 +110,8 @@ def _content(visit: Visit, page: str, message: Message) -> Json:
         state = visit.settings(), visit.drawing, done[:1], all(done)  # changes whenever the details would
         if settle:
             visit.screen["settled"] = state
+        elif visit.screen["settled"] == state:  # the drag ended where it began, so the address is right
+            visit.changed = False
         visit.revision += 1
         flags = {
             "more": not all(done),
@@ -181,7 +183,7 @@ def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, se
     cells = (
         scene.data.X_train.size
         if scene.threshold != 0.5 or scene.settings["panel"] == "decisions"
-        else scene.points.X.size
+        else 4_000 * len(scene.data.feature_names)
     )
     epochs = frame_epochs(scene.last, int(np.clip(FRAME_WORK / cells, 12, MOST_FRAMES)))
     total = curves.planned(scene)

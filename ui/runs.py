@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
+from core import DataError, FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
 from core.data.dataset import Dataset
 from core.models.generative import GenerativeModel
 from core.models.trained import TrainedModel
@@ -29,6 +29,7 @@ MODELS: dict[str, type[TrainedModel] | type[GenerativeModel]] = {
 }
 SLICE = 0.1  # seconds of work in one rerun. Between slices a new setting, or another visitor, gets its turn
 MOST_HISTORY = 20_000_000  # weights that one run may remember
+MOST_COVARIANCES = 8_000_000  # classes × columns²
 INSTANT = 5e6  # rows × weights² of an optimum that takes no noticeable time
 
 
@@ -99,6 +100,7 @@ def run(visit: Visit, page: str, settings: Settings, table: Rows) -> Run:
         model = MODELS[page](**{setting.name: settings[setting.name] for setting in fields(MODELS[page])})
         split = data.X_train, data.y_train, (data.X_test, data.y_test)
         if isinstance(model, GenerativeModel):
+            check_covariances(data)
             if isinstance(model, GaussianClassifier) and len(settings["priors"] or ()) != len(data.class_names):
                 model.priors = None
             return Run(
@@ -117,6 +119,16 @@ def run(visit: Visit, page: str, settings: Settings, table: Rows) -> Run:
         return Run(settings, data, model, Job(model.train(problem)))
 
     return visit.recall(run_key, begin)
+
+
+def check_covariances(data: Dataset) -> None:
+    """These fits are one step, which cannot be cancelled, so the pages refuse one that would take long."""
+    classes, columns = len(data.class_names), len(data.feature_names)
+    if classes * columns**2 > MOST_COVARIANCES:
+        raise DataError(
+            f"{classes} classes on {columns:,} columns need more covariances than a page works out "
+            f"({MOST_COVARIANCES:,}). Lower the degree, choose fewer features, or use logistic regression."
+        )
 
 
 def by_hand(settings: Settings, problem: Problem) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import LinearRegression
+from core import DataError, LinearRegression
 from core.arrays import Array
 from core.data.dataset import Dataset
 from core.data.generators import true_weights
@@ -26,6 +26,7 @@ class Work:
     scene: Scene
     main: Run
     jobs: list[Job]  # the main run's first
+    faults: list[str]  # of the runs beside it
 
 
 class IndicatorFit:
@@ -86,7 +87,7 @@ def _wanted(visit: Visit, page: str) -> list[Hashable]:
     settings = visit.settings()
     own = runs.keys(visit, page, settings)
     others = (key for *_, on, other in _companions(page, settings) for key in runs.keys(visit, on, other))
-    return [(own[1], "least squares"), *own, *others]
+    return [(own[1], "least squares"), (visit.kept.get(own[1]), "logistic"), *own, *others]
 
 
 def gather(visit: Visit, page: str) -> Work:
@@ -97,7 +98,12 @@ def gather(visit: Visit, page: str) -> Work:
     table = datasets.rows(visit, settings)
     assert table is not None
     main = runs.run(visit, page, settings, table)
-    others = [(label, colour, runs.run(visit, on, other, table)) for label, colour, on, other in companions]
+    others, faults = [], []
+    for label, colour, on, other in companions:
+        try:
+            others.append((label, colour, runs.run(visit, on, other, table)))
+        except DataError as error:
+            faults.append(f"“{label}” cannot be shown. {error}")
     overlays = [Overlay(label, colour, Scene(run.settings, run.data, run.model)) for label, colour, run in others]
     if page == "logistic" and settings["show_least_squares"]:
         fit = visit.recall(keys[0], lambda: IndicatorFit(main.data))
@@ -113,4 +119,4 @@ def gather(visit: Visit, page: str) -> Work:
         spans=visit.drawing.spans if drawn else None,
         held=visit.drawing.points[visit.held] if drawn and visit.held is not None else None,
     )
-    return Work(scene, main, [main.job, *(run.job for *_, run in others), runs.optimum_job(visit, page, main)])
+    return Work(scene, main, [main.job, *(run.job for *_, run in others), runs.optimum_job(visit, page, main)], faults)

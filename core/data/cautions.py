@@ -17,21 +17,11 @@ CODES = {-1e30, -888.0, -777.0, -200.0, -100.0, -99.9, -99.99, -999.9, -999.99, 
 FEW_ROWS = 5
 
 
-def without_codes(frame: pd.DataFrame, codes: Sequence[float]) -> tuple[pd.DataFrame, int]:
-    """Codes become gaps where they are a column's lowest or highest value; among others, 999 is a number."""
-    cleaned, replaced = frame.copy(deep=False), 0
-    for name, column in frame.items():
-        if is_number(column) and (ends := {column.min(), column.max()} & set(codes)):
-            coded = column.isin(ends)
-            cleaned[name], replaced = column.mask(coded), replaced + int(coded.sum())
-    return cleaned, replaced
-
-
 def gap_codes(frame: pd.DataFrame, known: Sequence[float]) -> Finding | None:
     found: dict[str, float] = {}
     for name, column in frame.items():
         for code in {column.min(), column.max()} & CODES if is_number(column) else ():
-            rest = column[column != code].dropna()
+            rest = column[~column.isin([code, *(other for other in CODES if other <= -99)])].dropna()
             if rest.nunique() < 2:
                 continue
             low, high = float(rest.min()), float(rest.max())

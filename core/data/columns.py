@@ -18,8 +18,8 @@ MOST_LEVELS = 100  # of a default feature
 MOST_CLASSES = 50
 
 _ID_WORD = (
-    r"id|no|nr|nº|n°|№|#|num|index|idx|row|rowid|rownames|serial|sn|unnamed: "
-    r"?\d+|编号|編號|序号|序號|学号|學號|番号|номер"
+    r"id|no|nr|nº|n°|№|#|num|index|idx|row|rowid|rownames|serial|sn|unnamed: ?\d+"
+    r"|obs|observation|case|sample|subject|patient|student|编号|編號|序号|序號|学号|學號|番号|номер"
 )
 _ID_NAME = re.compile(rf"(?i:|({_ID_WORD})\.?|.*[\W_](id|no|nr)\.?|(id|row|serial)[\W_].*)|.*[a-z](Id|ID)")
 _MEASURE_NAME = re.compile(
@@ -74,8 +74,13 @@ def _describe(name: str, column: "pd.Series", first: bool) -> Column:
         counts_rows = (
             first and whole and n > 2 and len(values) == n and values[0] in (0, 1) and (np.diff(values) == 1).all()
         )
+        nameless_or_long = n > 30 or name == "column 1"  # in a short table, 1, 2, 3… may well be a measurement
         identifies = named_id and whole and distinct > 2 and len(pd.unique(values)) > 0.9 * n
-        role = "row number" if identifies or (counts_rows and not _MEASURE_NAME.fullmatch(name)) else "number"
+        role = (
+            "row number"
+            if identifies or (counts_rows and nameless_or_long and not _MEASURE_NAME.fullmatch(name))
+            else "number"
+        )
         return Column(
             name,
             role if distinct > 1 else "constant",

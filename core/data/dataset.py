@@ -3,16 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import pandas as pd
-
 from ..arrays import Array, named
-from ..errors import DataError
 from ..findings.finding import Finding
 from ..lazy import lazy
-from ..words import listing
-from .cautions import without_codes
 from .encoding import Encoder
-from .labels import key
+from .frames import Rows, as_frame, matched
+from .gaps import Codes, without_codes
 from .target import Target
 
 
@@ -30,9 +26,9 @@ class Dataset:
     target: Target
     encoder: Encoder
     filled: int  # gaps among the training rows that were filled, or made a level
-    gap_codes: Sequence[float]
+    gap_codes: Codes
     remarks: list[str]
-    find_cautions: Callable[[], list[Finding]]
+    checks: Sequence[Callable[[], Finding | None]]  # for the cautions
 
     @property
     def task(self) -> str:
@@ -55,30 +51,18 @@ class Dataset:
     @lazy
     def cautions(self) -> list[Finding]:
         """What would mislead. Each `fix` holds settings for `prepare`."""
-        return self.find_cautions()
+        return [caution for check in self.checks if (caution := check())]
 
     @property
     def notes(self) -> list[str]:
         """Sentences on all that was assumed, left out or filled, and then the cautions."""
         return self.remarks + [caution.message for caution in self.cautions]
 
-    def encode(self, frame: pd.DataFrame) -> Array:
+    def encode(self, frame: Rows) -> Array:
         """The same columns for new rows."""
         return self.encode_with_notes(frame)[0]
 
-    def encode_with_notes(self, frame: pd.DataFrame) -> tuple[Array, list[str]]:
-        rows = matched(frame, self.features, "new rows")
-        X, counts = self.encoder.encode(without_codes(rows, self.gap_codes)[0] if self.gap_codes else rows)
+    def encode_with_notes(self, frame: Rows) -> tuple[Array, list[str]]:
+        rows, _ = without_codes(matched(as_frame(frame), self.features, "new rows"), self.gap_codes)
+        X, counts = self.encoder.encode(rows)
         return named(X, self.feature_names), self.encoder.remarks(counts, "new rows")
-
-
-def matched(frame: pd.DataFrame, names: Sequence[str], what: str) -> pd.DataFrame:
-    """The named columns of another table, whatever their order or letter case there."""
-    theirs = {key(name): name for name in frame.columns} | {str(name): name for name in frame.columns}
-    missing = [name for name in names if name not in theirs and key(name) not in theirs]
-    if missing:
-        raise DataError(
-            f"The {what} lack {listing(missing)}. Their columns are {listing(frame.columns, 8)}. "
-            "Name the columns as in the training table."
-        )
-    return frame[[theirs[name if name in theirs else key(name)] for name in names]].set_axis(list(names), axis=1)

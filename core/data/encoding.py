@@ -1,7 +1,7 @@
 """Columns of a table as columns of numbers. All that is learnt here is learnt from the training rows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb
@@ -14,11 +14,11 @@ from ..arrays import Array
 from ..errors import DataError
 from ..words import count, listing
 from .columns import is_number
-from .labels import find_levels, places_among
+from .labels import GAP, find_levels, places_of
 from .limits import MAX_CELLS, MAX_ENCODED_COLUMNS
 from .target import measured
 
-GAP, RARE = "(gap)", "(rare)"
+RARE = "(rare)"
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -62,12 +62,11 @@ class Category:
 
     def write(self, column: "pd.Series", out: Array) -> int:
         """Fill `out`, and count the rows with a level that training never saw. They get the reference."""
-        labels, codes = find_levels(column)
-        places = places_among([*labels, GAP], [*self.levels, self.reference, *self.pooled])
+        places = places_of(column, [*self.levels, self.reference, *self.pooled])
         if self.pooled:
             places[places > len(self.levels)] = [*self.levels, self.reference].index(RARE)
-        out[:] = places[codes] == np.arange(len(self.levels))[:, None]
-        return int((places[codes] < 0).sum())
+        out[:] = places == np.arange(len(self.levels))[:, None]
+        return int((places < 0).sum())
 
 
 def _dates(column: "pd.Series", name: str) -> "pd.Series":
@@ -144,7 +143,7 @@ class Encoder:
         counts = {f.name: f.write(rows[f.name], base[span]) for f, span in zip(self.features, self._spans, strict=True)}
         return self.expand(base.T), {name: number for name, number in counts.items() if number}
 
-    def remarks(self, counts: dict[str, int], rows: str) -> list[str]:
+    def remarks(self, counts: Mapping[str, int], rows: str) -> list[str]:
         """Sentences on what `encode` counted."""
         numbers = {f.name for f in self.features if isinstance(f, Number)}
         filled = {name: n for name, n in counts.items() if name in numbers}

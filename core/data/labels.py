@@ -1,5 +1,6 @@
 """Labels as people type them: `yes`, `Yes` and `yes.` are one label."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from unicodedata import normalize
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Array
 
+GAP = "(gap)"
 POSITIVE = ("1", "yes", "true", "是", "y", "t", "positive")
 
 
@@ -24,12 +26,27 @@ def key(value: object) -> str:
     return text.rstrip(".") or text
 
 
+def _keys(values: Sequence[object]) -> list[str]:
+    """Where case is all that tells a column's values apart, as with genotypes AA, Aa and aa, it counts."""
+    keys = [key(value) for value in values]
+    same = len(set(keys)) == 1 and keys[0] not in (*POSITIVE, "no", "false")
+    return [spelling(value) for value in values] if same else keys
+
+
+def merged_spellings(column: "pd.Series") -> list[list[str]]:
+    """The groups of different spellings that count as one label."""
+    values, groups = list(column.dropna().unique()), defaultdict(set)
+    for name, value in zip(_keys(values), values, strict=True):
+        groups[name].add(spelling(value))
+    return [sorted(group) for group in groups.values() if len(group) > 1]
+
+
 def find_levels(column: "pd.Series") -> tuple[list[str], Array]:
     """The distinct labels in order, each in its commonest spelling, and each row's place (−1 for a gap)."""
     codes, values = pd.factorize(column)
     counts = np.bincount(codes[codes >= 0], minlength=len(values))
     commonest: dict[str, str] = {}
-    keys = [key(value) for value in values]
+    keys = _keys(list(values))
     for place in np.argsort(-counts, kind="stable"):
         if keys[place]:
             commonest.setdefault(keys[place], spelling(values[place]))
@@ -45,8 +62,14 @@ def _numbers_first(name: str) -> tuple[bool, float, str]:
 
 def places_among(labels: Sequence[object], levels: Sequence[str]) -> Array:
     """Each label's place among the levels, or −1."""
-    places = {key(level): place for place, level in enumerate(levels)}
-    return np.array([places.get(key(label), -1) for label in labels], dtype=np.intp)
+    exact, near = ({name(level): place for place, level in enumerate(levels)} for name in (spelling, key))
+    return np.array([exact.get(spelling(label), near.get(key(label), -1)) for label in labels], dtype=np.intp)
+
+
+def places_of(column: "pd.Series", levels: Sequence[str]) -> Array:
+    """Each row's place among the levels, or −1. A gap looks for the level GAP."""
+    codes, values = pd.factorize(column)
+    return np.asarray(places_among([*values, GAP], levels)[codes])
 
 
 def guess_positive(levels: Sequence[str], counts: Array) -> int:

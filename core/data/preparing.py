@@ -1,18 +1,22 @@
 """From a table to training and test matrices, with a note on each choice made on the way."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array, named
 from ..errors import DataError, check_choice, check_number
-from ..findings.finding import Finding
 from ..words import count, listing
 from . import cautions
-from .columns import USEFUL, Column, default_features, describe, guess_target, is_number, numbers
-from .dataset import Dataset, matched
-from .encoding import GAP, Category, Encoder, Number
+from .columns import USEFUL, Column, default_features, describe, guess_target
+from .dataset import Dataset
+from .encoding import Category, Encoder, Number
+from .frames import as_frame, matched
+from .gaps import Codes, codes_by_column, known, without_codes
+from .labels import GAP, merged_spellings
 from .splitting import FEWEST_TO_SPLIT, held_out
 from .target import Target, learn_target
 
@@ -42,82 +46,65 @@ def prepare(
     check_choice("split", split, ("random", "last", "first"))
     check_number("split_seed", split_seed, 0, 2**32 - 1, whole=True)
     check_number("test_fraction", test_fraction or 0, 0, 0.95)
-    frame = _checked(frame)
+    frame = as_frame(frame)
     columns = columns or describe(frame)
     target, features, notes = _choose(frame, columns, target, features)
-    task = task or ("regression" if columns[target].can_be_measured else "classification")
+    task = task or ("regression" if columns[target].can_be_measured and positive is None else "classification")
     check_choice("task", task, TASKS)
 
-    used = [*features, target]
-    tables = [frame[used]] + ([] if test is None else [matched(_checked(test), used, "test rows")])
-    if len(gap_codes):
-        tables, replaced = map(list, zip(*(cautions.without_codes(table, gap_codes) for table in tables), strict=True))
-        notes.append(f"{count(sum(replaced), 'value')} coded {listing(f'{c:g}' for c in gap_codes)} counted as gaps.")
-    complete = [_complete(table[features]) if gaps == "drop" else np.ones(len(table), bool) for table in tables]
-    if dropped := sum(int((~keep).sum()) for keep in complete):
-        notes.append(f"{count(dropped, 'row')} with a gap in a feature left out.")
-    if complete[0].sum() < 2:
-        raise DataError("Fewer than two rows have no gap. Fill the gaps instead, or leave out the emptiest features.")
-
-    labels = tables[0][target].where(complete[0])
-    outcome = learn_target(labels if dropped else tables[0][target], target, task, _as_list(positive))
-    ys = [
-        outcome.encode(t[target].where(keep) if dropped else t[target])
-        for t, keep in zip(tables, complete, strict=True)
-    ]
-    rows = [np.flatnonzero(~np.isnan(y)) for y in ys]
-    if unlabelled := sum(int(keep.sum()) - len(kept) for keep, kept in zip(complete, rows, strict=True)):
-        notes.append(f"{count(unlabelled, 'row')} with no value of “{target}” left out.")
-    if len(rows[0]) < 2:
-        raise DataError(f"Fewer than two rows have a value of “{target}”. Choose another target, or add rows.")
-    ys = [np.nan_to_num(y).astype(np.intp) if outcome.levels else y for y in ys]
-
-    train_rows, test_rows = rows[0], rows[-1]
+    tables = [frame[[*features, target]]]
+    if test is not None:
+        tables.append(matched(as_frame(test), [*features, target], "test rows"))
+    codes = codes_by_column(tables[0], gap_codes)
+    parts = [_usable(table, target, codes, gaps == "drop", notes) for table in tables]
+    if len(parts[0]) < 2:
+        cure = "Fill the gaps instead of dropping them" if gaps == "drop" else "Choose another target"
+        raise DataError(f"Fewer than two rows are left with a value of “{target}”. {cure}, or add rows.")
+    outcome = learn_target(parts[0][target], target, task, _as_list(positive))
+    training, testing = parts[0], parts[-1]
     if test is None:
-        held = _split(ys[0][rows[0]], outcome, test_fraction, split, split_seed, notes)
-        train_rows, test_rows = rows[0][~held], rows[0][held]
-    training = _take(tables[0], train_rows)
-    encoder = Encoder(training[features], degree, pool_below, len(train_rows) + len(test_rows))
-    X_train, filled = encoder.encode(training)
-    X_test, filled_test = encoder.encode(_take(tables[-1], test_rows))
-    both = {name: filled.get(name, 0) + filled_test.get(name, 0) for name in filled | filled_test}
-    notes += _coding_notes(encoder, outcome) + encoder.remarks(both, "rows")
-    y_train = ys[0][train_rows]
+        held = _split(outcome.encode(training[target]), outcome, test_fraction, split, split_seed, notes)
+        training, testing = training[~held] if held.any() else training, training[held]
 
-    def find_cautions() -> list[Finding]:
-        found = [
-            cautions.gap_codes(tables[0], gap_codes),
-            cautions.leak(tables[0], train_rows, features, y_train, bool(outcome.levels)),
-            cautions.date_order(frame, columns) if test is None and split == "random" and len(test_rows) else None,
-            None if pool_below else cautions.rare_levels(X_train, encoder.base_names, encoder.numeric),
-        ]
-        return [caution for caution in found if caution]
-
-    gap_count = sum(int((~_known(training[name])).sum()) for name in features if columns[name].gaps or len(gap_codes))
+    encoder = Encoder(training[features], degree, pool_below, len(training) + len(testing))
+    (X_train, counts), (X_test, test_counts) = encoder.encode(training), encoder.encode(testing)
+    notes += _coding_notes(parts[0], encoder, outcome) + encoder.remarks(Counter(counts) + Counter(test_counts), "rows")
+    y_train, train_rows = outcome.encode(training[target]), training.index.to_numpy()
+    checks = [
+        partial(cautions.gap_codes, without_codes(tables[0], codes)[0], gap_codes),
+        partial(cautions.leak, tables[0], train_rows, features, y_train, bool(outcome.levels)),
+        *[partial(cautions.date_order, frame, columns)] * (test is None and split == "random" and len(testing) > 0),
+        *[partial(cautions.rare_levels, X_train, encoder.base_names, encoder.numeric)] * (not pool_below),
+    ]
     return Dataset(
         X_train=named(X_train, encoder.names),
         y_train=y_train,
         X_test=named(X_test, encoder.names),
-        y_test=ys[-1][test_rows],
+        y_test=outcome.encode(testing[target]),
         train_rows=train_rows,
-        test_rows=test_rows,
+        test_rows=testing.index.to_numpy(),
         columns=list(columns),
         target=outcome,
         encoder=encoder,
-        filled=gap_count,
-        gap_codes=gap_codes,
+        filled=sum(int((~known(training[name])).sum()) for name in features if columns[name].gaps or name in codes),
+        gap_codes=codes,
         remarks=notes,
-        find_cautions=find_cautions,
+        checks=checks,
     )
 
 
-def _checked(frame: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(frame, pd.DataFrame):
-        raise DataError(f"prepare needs a DataFrame, such as read_table(path).frame, not a {type(frame).__name__}.")
-    frame = frame.rename(columns=str).infer_objects()
-    if frame.columns.has_duplicates:
-        raise DataError(f"Two columns are named {listing(frame.columns[frame.columns.duplicated()])}. Rename one.")
-    return frame
+def _usable(table: pd.DataFrame, target: str, codes: Codes, drop: bool, notes: list[str]) -> pd.DataFrame:
+    """The rows to learn from or test on, indexed by their place in the table."""
+    table, coded = without_codes(table.reset_index(drop=True), codes)
+    labelled = known(table[target])
+    kept = np.logical_and.reduce([known(column) for _, column in table.items()]) if drop else labelled
+    for number, what in (
+        (coded, f"{count(coded, 'value')} that stood for a gap became one."),
+        (missing := int((~labelled).sum()), f"{count(missing, 'row')} with no value of “{target}” left out."),
+        (gappy := int((labelled & ~kept).sum()), f"{count(gappy, 'row')} with a gap in a feature left out."),
+    ):
+        notes += [what] * bool(number)
+    return table if kept.all() else table[kept]
 
 
 def _choose(
@@ -151,27 +138,14 @@ def _choose(
 def _as_list(value: object) -> list[object] | None:
     if value is None:
         return None
-    return list(value) if isinstance(value, list | tuple | set | range | np.ndarray | pd.Index) else [value]
-
-
-def _known(column: "pd.Series") -> Array:
-    return ~np.isnan(numbers(column)) if is_number(column) else column.notna().to_numpy()
-
-
-def _complete(table: pd.DataFrame) -> Array:
-    return np.asarray(np.logical_and.reduce([_known(column) for _, column in table.items()]))
-
-
-def _take(table: pd.DataFrame, rows: Array) -> pd.DataFrame:
-    return table if len(rows) == len(table) else table.iloc[rows]
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _split(y: Array, target: Target, fraction: float | None, split: str, seed: int, notes: list[str]) -> Array:
     if fraction is None:
         fraction = 0.2 if len(y) >= FEWEST_TO_SPLIT else 0.0
-        notes += [f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing."] * (
-            not fraction
-        )
+        if not fraction:
+            notes.append(f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing.")
     held = held_out(len(y), y if target.levels else None, fraction, split, seed)
     if target.levels and len(absent := np.setdiff1d(y, y[~held])):
         raise DataError(
@@ -181,12 +155,17 @@ def _split(y: Array, target: Target, fraction: float | None, split: str, seed: i
     return held
 
 
-def _coding_notes(encoder: Encoder, target: Target) -> list[str]:
+def _coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[str]:
     notes = [f"The positive class is {listing(target.positive, 10)}."] * bool(target.positive)
     categories = [feature for feature in encoder.features if isinstance(feature, Category)]
     if categories:
         pairs = listing((f"{category.name} = {category.reference}" for category in categories), 12)
         notes.append(f"Categories are coded against their most frequent level: {pairs}.")
+    labelled = [category.name for category in categories] + [target.name] * bool(target.levels)
+    for name in labelled:
+        if merged := merged_spellings(rows[name]):
+            groups = "; ".join(listing(group) for group in merged[:3]) + "; and more" * (len(merged) > 3)
+            notes.append(f"In “{name}”, these spellings count as one label: {groups}.")
     if gappy := [category.name for category in categories if GAP in (*category.levels, category.reference)]:
         notes.append(f"A gap in {listing(gappy)} is a level of its own.")
     if pooled := [category.name for category in categories if category.pooled]:

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..errors import DataError
 from ..words import listing
 from .columns import MOST_CLASSES, is_number, numbers
-from .labels import find_levels, guess_positive, places_among
+from .labels import find_levels, guess_positive, places_among, places_of
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,16 @@ class Target:
         return [level for level, k in zip(self.levels, self.classes, strict=True) if binary and k]
 
     def encode(self, column: "pd.Series") -> Array:
-        """Floats, with NaN for a gap."""
+        """Of a column with no gaps."""
         if not self.levels:
             return measured(column, self.name)
-        labels, codes = find_levels(column)
-        places = places_among(labels, self.levels)
+        places = places_of(column, self.levels)
         if (places < 0).any():
             raise DataError(
-                f"The test rows have the labels {listing(np.array(labels)[places < 0])} in “{self.name}”, but the "
+                f"The test rows have the labels {listing(column[places < 0].unique())} in “{self.name}”, but the "
                 f"training rows have {listing(self.levels, 10)}. Spell the labels alike in both."
             )
-        return np.append(np.array(self.classes)[places], np.nan)[codes]
+        return np.array(self.classes, dtype=np.intp)[places]
 
 
 def measured(column: "pd.Series", name: str) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import spread_out
 from ..training.design import Design
 from ..training.problem import Optimum, Problem
-from ..words import figure, listing
+from ..words import count, figure, listing
 from .finding import Finding
 
 NARROW = 50  # how many times narrower than after scaling a valley must be, to take the blame
@@ -85,19 +85,23 @@ def _near_copies(design: Design) -> list[int]:
 def separation(problem: Problem, best: Optimum) -> Finding | None:
     if not best.separated:
         return None
+    free = best.free.reshape(-1, problem.shape[-1]).sum(axis=0)[problem.design.first :]
+    names = listing(name for name, is_free in zip(problem.design.names, free, strict=True) if is_free)
+    picked = (
+        f"The {count(round(best.separated * problem.n), 'row')} picked out by {names} never show one of the classes"
+    )
     if best.finite:
-        free = best.free.reshape(-1, problem.shape[-1]).sum(axis=0)[problem.design.first :]
-        names = [name for name, is_free in zip(problem.design.names, free, strict=True) if is_free]
-        return Finding(
-            "separated_level",
-            f"The {round(best.separated * problem.n):,} rows picked out by {listing(names)} never show one of the "
-            "classes, so those weights have no finite best value and no standard error. The rest are sound.",
+        rest = "so those weights have no finite best value and no standard error. The rest are sound."
+        return Finding("separated_level", f"{picked}, {rest}")
+    if best.separated < 0.99:
+        cause = picked
+    else:
+        cause = (
+            f"A boundary separates {'every training row' if best.spread is None else 'at least one class'} perfectly"
         )
-    many = problem.classes is not None and len(problem.classes) > 2
-    rows = "every training row" if best.free.all() else "at least one class" if many else "most training rows"
     return Finding(
         "separable",
-        f"A boundary separates {rows} perfectly, so larger weights always lower the loss: there is no finite "
-        "optimum, and the weights would grow for ever. A little L2 gives them one.",
+        f"{cause}, so larger weights always lower the loss: there is no finite optimum, and the weights would grow "
+        "for ever. A little L2 gives them one.",
         {"l2": 0.01},
     )

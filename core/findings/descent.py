@@ -54,22 +54,43 @@ def bounce(history: History) -> float:
     return float(max(setbacks, np.maximum(gains, 0).mean()))
 
 
-def _lower_eta(problem: Problem, plan: Plan, tolerance: float) -> dict[str, Any]:
-    """Of a few lower rates, the one whose run is steady and ends lowest."""
+def rings_down(plan: Plan, history: History, floor: float) -> bool:
+    """Momentum and Adam swing past the optimum by design. Swings that are dying away need only time."""
+    tail = max(5, history.epochs // 4)
+    if plan.solver == "descent" or history.epochs < 2 * tail:
+        return plan.solver != "descent" and plan.eta <= safe_eta(history.problem, plan.solver, plan.batch_size)
+    excess = history.objective - floor
+    return bool(excess[-tail:].max() < 0.3 * excess[-2 * tail : -tail].max())
+
+
+def _calmer(problem: Problem, plan: Plan, history: History, tolerance: float) -> dict[str, Any]:
+    """The best of the first kind of change whose run is steady, and ends lower than this one."""
     safe = min(safe_eta(problem, plan.solver, plan.batch_size), rounded(plan.eta / 3))
-    if 4 * plan.epochs * epoch_work(problem) > TRIAL_WORK:
+    affordable = TRIAL_WORK / 4 / epoch_work(problem)
+    if plan.epochs > affordable:
         return {"eta": safe}
-    steady = {}
-    for eta in (rounded(3 * safe), safe, rounded(safe / 4), rounded(safe / 20)):
-        if eta > plan.eta / 2 or (eta > safe and eta >= (eta_limit(problem, plan.solver) or np.inf)):
-            continue
-        trial = replace(plan, eta=eta)
-        history = run(problem, trial)
-        if not blows_up(problem, trial, history) and bounce(history) < tolerance / 2:
-            steady[eta] = history.objective[-1]
-            if eta <= safe:
-                break
-    return {"eta": min(steady, key=steady.__getitem__, default=rounded(safe / 20))}
+    bolder = [rounded(3 * safe)] * (3 * safe < min(plan.eta / 2, eta_limit(problem, plan.solver) or np.inf))
+    longer = int(min(10 * plan.epochs, max(MOST_EPOCHS, plan.epochs), affordable))
+    kinds: list[list[dict[str, Any]]] = [
+        [{"eta": eta} for eta in (*bolder, safe)],
+        [{"eta": rounded(safe / 4)}, {"eta": safe, "decay": max(0.1, 4 * plan.decay)}],
+        [{"eta": rounded(safe / slower), "epochs": longer} for slower in (1, 4, 20)],
+    ]
+    for changes in kinds:
+        outcomes = []
+        for change in changes:
+            trial = replace(plan, **change)
+            tried = run(problem, trial)
+            if not blows_up(problem, trial, tried) and bounce(tried) < 0.7 * tolerance:
+                outcomes.append((tried.objective[-3:].mean(), change))
+        loss, change = min(outcomes, key=lambda outcome: outcome[0], default=(np.inf, {}))
+        if loss < history.objective[-3:].mean() or (change and history.diverged):
+            return change
+    return {"eta": safe} if history.diverged else _exact_solver(problem)
+
+
+def _exact_solver(problem: Problem) -> dict[str, Any]:
+    return {"solver": "closed_form" if problem.loss.kind == Kind.SQUARED else "newton"}
 
 
 def diverged(problem: Problem, plan: Plan, history: History) -> Finding:
@@ -89,7 +110,7 @@ def diverged(problem: Problem, plan: Plan, history: History) -> Finding:
         "diverged",
         f"{growth if history.epochs else 'The loss overflowed in the first epoch'}"
         f"{', and the run was stopped' if history.diverged else ''}. It diverged because {cause}.",
-        _lower_eta(problem, plan, slack(problem, losses.min())),
+        _calmer(problem, plan, history, slack(problem, losses.min())),
     )
 
 
@@ -98,7 +119,7 @@ def oscillation(problem: Problem, plan: Plan, history: History, tolerance: float
     losses = history.objective[-max(5, history.epochs // 4) :]
     low, high = figure(losses.min()), figure(losses.max())
     span = f"stays near {low}" if low == high else f"jumps between {low} and {high}"
-    fix = _lower_eta(problem, plan, tolerance)
+    fix = _calmer(problem, plan, history, tolerance)
     if plan.batch_size < problem.n:
         epochs = int(np.clip(TRIAL_WORK / 3 / epoch_work(problem), 12, 120))
         eta = plan.eta / (1 + plan.decay * plan.epochs)
@@ -106,7 +127,7 @@ def oscillation(problem: Problem, plan: Plan, history: History, tolerance: float
             problem,
             replace(plan, start=history.scaled[-1], eta=eta, decay=0, epochs=epochs, batch_size=problem.n),
         )
-        if not probe.diverged and bounce(probe) <= tolerance:
+        if not probe.diverged and (bounce(probe) <= tolerance or rings_down(plan, probe, probe.objective.min())):
             return Finding(
                 "batch_noise",
                 f"The loss {span} because each step sees only {count(plan.batch_size, 'row')}, and each batch pulls "
@@ -143,12 +164,14 @@ def _more_progress(problem: Problem, plan: Plan, best: float | None) -> dict[str
         trial = replace(plan, eta=eta, decay=0.0, epochs=affordable)
         history = History(problem, plan.start)
         for _ in train(problem, trial, history):
-            arrived = np.flatnonzero(history.objective < best + 0.6 * slack(problem, best))
+            near = history.objective < best + 0.6 * slack(problem, best)
+            # Passing by the optimum, as momentum does, is not arriving.
+            arrived = np.flatnonzero(np.convolve(near, np.ones(12))[11 : len(near)] == 12)
             if len(arrived):
                 epochs = min(most, int(rounded(1.3 * arrived[0] + 1)))
                 if fix or epochs > plan.epochs:
                     return fix | ({"epochs": epochs} if epochs > plan.epochs else {})
     if affordable == most or (not fix and plan.epochs >= most):
         # No rate gets down so long and flat a valley in time.
-        return {"solver": "closed_form" if problem.loss.kind == Kind.SQUARED else "newton"}
+        return _exact_solver(problem)
     return fix | {"epochs": min(most, max(4 * plan.epochs, 2 * affordable))}

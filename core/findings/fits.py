@@ -45,11 +45,12 @@ def no_skill(loss: float, baseline: float, chance: float, parameters: int, class
     ):
         return None
     guess = "the classes' shares" if classes else "the mean"
+    better = "less than 1% better" if gain > lucky else "no better, beyond what luck gives,"
     return Finding(
         "no_skill",
-        f"The loss, {figure(loss)}, is no better than always predicting {guess} ({figure(baseline)}), beyond what "
-        "luck gives. Either these columns say nothing about the target, or the pattern is curved: try a higher "
-        "polynomial degree, or other features.",
+        f"The loss, {figure(loss)}, is {better} than always predicting {guess} ({figure(baseline)}). Either these "
+        "columns say little about the target, or the pattern is curved: try a higher polynomial degree, or other "
+        "features.",
     )
 
 

@@ -53,13 +53,15 @@ def _descent_trouble(
 ) -> Finding | None:
     if descent.blows_up(problem, plan, history):
         return descent.diverged(problem, plan, history)
-    if descent.bounce(history) > tolerance:
-        return descent.oscillation(problem, plan, history, tolerance)
     losses = history.objective
+    if descent.bounce(history) > tolerance and not descent.rings_down(
+        plan, history, best.objective if best else losses.min()
+    ):
+        return descent.oscillation(problem, plan, history, tolerance)
     if best is None:
         behind = losses[-1 - max(1, history.epochs // 4)] - losses[-1] > tolerance if history.epochs else True
     elif best.finite:
-        behind = losses[-max(1, min(5, history.epochs // 10)) :].min() > best.objective + tolerance
+        behind = losses[-max(1, min(5, history.epochs // 10)) :].mean() > best.objective + tolerance
     else:  # no run reaches an optimum that does not exist, but it can have barely begun
         behind = losses[-1] > (best.objective + problem.baseline) / 2
     if not behind:
@@ -137,7 +139,9 @@ def _penalty(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
                 {"l2": l2} | change,
             )
         )
-    return min(outcomes, key=lambda outcome: outcome[:3])[3]
+    worse, _, _, fix = min(outcomes, key=lambda outcome: outcome[:3])
+    turn = int(history.test_loss.argmin())
+    return fix if not worse else {"epochs": turn} if plan.iterative and 0 < turn < history.epochs else {}
 
 
 def _usefulness(problem: Problem, history: History) -> Finding | None:
@@ -146,4 +150,10 @@ def _usefulness(problem: Problem, history: History) -> Finding | None:
         return found
     features = (problem.shape[-1] - problem.design.first) * max(1, problem.size // problem.shape[-1] - 1)
     chance = (problem.baseline if squared else 0.5) / problem.n
-    return fits.no_skill(history.train_loss[-1], problem.baseline, chance, features, classes=not squared)
+    found = fits.no_skill(history.train_loss[-1], problem.baseline, chance, features, classes=not squared)
+    if found and not problem.design.first and history.train_loss[-1] > 1.02 * problem.baseline:
+        cause = f"The loss, {figure(history.train_loss[-1])}, is worse than a constant's, {figure(problem.baseline)}"
+        return Finding(
+            "no_skill", f"{cause}: without an intercept, the fit must pass through the origin.", {"fit_intercept": True}
+        )
+    return found

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Features, as_column, as_matrix, column_names
-from ..errors import DataError, check_number
+from ..arrays import Array, Features, as_column, class_codes
+from ..errors import DataError, NotFittedError, check_number
 from ..findings.finding import Finding
 from ..metrics import decide, log_probabilities
 from ..training.design import Design
@@ -44,22 +44,18 @@ class Model(ABC):
         self.__dict__ = {name: value for name, value in vars(self).items() if name in self.__dataclass_fields__}
         self.design_ = design
 
-    def _checked(self, X: Features) -> Features:
-        """Columns that have names must be the training columns; another order is put right."""
-        if not hasattr(self, "design_"):
-            raise DataError(f"This {type(self).__name__} has not been fitted. Call fit(X, y) first.")
-        names, fitted = column_names(X), self.design_.given_names
-        if names is None or fitted is None or names == fitted:
-            return X
-        if sorted(names) != sorted(fitted):
-            raise DataError(f"X has the columns {names[:8]}, but the model was fitted on {fitted[:8]}.")
-        return as_matrix(X)[:, [names.index(name) for name in fitted]]
+    if not TYPE_CHECKING:  # a type checker would take any misspelt name for valid
+
+        def __getattr__(self, name):
+            if name.endswith("_") and not name.startswith("_") and "design_" not in vars(self):
+                raise NotFittedError(f"This {type(self).__name__} has not been fitted. Call fit(X, y) first.")
+            return object.__getattribute__(self, name)
 
     def _held_out(self, validation: Validation, design: Design) -> tuple[Array, Array]:
         """The validation rows, scaled, and their targets. There may be none."""
         if validation is None or len(np.asarray(validation[1])) == 0:
             return np.empty((0, design.Z.shape[1])), np.empty(0)
-        Z = design.transform(self._checked(validation[0]))
+        Z = design.transform(validation[0])
         return Z, as_column(validation[1], len(Z))
 
 
@@ -79,7 +75,10 @@ class Classifier(Model):
     def score(self, X: Features, y: ArrayLike) -> float:
         """Accuracy."""
         predicted = self.predict(X)
-        return float(np.mean(predicted == scored_column(y, len(predicted))))
+        labels = scored_column(y, len(predicted))
+        if (labels.dtype.kind in "OUT") != (predicted.dtype.kind in "OUT"):  # "1" is never equal to 1
+            labels = self.classes_[class_codes(labels, self.classes_)]
+        return float(np.mean(predicted == labels))
 
 
 def scored_column(y: ArrayLike, rows: int) -> Array:

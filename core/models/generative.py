@@ -114,7 +114,6 @@ class GenerativeModel(Classifier):
 
     def pose(self, X: Features, y: ArrayLike, validation: Validation = None) -> Grouping:
         design = Design(X)
-        self._forget(design)
         classes, codes = find_classes(as_column(y, len(design.Z)))
         Z_test, y_test = self._held_out(validation, design)
         return Grouping(design, classes, codes, Z_test, class_codes(y_test, classes))
@@ -134,7 +133,6 @@ class GenerativeModel(Classifier):
         return scores
 
     def decision_function(self, X: Features) -> Array:
-        X = self._checked(X)
         if self.weights_ is None:
             return self._scores(self.design_.transform(X))
         return self.design_.scores(self.weights_, X).T

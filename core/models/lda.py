@@ -74,5 +74,4 @@ class FisherLDA(GenerativeModel):
 
     def transform(self, X: Features) -> Array:
         """Rows projected on the directions, about the training mean."""
-        X = self._checked(X)
         return self.design_.scores(self._axes.T, X).T

@@ -54,7 +54,6 @@ class TrainedModel(Model):
         """Check and scale the data. Runs that differ only in how they proceed can share the result."""
         check_number("l2", self.l2, 0)
         design = Design(X, self.scale, bool(self.fit_intercept))
-        self._forget(design)
         return self._problem(design, y, *self._held_out(validation, design))
 
     def train(self, problem: Problem) -> Iterator[int]:
@@ -64,7 +63,6 @@ class TrainedModel(Model):
         self.problem_, self.plan_ = problem, plan
         self.eta_ = plan.eta if plan.iterative else None
         self.history_ = History(problem, plan.start)
-        self._chosen: Array | None = None
         return train(problem, plan, self.history_)
 
     def _plan(self, problem: Problem) -> Plan:
@@ -98,13 +96,13 @@ class TrainedModel(Model):
     def at(self, weights: Array) -> Self:
         """This model with other scaled weights, such as `history_.scaled[epoch]`."""
         twin = copy(self)
-        twin._chosen = weights
+        vars(twin)["_chosen"] = weights
         return twin
 
     @property
     def weights_(self) -> Array:
         """The weights on the scaled columns, intercept first."""
-        return self.history_.steps[-1] if self._chosen is None else self._chosen
+        return np.asarray(vars(self).get("_chosen", self.history_.steps[-1]))
 
     def _user_weights(self) -> tuple[Any, Array]:
         """The intercept and the coefficients, in the units of X."""
@@ -114,7 +112,6 @@ class TrainedModel(Model):
         return (user[..., 0], user[..., 1:]) if self.design_.first else (np.zeros(user.shape[:-1]), user)
 
     def decision_function(self, X: Features) -> Array:
-        X = self._checked(X)
         return self.design_.scores(self.weights_, X).T
 
     def summary(self) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The design matrix Z: the columns of X, scaled, behind a column of ones for the intercept."""
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array, Features, as_matrix, blocks, column_names
 from ..errors import DataError, check_choice
@@ -17,7 +18,7 @@ class Design:
     def __init__(self, X: Features, scale: str = "standard", intercept: bool = True) -> None:
         check_choice("scale", scale, SCALES)
         self.given_names = column_names(X)
-        types = X.dtypes if hasattr(X, "dtypes") else [getattr(X, "dtype", None)]
+        types = X.dtypes if isinstance(X, pd.DataFrame) else [getattr(X, "dtype", None)]
         # How finely the input was stored: columns that agree to within this are copies.
         self.precision = 1.2e-7 if any(kind == np.float32 for kind in types) else 4 * EPSILON
         X = as_matrix(X)
@@ -52,13 +53,22 @@ class Design:
             Z *= np.concatenate([[1.0] * self.first, 1 / self.unit])
         return Z
 
+    def _arranged(self, X: Features) -> Features:
+        """Columns that have names must be the training columns; another order is put right."""
+        names, fitted = column_names(X), self.given_names
+        if names is None or fitted is None or names == fitted:
+            return X
+        if sorted(names) != sorted(fitted):
+            raise DataError(f"X has the columns {names[:8]}, but the model was fitted on {fitted[:8]}.")
+        return as_matrix(X)[:, [names.index(name) for name in fitted]]
+
     def transform(self, X: Features) -> Array:
         """New rows, scaled as the training rows were."""
-        return self._divide(self._centred(as_matrix(X, len(self.unit)))[0])
+        return self._divide(self._centred(as_matrix(self._arranged(X), len(self.unit)))[0])
 
     def scores(self, weights: Array, X: Features) -> Array:
         """w·z for new rows. Centring first keeps the digits of a column with a large offset."""
-        X = as_matrix(X, len(self.unit))
+        X = as_matrix(self._arranged(X), len(self.unit))
         coefficients = weights[..., self.first :] / self.unit
         scores = np.empty((*weights.shape[:-1], len(X)))
         for rows in blocks(*X.shape):

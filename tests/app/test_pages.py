@@ -154,3 +154,13 @@ def test_one_click_refits_as_the_books_do():
 def test_visitors_share_a_sample_and_its_scaled_copy():
     first, second = (App(f"/logistic?data=iris&eta={eta}").visit.kept for eta in (0.1, 0.2))
     assert sum(second.get(key) is kept for key, kept in first.items()) == 4
+
+
+def test_a_fit_that_could_not_be_cancelled_is_refused():
+    assert "Lower the degree" in App("/gaussian?data=blobs&classes=10&dimensions=60&degree=2&covariance=per_class").text
+
+
+def test_a_pin_that_cannot_be_fitted_leaves_the_page_standing():
+    app = App("/logistic?data=breast_cancer&features=&pin=degree%3D4")
+    assert drawn(app)
+    assert "cannot be shown" in app.text

@@ -1,3 +1,7 @@
+import pickle
+from datetime import date, timedelta
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -217,3 +221,38 @@ def test_adult_as_published_gives_the_known_accuracies(shared):
 def test_what_cannot_be_done_is_named(settings, cause):
     with pytest.raises(DataError, match=cause):
         prepare(table("iris"), **settings)
+
+
+def test_merged_spellings_get_a_note_and_case_counts_where_nothing_else_differs():
+    data = prepare(frame(gene=["AA", "Aa", "aa", "AA"] * 15, town=["Oslo", "oslo", "Rome"] * 20))
+    assert data.feature_names == ["x", "gene = Aa", "gene = aa", "town = Rome"]
+    assert "“Oslo” and “oslo”" in " ".join(data.notes)
+    assert data.encode({"x": 1, "gene": "aa", "town": "ROME"}).tolist() == [[1, 0, 1, 1]]
+
+
+def test_a_code_means_the_same_in_every_row():
+    rows = frame(low=[-999, -99, *range(58)], wide=np.linspace(-2000, 50, 60))
+    data = prepare(rows, gap_codes=[-999, -99], test_fraction=0)
+    assert data.X_train[:, 1].min() == 0
+    assert data.encode({"x": 0, "low": -99, "wide": -999}).tolist() == [[0, 28.5, -999]]
+    assert data.cautions == []
+
+
+def test_a_frame_from_elsewhere_has_its_numbers_and_dates_recognised():
+    steps = np.random.default_rng(1).permutation(60)
+    rows = frame(
+        day=[date(2024, 1, 1) + timedelta(int(k)) for k in steps],
+        price=[Decimal(int(k)) / 4 for k in steps],
+        wait=pd.to_timedelta(steps, "h"),
+        doors=["?", *"234" * 19, "2", "3"],
+        tags=[[k] for k in steps],
+    )
+    data = pickle.loads(pickle.dumps(prepare(rows, "y", test_fraction=0)))
+    assert data.feature_names == ["x", "day (days)", "price", "wait", "doors"]
+    close(data.X_train[:, 1:4], steps[:, None] / [1, 4, 24])
+    close(data.encode(rows.iloc[3]), data.X_train[3:4])
+
+
+def test_positive_classes_imply_classification_and_a_short_count_is_a_measurement():
+    assert prepare(frame().assign(y=np.arange(60) % 6), positive=[4, 5]).task == "classification"
+    assert prepare(frame(20).assign(Experience=range(1, 21))[["Experience", "x", "y"]]).features == ["Experience", "x"]

@@ -210,3 +210,20 @@ def test_named_columns_are_matched_by_name():
         model.predict(frame.rename(columns={"a": "c"}))
     with pytest.raises(DataError, match="not been fitted"):
         LinearRegression().predict(X)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), LogisticRegression(), GaussianClassifier(), FisherLDA()])
+def test_series_are_columns_and_a_failed_fit_loses_nothing(model):
+    x, y = pd.Series([1.0, 2, 3, 4, 5, 6]), pd.Series([0, 0, 1, 0, 1, 1])
+    with pytest.raises(DataError, match="not been fitted"):
+        replace(model).summary()
+    score = model.fit(x, y).score(x, y)
+    for bad in ((x, y[:2]), (pd.Series(pd.date_range("2024", periods=6)), y)):
+        with pytest.raises(DataError):
+            model.fit(*bad)
+    assert model.score(x, y) == score
+
+
+def test_labels_of_another_type_are_named_and_not_scored_as_wrong():
+    with pytest.raises(DataError, match="not among the training classes"):
+        GaussianClassifier().fit([1, 2, 3, 4], [0, 0, 1, 1]).score([1, 4], ["0", "1"])

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from core import GaussianClassifier, LinearRegression, LogisticRegression, prepare
@@ -121,3 +122,31 @@ def test_auto_eta_copes_with_rarely_lit_pixels(model, batch_size):
     run = fitted(model(solver="descent", batch_size=batch_size, epochs=30), data)
     assert not {"diverged", "overshoot", "batch_noise"} & set(kinds(run))
     assert run.history_.train_loss[-1] < 0.8 * run.problem_.baseline
+
+
+@pytest.mark.parametrize("solver", ["descent", "momentum", "adam"])
+@pytest.mark.parametrize("batch_size", [None, 16])
+@pytest.mark.parametrize("level", [20, 1000])
+def test_following_fixes_only_ever_helps_and_ends_healthy(solver, batch_size, level):
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    y = level + 2 * x + noise
+    model = LinearRegression(solver=solver, batch_size=batch_size).fit(x, y)
+    assert "overshoot" not in kinds(model)
+    for _ in range(4):
+        if model.findings_:
+            before, model = model.history_.train_loss[-3:].mean(), replace(model, **model.findings_[0].fix).fit(x, y)
+            assert model.history_.train_loss[-1] < before
+    assert model.findings_ == []
+
+
+def test_partial_separation_names_its_column_and_its_rows():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": rng.normal(size=1000), "closed": np.arange(1000) < 150})
+    (finding,) = LogisticRegression().fit(rows, (rows["x"] + rng.logistic(size=1000) > 0) & ~rows["closed"]).findings_
+    assert "150 rows picked out by “closed”" in finding.message
+
+
+def test_no_skill_tells_a_slight_effect_and_a_missing_intercept_from_luck():
+    x, noise = np.random.default_rng(0).normal(size=(2, 20_000))
+    assert "less than 1% better" in LinearRegression().fit(x, 0.08 * x + noise).findings_[0].message
+    assert LinearRegression(fit_intercept=False).fit(x, 100 + x + noise).findings_[0].fix == {"fit_intercept": True}

@@ -8,7 +8,8 @@ import streamlit as st
 
 from core import DataError
 from core.arrays import Array
-from core.data.encoding import GAP, Number
+from core.data.encoding import Number
+from core.data.labels import GAP
 from core.metrics import decide, log_probabilities
 
 from .. import dropzone

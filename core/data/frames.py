@@ -1,0 +1,61 @@
+"""Taking in a DataFrame that may not have come from `read_table`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from ..errors import DataError
+from ..words import listing
+from .labels import key
+from .reading.cells import is_gap
+
+Rows = pd.DataFrame | Mapping[str, Any] | pd.Series
+
+
+def as_frame(rows: Rows) -> pd.DataFrame:
+    """With text for names, and numbers and dates in types of their own. A dict or a Series is one row."""
+    if isinstance(rows, Mapping | pd.Series):
+        single = not any(pd.api.types.is_list_like(value) for _, value in rows.items())
+        rows = pd.DataFrame([dict(rows)] if single else dict(rows))
+    if not isinstance(rows, pd.DataFrame):
+        raise DataError(f"A DataFrame is needed, such as read_table(path).frame, not a {type(rows).__name__}.")
+    frame = rows.rename(columns=str).infer_objects()
+    if frame.columns.has_duplicates:
+        raise DataError(f"Two columns are named {listing(frame.columns[frame.columns.duplicated()])}. Rename one.")
+    for name in [name for name, kind in frame.dtypes.items() if kind.kind in "Om"]:
+        frame[name] = _typed(frame[name])
+    return frame
+
+
+def _typed(column: "pd.Series") -> "pd.Series":
+    kind = infer_dtype(column)
+    if kind.startswith("timedelta"):
+        return pd.to_timedelta(column).dt.total_seconds() / 86_400
+    if kind in ("date", "datetime"):
+        return pd.to_datetime(column, utc=True)
+    if kind in ("decimal", "mixed-integer-float", "integer", "floating"):
+        return column.astype("float64")
+    if kind == "categorical":
+        return column
+    text = column.astype("str")
+    # Numbers among marks for a gap, as pandas' own reader leaves them. Numbers alone are text on purpose.
+    if pd.to_numeric(text.head(20), errors="coerce").notna().any():
+        values = pd.to_numeric(text, errors="coerce")
+        words = text[values.isna()].dropna().unique()
+        if (len(words) or kind != "string") and all(is_gap(word.strip()) for word in words):
+            return values
+    return text.mask(text.str.isspace() | (text == ""))
+
+
+def matched(frame: pd.DataFrame, names: Sequence[str], what: str) -> pd.DataFrame:
+    """The named columns of another table, whatever their order or letter case there."""
+    theirs = {key(name): name for name in frame.columns} | {name: name for name in frame.columns}
+    missing = [name for name in names if name not in theirs and key(name) not in theirs]
+    if missing:
+        raise DataError(
+            f"The {what} lack {listing(missing)}. Their columns are {listing(frame.columns, 8)}. "
+            "Name the columns as in the training table."
+        )
+    return frame[[theirs[name if name in theirs else key(name)] for name in names]].set_axis(list(names), axis=1)
