@@ -21,7 +21,7 @@ def count(number: int, noun: str) -> str:
 
 def listing(names: Iterable[object], most: int = 5) -> str:
     """“a”, “b” and 3 more."""
-    quoted = [f"“{name}”" for name in names]
+    quoted = [f"“{str(name) or '(no name)'}”" for name in names]
     if len(quoted) > most + 1:
         quoted[most:] = [f"{len(quoted) - most:,} more"]
     return " and ".join([", ".join(quoted[:-1]), quoted[-1]]) if len(quoted) > 1 else "".join(quoted)

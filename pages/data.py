@@ -18,6 +18,6 @@ else:
     if fault is not None:
         widgets.say(str(fault), "warning")
     if data is not None:
-        guidance.onward(data)
+        guidance.onward(table, data)
         cures.cautions(visit, data)
     inspector.show(table, data)

@@ -5,6 +5,7 @@ import streamlit as st
 from ui import stage
 from ui.figures.thumbnails import thumbnails
 from ui.shell import page_file
+from ui.visit import current
 
 MODELS = {
     "linear": ("Linear regression", "Predict a number with a straight line."),
@@ -22,7 +23,8 @@ for column, (page, (title, about)) in zip(st.columns(4), MODELS.items(), strict=
     with column, st.container(border=True, height="stretch"):
         stage.figures(f"thumbnail-{page}", [thumbnails()[page]], height=19)
         if st.button(title, type="primary", width="stretch"):
-            st.switch_page(page_file(page), query_params={"play": "1"})
+            current().autoplay = True
+            st.switch_page(page_file(page))
         st.markdown(about)
 with st.container(horizontal=True):
     st.page_link(page_file("lessons"), label="New to this? Take a lesson", icon=":material/school:")

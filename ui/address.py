@@ -12,7 +12,6 @@ LINKED = (*PAGES, "data", "compare")
 def read(visit: Visit, page: str) -> None:
     """An address that we did not write is a link or the Back button, and it wins."""
     query = {name: st.query_params.get_all(name) for name in st.query_params}
-    visit.autoplay = query.pop("play", None) is not None
     arrived = page != visit.page
     if arrived:
         visit.notes, visit.carried = visit.carried, []

@@ -109,7 +109,7 @@ def _natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
     if settings["data"] == "drawn":
         return "classification" if len(set(visit.drawing.points[:, 2])) > 1 else "regression"
     column = table.columns[target_of(settings, table)]
-    either = column.can_be_measured and column.can_be_classes
+    either = column.can_be_measured and column.can_be_classes and 2 * column.distinct <= len(table.frame)
     classes = (visit.model_page != "linear" or bool(settings["positive"])) if either else not column.can_be_measured
     return "classification" if classes else "regression"
 

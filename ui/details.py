@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from core import DataError, Finding
 from core.words import figure
 
 from . import cures, runs, scenes, widgets
+from .figures import lda
 from .figures.scene import Scene
 from .tabs import coefficients, epochs, evaluation, export, maths, pictures, predict
 from .views import class_prior
@@ -68,6 +70,13 @@ def _verdict(visit: Visit, work: scenes.Work) -> None:
                 f"Your line's loss, the mean area of its squares, is {figure(scene.history.train_loss[0])}.{best}",
                 "info",
             )
+        elif scene.settings["angle"] is not None and lda.has_plane(scene):
+            shape = lda.geometry(scene)
+            own, most = shape.criterion(np.array([scene.settings["angle"], shape.angles["Fisher"]]))
+            widgets.say(
+                f"This direction reaches {own / (most or 1):.0%} of the J of Fisher's, which is the highest there is.",
+                "info",
+            )
         elif (findings := _findings(scene)) and not findings[0].is_note:
             _finding(visit, findings.pop(0), "first")
         else:
@@ -103,9 +112,11 @@ def _finding(visit: Visit, finding: Finding, key: str) -> None:
             visit.pin()
         visit.change(**finding.fix)
 
-    sets = ", ".join(scenes.setting_text(name, value) for name, value in finding.fix.items() if name != "panel")
+    sets = " and ".join(
+        scenes.setting_text(name, value, " to ") for name, value in finding.fix.items() if name != "panel"
+    )
     widgets.say(
-        finding.message + f" Fix: {sets}." * bool(sets),
+        finding.message + f" The fix sets {sets}." * bool(sets),
         "info" if finding.is_note else "warning",
         HEADINGS[finding.kind],
     )
@@ -137,6 +148,6 @@ def _tabs(work: scenes.Work) -> None:
                         f"{'epoch' if scene.model.plan_.iterative else 'step'} {scene.last:,}.",
                         "quiet",
                     )
-                elif scene.settings["angle"] is not None:
+                elif scene.settings["angle"] is not None and lda.has_plane(scene):
                     widgets.say("For Fisher's direction, whatever the angle above.", "quiet")
                 fill(scene)

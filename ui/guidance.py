@@ -83,7 +83,7 @@ def _offer_targets(visit: Visit, table: Rows) -> None:
         )
 
 
-def onward(data: Dataset) -> None:
+def onward(table: Rows, data: Dataset) -> None:
     """From the Data page to the models that suit the target."""
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.say(
@@ -91,6 +91,7 @@ def onward(data: Dataset) -> None:
             "good",
             data.remarks[0],
         )
-        for page in ("logistic", "gaussian", "lda") if data.class_names else ("linear",):
+        measured = table.columns[data.target.name].can_be_measured or not data.class_names
+        for page in ["linear"] * measured + ["logistic", "gaussian", "lda"] * bool(data.class_names):
             if st.button(VIEWS[page].title, type="primary" if page in ("linear", "logistic") else "secondary"):
                 st.switch_page(page_file(page))

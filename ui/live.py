@@ -112,7 +112,7 @@ def _content(visit: Visit, page: str, message: Message) -> Json:
             visit.screen["settled"] = state
         elif visit.screen["settled"] == state:  # the drag ended where it began, so the address is right
             visit.changed = False
-        visit.revision += 1
+        visit.revision, visit.autoplay = visit.revision + 1, False
         flags = {
             "more": not all(done),
             "settled": visit.screen["settled"] == state,

@@ -18,7 +18,7 @@ from .setting import Settings
 from .settings import DEFAULTS, PINNED, SETTINGS
 from .visit import Visit
 
-SHORT = {"eta": "η", "batch_size": "batch", "l2": "L2"}
+SHORT = {"eta": "η", "degree": "degree", "l2": "L2"}
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,11 @@ class IndicatorFit:
         return np.asarray(4 * (fits[:, 1] - 0.5)) if len(self.fits) == 2 else fits
 
 
-def setting_text(name: str, value: object) -> str:
+def setting_text(name: str, value: object, joint: str = " ") -> str:
     """Such as "η 0.1"."""
-    return (
-        "another start"
-        if name == "start"
-        else f"{SHORT.get(name, name.replace('_', ' '))} {SETTINGS[name].text(value)}"
-    )
+    setting = SETTINGS[name]
+    text = setting.options[str(value)].lower() if setting.options else setting.text(value)
+    return "another start" if name == "start" else f"{SHORT.get(name, setting.label.lower())}{joint}{text}"
 
 
 def pin_label(pin: Settings, settings: Settings) -> str:

@@ -10,16 +10,21 @@ import pandas as pd
 from core import FisherLDA, GaussianClassifier, LinearRegression
 from core.data.plain import to_plain
 from core.models.trained import TrainedModel
+from core.training.exact import affordable
 
 from .settings import DEFAULTS
 
 TEMPLATE = '''"""Repeats a run from Linear Playground. It needs that package, and data.json beside this file."""
 
 import json
+import sys
 from pathlib import Path
 
 from linear_playground.core import {model}, prepare
 from linear_playground.core.data.plain import from_plain
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="backslashreplace")  # for a console that lacks some letters
 
 tables = json.loads(Path(__file__).with_name("data.json").read_text(encoding="utf-8"))
 data = prepare(
@@ -28,13 +33,12 @@ data = prepare(
 model = {model}({settings})
 model.fit(data.X_train, data.y_train, validation=(data.X_test, data.y_test))
 
-print(ascii(data.feature_names[:10]))
-print(model.summary().to_string().encode("ascii", "backslashreplace").decode())
+print(model.summary().dropna(axis=1, how="all")){exact}
 for part, X, y in (("train", data.X_train, data.y_train), ("test", data.X_test, data.y_test)):
     if len(y):
         print(part, {score})
 for finding in model.findings_:
-    print(finding.kind, finding.fix)
+    print(finding.message)
 
 
 def with_scikit_learn():
@@ -54,6 +58,10 @@ def source(model: Any, preparing: dict[str, Any], has_test: bool, threshold: flo
         if isinstance(model, LinearRegression)
         else f'"accuracy", (model.predict(X, threshold={threshold!r}) == y).mean()'
     )
+    exact = ""
+    if isinstance(model, TrainedModel) and model.plan_.iterative and not model.l2 and affordable(model.problem_):
+        fit = f"{type(model).__name__}(fit_intercept={model.fit_intercept}).fit(data.X_train, data.y_train)"
+        exact = f"\n# Standard errors and p-values belong to the exact fit.\nprint({fit}.summary())"
     rival = "\n".join(f"    {line}".rstrip() for line in _scikit_learn(model))
     return TEMPLATE.format(
         model=type(model).__name__,
@@ -61,6 +69,7 @@ def source(model: Any, preparing: dict[str, Any], has_test: bool, threshold: flo
         settings=settings,
         score=score,
         rival=rival,
+        exact=exact,
     )
 
 

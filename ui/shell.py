@@ -20,8 +20,8 @@ def page_file(name: str) -> Path:
 
 
 @cache
-def _style(name: str) -> str:
-    return f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
+def _inline(tag: str, name: str) -> str:
+    return f"<{tag}>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</{tag}>"
 
 
 def show(pages: Sequence[StreamlitPage]) -> None:
@@ -35,7 +35,9 @@ def show(pages: Sequence[StreamlitPage]) -> None:
         visitor.screen = {}
         address.read(visitor, page.url_path)
     presenting = visitor.settings()["present"]
-    st.html(_style("page.css") + _style("present.css") * presenting)
+    st.html(_inline("style", "page.css") + _inline("style", "present.css") * presenting)
+    with st.container(key="script"):
+        st.html(_inline("script", "history.js"), unsafe_allow_javascript=True)
     with st.container(key="present"):
         widgets.control("present")
     for note in visitor.notes:

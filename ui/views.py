@@ -40,9 +40,9 @@ def _descent_sliders(scene: Scene) -> list[Json]:
         if limit is None
         else f" Past {figure(limit, 2)} it diverges."
         if exact
-        else f" Past {figure(limit, 2)}, no guarantee."
+        else f" Past {figure(limit, 2)} it may not settle."
     )
-    summed = f" Summed over a batch: {figure(plan.eta / plan.batch_size, 2)}." * (1 < plan.batch_size < problem.n)
+    summed = f" Code that sums a batch: {figure(plan.eta / plan.batch_size, 2)}." * (1 < plan.batch_size < problem.n)
     auto, whole = settings["eta"] is None, plan.batch_size == problem.n
     cut = f" This model can remember {plan.epochs:,}." * (plan.epochs < settings["epochs"])
     return [
@@ -51,7 +51,7 @@ def _descent_sliders(scene: Scene) -> list[Json]:
             plan.eta,
             log_stops(1e-5, 100),
             limit=limit,
-            hint=f"The size of a step.{warning}{summed}",
+            hint=f"Step size.{warning}{summed}",
             shortcut=shortcut("Auto", plan.eta if auto else None, auto),
         ),
         slider(

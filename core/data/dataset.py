@@ -25,6 +25,7 @@ class Dataset:
     columns: list[str]  # all of the table's, used or not
     target: Target
     encoder: Encoder
+    left_out: int  # rows with no target, or with a gap where those are dropped
     filled: int  # gaps among the training rows that were filled, or made a level
     gap_codes: Codes
     remarks: list[str]
@@ -65,4 +66,4 @@ class Dataset:
     def encode_with_notes(self, frame: Rows) -> tuple[Array, list[str]]:
         rows, _ = without_codes(matched(as_frame(frame), self.features, "new rows"), self.gap_codes)
         X, counts = self.encoder.encode(rows)
-        return named(X, self.feature_names), self.encoder.remarks(counts, "new rows")
+        return named(X, self.feature_names), self.encoder.remarks(counts, rows)

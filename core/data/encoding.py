@@ -54,7 +54,7 @@ class Category:
     name: str
     reference: str
     levels: Sequence[str]
-    pooled: Sequence[str] = ()  # the levels that RARE stands for
+    pooled: Sequence[str] = ()  # rare levels, which count as RARE or, if that is no level, as the reference
 
     @property
     def names(self) -> list[str]:
@@ -63,8 +63,7 @@ class Category:
     def write(self, column: "pd.Series", out: Array) -> int:
         """Fill `out`, and count the rows with a level that training never saw. They get the reference."""
         places = places_of(column, [*self.levels, self.reference, *self.pooled])
-        if self.pooled:
-            places[places > len(self.levels)] = [*self.levels, self.reference].index(RARE)
+        places[places > len(self.levels)] = self.levels.index(RARE) if RARE in self.levels else len(self.levels)
         out[:] = places == np.arange(len(self.levels))[:, None]
         return int((places < 0).sum())
 
@@ -93,7 +92,6 @@ def _learn(name: str, column: "pd.Series", pool_below: int) -> Number | Category
         counts[RARE] = sum(counts.pop(label) for label in pooled)
         if counts[RARE] < pool_below and len(counts) > 1:  # still too few to learn from: they join the reference
             del counts[RARE]
-            pooled = []
     reference = counts.most_common(1)[0][0]
     return Category(name, reference, [label for label in counts if label != reference], pooled)
 
@@ -143,16 +141,15 @@ class Encoder:
         counts = {f.name: f.write(rows[f.name], base[span]) for f, span in zip(self.features, self._spans, strict=True)}
         return self.expand(base.T), {name: number for name, number in counts.items() if number}
 
-    def remarks(self, counts: Mapping[str, int], rows: str) -> list[str]:
-        """Sentences on what `encode` counted."""
-        numbers = {f.name for f in self.features if isinstance(f, Number)}
-        filled = {name: n for name, n in counts.items() if name in numbers}
-        unseen = {name: n for name, n in counts.items() if name not in numbers}
+    def remarks(self, counts: Mapping[str, int], new: pd.DataFrame) -> list[str]:
+        """Sentences on what `encode` counted. Only `new` rows can hold a level that training never saw."""
+        filled = {f.name: counts[f.name] for f in self.features if isinstance(f, Number) and f.name in counts}
         notes = [f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median."] * bool(filled)
-        if unseen:
+        for f in (f for f in self.features if isinstance(f, Category) and f.name in counts):
+            unseen = new[f.name][places_of(new[f.name], [*f.levels, f.reference, *f.pooled]) < 0].astype("str")
             notes.append(
-                f"{count(sum(unseen.values()), 'value')} of {listing(unseen)} in the {rows} had a level that training "
-                "did not learn, and counted as the most frequent level."
+                f"Training never saw {listing(unseen.fillna(GAP).unique(), 3)} in “{f.name}” "
+                f"({count(len(unseen), 'row')}), so that counts as “{f.reference}”."
             )
         return notes
 

@@ -1,7 +1,7 @@
 """Labels as people type them: `yes`, `Yes` and `yes.` are one label."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 import numpy as np
@@ -10,7 +10,8 @@ import pandas as pd
 from ..arrays import Array
 
 GAP = "(gap)"
-POSITIVE = ("1", "yes", "true", "是", "y", "t", "positive")
+INITIALS = {"y": "yes", "n": "no", "t": "true", "f": "false"}  # in a column that holds nothing else
+POSITIVE = ("1", "yes", "true", "是", "positive")
 
 
 def spelling(value: object) -> str:
@@ -26,10 +27,16 @@ def key(value: object) -> str:
     return text.rstrip(".") or text
 
 
+def _yes_or_no(keys: Iterable[str]) -> bool:
+    return set(keys) <= {*INITIALS, *INITIALS.values()}
+
+
 def _keys(values: Sequence[object]) -> list[str]:
     """Where case is all that tells a column's values apart, as with genotypes AA, Aa and aa, it counts."""
     keys = [key(value) for value in values]
-    same = len(set(keys)) == 1 and keys[0] not in (*POSITIVE, "no", "false")
+    if _yes_or_no(keys):
+        return [INITIALS.get(name, name) for name in keys]
+    same = len(set(keys)) == 1
     return [spelling(value) for value in values] if same else keys
 
 
@@ -63,6 +70,8 @@ def _numbers_first(name: str) -> tuple[bool, float, str]:
 def places_among(labels: Sequence[object], levels: Sequence[str]) -> Array:
     """Each label's place among the levels, or −1."""
     exact, near = ({name(level): place for place, level in enumerate(levels)} for name in (spelling, key))
+    for short, word in INITIALS.items() if _yes_or_no(near.keys() - {GAP}) else ():
+        near[short] = near[word] = near.get(word, near.get(short, -1))
     return np.array([exact.get(spelling(label), near.get(key(label), -1)) for label in labels], dtype=np.intp)
 
 
@@ -74,7 +83,6 @@ def places_of(column: "pd.Series", levels: Sequence[str]) -> Array:
 
 def guess_positive(levels: Sequence[str], counts: Array) -> int:
     """Of two classes: the one that says yes, or else the rarer."""
-    keys = [key(level) for level in levels]
-    pairs = {"y": "n", "t": "f"}  # a single letter says yes only beside its opposite
-    said = [keys.index(word) for word in POSITIVE if word in keys and pairs.get(word, word) in keys]
+    keys = _keys(levels)
+    said = [keys.index(word) for word in POSITIVE if word in keys]
     return said[0] if said else int(counts[1] <= counts[0])

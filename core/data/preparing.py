@@ -68,7 +68,9 @@ def prepare(
 
     encoder = Encoder(training[features], degree, pool_below, len(training) + len(testing))
     (X_train, counts), (X_test, test_counts) = encoder.encode(training), encoder.encode(testing)
-    notes += _coding_notes(parts[0], encoder, outcome) + encoder.remarks(Counter(counts) + Counter(test_counts), "rows")
+    notes += _coding_notes(parts[0], encoder, outcome) + encoder.remarks(
+        Counter(counts) + Counter(test_counts), testing
+    )
     y_train, train_rows = outcome.encode(training[target]), training.index.to_numpy()
     checks = [
         partial(cautions.gap_codes, without_codes(tables[0], codes)[0], gap_codes),
@@ -86,6 +88,7 @@ def prepare(
         columns=list(columns),
         target=outcome,
         encoder=encoder,
+        left_out=sum(map(len, tables)) - sum(map(len, parts)),
         filled=sum(int((~known(training[name])).sum()) for name in features if columns[name].gaps or name in codes),
         gap_codes=codes,
         remarks=notes,
@@ -169,6 +172,9 @@ def _coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[
     if gappy := [category.name for category in categories if GAP in (*category.levels, category.reference)]:
         notes.append(f"A gap in {listing(gappy)} is a level of its own.")
     if pooled := [category.name for category in categories if category.pooled]:
-        notes.append(f"The rare levels of {listing(pooled)} are pooled into one.")
+        notes.append(
+            f"The rare levels of {listing(pooled)} are pooled; where they are still too few, "
+            "they join the most frequent level."
+        )
     dates = [(f.name, f.origin) for f in encoder.features if isinstance(f, Number) and f.origin is not None]
     return notes + [f"The date “{name}” became the days elapsed since {origin:%Y-%m-%d}." for name, origin in dates]

@@ -78,5 +78,11 @@ def learn_target(column: "pd.Series", name: str, task: str, positive: Sequence[o
             f"The positive classes must be some, but not all, of {listing(levels, 10)}; not {listing(positive or [])}."
         )
     classes = [int(place in chosen) for place in range(len(levels))]
-    names = [", ".join(level for level, k in zip(levels, classes, strict=True) if k == side) for side in (0, 1)]
+    names = [_joined([level for level, k in zip(levels, classes, strict=True) if k == side]) for side in (0, 1)]
     return Target(name, levels, classes, names)
+
+
+def _joined(levels: list[str]) -> str:
+    """Several labels as one class's name: "a, b", or "5–9" for a run of whole numbers."""
+    run = len(levels) > 2 and levels[0].isdecimal() and levels == [str(int(levels[0]) + k) for k in range(len(levels))]
+    return f"{levels[0]}–{levels[-1]}" if run else ", ".join(levels)

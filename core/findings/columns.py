@@ -8,10 +8,11 @@ from ..training.problem import Optimum, Problem
 from ..words import count, figure, listing
 from .finding import Finding
 
+SYMPTOMS = {"diverged": "The run diverged", "unfinished": "The run is crawling"}
 NARROW = 50  # how many times narrower than after scaling a valley must be, to take the blame
 
 
-def unscaled(design: Design) -> Finding | None:
+def unscaled(design: Design, symptom: str) -> Finding | None:
     """Do the columns' sizes and offsets alone make the valley narrow?"""
     if design.scale == "standard":
         return None
@@ -42,7 +43,8 @@ def unscaled(design: Design) -> Finding | None:
         )
     return Finding(
         "unscaled",
-        f"The columns are not on one scale: {cause}. The loss is a valley about {figure(steepest / flattest, 2)} "
+        f"{SYMPTOMS.get(symptom, 'The loss will not settle')} because {cause}. The loss is a valley "
+        f"about {figure(steepest / flattest, 2)} "
         "times steeper across than along, and no single learning rate suits both directions.",
         {"scale": "standard", "eta": None},
     )

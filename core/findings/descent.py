@@ -82,9 +82,9 @@ def _calmer(problem: Problem, plan: Plan, history: History, tolerance: float) ->
             trial = replace(plan, **change)
             tried = run(problem, trial)
             if not blows_up(problem, trial, tried) and bounce(tried) < 0.7 * tolerance:
-                outcomes.append((tried.objective[-3:].mean(), change))
+                outcomes.append((tried.objective[-1], change))
         loss, change = min(outcomes, key=lambda outcome: outcome[0], default=(np.inf, {}))
-        if loss < history.objective[-3:].mean() or (change and history.diverged):
+        if loss < history.objective[-1] or (change and history.diverged):
             return change
     return {"eta": safe} if history.diverged else _exact_solver(problem)
 

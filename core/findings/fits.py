@@ -73,14 +73,26 @@ def imbalanced(y: Array, scores: Array) -> Finding | None:
     )
 
 
-def classifier_findings(design: Design, train: tuple[Array, Array], test: tuple[Array, Array]) -> list[Finding]:
-    """For a model with no solver to blame. `train` and `test` are classes and scores."""
-    y, scores = train
+def classifier_findings(
+    design: Design, assumed: Array, train: tuple[Array, Array], test: tuple[Array, Array]
+) -> list[Finding]:
+    """For a model with no solver to blame. `assumed` are its priors; `train` and `test` are classes and scores."""
+    y, rare = train[0], imbalanced(*train)
     priors = np.bincount(y) / len(y)
+    # Other priors than the classes' shares raise the loss on purpose, so the fit is judged without them.
+    shift = np.log(priors / assumed)
+    train, test = ((k, scores + (shift if len(shift) > 2 else shift[1] - shift[0])) for k, scores in (train, test))
+    scores = train[1]
     baseline = float(-priors @ np.log(priors))
     parameters = len(design.unit) * (len(priors) - 1)
     losses, test_losses = row_log_losses(*train), row_log_losses(*test)
     found = []
+    if np.median(np.abs(scores if scores.ndim == 1 else np.ptp(scores, axis=1))) > 1e7:
+        message = (
+            "Along some direction the classes differ, but no class has any spread. That direction alone decides, and "
+            "every probability is 0 or 1. More rows, or fewer features, would give the model something to estimate."
+        )
+        found.append(Finding("separable", message))
     if stands_above(losses, test_losses, parameters * len(design.unit), baseline):
         message = (
             f"The test loss, {figure(test_losses.mean())}, stands well above the train loss, {figure(losses.mean())}: "
@@ -91,4 +103,4 @@ def classifier_findings(design: Design, train: tuple[Array, Array], test: tuple[
     # A density that is wrongly shaped can be overconfident, with a poor loss, and still classify well.
     guessing = np.mean(decide(scores) == y) < priors.max() + 0.1
     skill = no_skill(losses.mean(), baseline, 0.5 / len(y), parameters, classes=True) if guessing else None
-    return found + [finding for finding in (imbalanced(y, scores) or skill, collinear(design)) if finding]
+    return found + [finding for finding in (rare or skill, collinear(design)) if finding]

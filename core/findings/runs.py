@@ -12,7 +12,7 @@ from ..training.losses import Kind
 from ..training.plan import Plan
 from ..training.problem import Optimum, Problem
 from ..training.trainer import epoch_work, run
-from ..words import count, figure
+from ..words import figure
 from . import columns, descent, fits
 from .finding import Finding
 
@@ -34,10 +34,11 @@ def diagnose(problem: Problem, plan: Plan, history: History) -> Diagnosis:
     trouble = _descent_trouble(problem, plan, history, best, tolerance) if plan.iterative else None
     wild = trouble is not None and trouble.kind != "unfinished"
     found = [
-        columns.unscaled(problem.design) if trouble else None,
-        trouble,
+        columns.unscaled(problem.design, trouble.kind) if trouble else None,
+        trouble if wild else None,
         columns.separation(problem, best) if best else None,
         None if wild else _overfit(problem, plan, history),
+        None if wild else trouble,  # training longer is no advice for a run that is learning noise
         None if trouble else _usefulness(problem, history),
         columns.collinear(problem.design),
     ]
@@ -66,6 +67,13 @@ def _descent_trouble(
         behind = losses[-1] > (best.objective + problem.baseline) / 2
     if not behind:
         return None
+    if (
+        plan.batch_size < problem.n
+        and best
+        and best.finite
+        and losses[:-5].min(initial=np.inf) < best.objective + tolerance / 2
+    ):
+        return None  # it had arrived, and batch noise within the slack has only nudged it away
     if losses[-1] > losses[0] + tolerance:  # thrown far by its first steps, and still crawling back
         return descent.oscillation(problem, plan, history, tolerance)
     return descent.unfinished(problem, plan, history, best.objective if best else None)
@@ -82,9 +90,18 @@ def _verdict(plan: Plan, history: History, best: Optimum | None, epoch: int) -> 
     if plan.solver == "closed_form":
         return f"Healthy: the closed form reaches the lowest possible loss, {loss}, in one step."
     if plan.solver == "newton":
-        return f"Healthy: Newton's method converged in {count(epoch, 'step')}, at the lowest possible loss, {loss}."
-    against = f"; the best possible is {figure(best.loss)}" if best else ""
-    return f"Healthy: the run converged by epoch {epoch:,}. Its loss is {loss}{against}."
+        return (
+            f"Healthy: Newton's method was close by step {epoch}, and exact by step "
+            f"{history.epochs}. Its loss is {loss}."
+        )
+    verdict = f"Healthy: the run converged by epoch {epoch:,}. Its loss is {loss}"
+    if best is None:
+        return verdict + "."
+    firm = np.where(best.free, 0, 1)[..., history.problem.design.first :]
+    own, exact = (firm * weights[..., history.problem.design.first :] for weights in (history.scaled[-1], best.weights))
+    apart = np.linalg.norm(own - exact) > 0.25 * np.linalg.norm(exact)
+    flat = " The valley is flat, so some weights still differ from the exact fit's: quote those." * bool(apart)
+    return f"{verdict}; the best possible is {figure(best.loss)}.{flat}"
 
 
 def _row_losses(problem: Problem, weights: Array) -> tuple[Array, Array]:

@@ -176,7 +176,7 @@ class GenerativeModel(Classifier):
     def _findings(self) -> list[Finding]:
         groups = self.groups_
         train = groups.codes, self._scores(groups.design.Z)
-        return classifier_findings(groups.design, train, (groups.codes_test, self._scores(groups.Z_test)))
+        return classifier_findings(groups.design, self.priors_, train, (groups.codes_test, self._scores(groups.Z_test)))
 
     @property
     def findings_(self) -> list[Finding]:

@@ -56,7 +56,7 @@ def safe_eta(problem: Problem, solver: str, batch_size: int) -> float:
     mean, largest = problem.design.row_norms if sampling else (0.0, 0.0)
     # Cross-entropy's slope is bounded, so an extreme row cannot throw it far, and it flattens near its optimum.
     steepest = problem.curvature if squared else 0.55 * problem.curvature
-    noise = sampling * problem.loss.curvature * (largest + 30 * mean if squared else 0.05 * largest + 28 * mean)
+    noise = sampling * problem.loss.curvature * (largest + 45 * mean if squared else 0.05 * largest + 40 * mean)
     if solver == "descent":
         return rounded(1 / (steepest + noise))
     if solver == "momentum":  # steps add up to 1 / (1 − momentum) times their size

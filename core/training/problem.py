@@ -84,6 +84,7 @@ class Problem:
         for some in blocks(measures.shape[1], y.size, max(2**15, min(8 * y.size, 2**22))):
             scores = (stack[some].reshape(-1, Z.shape[1]) @ Z.T).reshape(-1, *y.shape)
             measures[:, some] = self.loss.rows(scores, y).mean(axis=-1), self.loss.skill(scores, y)
+        measures[0, measures[0] < 1e-24 * self.baseline] = 0  # a perfect fit, but for rounding
         return measures
 
     @lazy

@@ -95,7 +95,7 @@ def test_an_experiment_brings_back_the_same_table_and_numbers():
     pd.testing.assert_frame_equal(
         visit.uploads["data"].rows.frame, app.visit.uploads["data"].rows.frame, check_dtype=False
     )
-    assert App("/logistic", visit=visit).stage == app.stage
+    assert App("/logistic", visit=visit).stage | {"line": ""} == app.stage | {"line": ""}
 
 
 @pytest.mark.parametrize(

@@ -144,6 +144,7 @@ def test_the_class_prior_as_threshold_matches_equal_priors():
         confusion_matrix(run.data.y_train, run.model.predict(run.data.X_train, app.visit.settings()["threshold"]), 2)
         for app, run in walk("thresholds")
     ]
+    assert "Healthy" in list(walk("thresholds"))[-1][0].text
     assert counts[0].trace() == pytest.approx(950, abs=6)
     assert counts[0][1, 1] < 10 < 30 < counts[1][1, 1]
     close(counts[1], counts[2], atol=8)

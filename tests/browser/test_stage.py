@@ -33,6 +33,12 @@ def test_dragging_eta_repaints_before_the_release_and_back_undoes_it_in_one_step
     assert visitor.settle().equation == before
 
 
+def test_back_undoes_a_page_switch_in_one_step(visitor):
+    visitor.open("/linear?data=curve").go("Logistic regression").page.go_back()
+    assert visitor.settle().page.url.endswith("/linear?data=curve")
+    assert visitor.equation.startswith("ŷ")
+
+
 def test_sliders_work_by_keyboard_and_auto_comes_back(visitor):
     visitor.open("/linear")
     auto = visitor.box(ETA).input_value()

@@ -81,7 +81,7 @@ def test_the_positive_class_says_yes_or_is_the_rarer(labels, positive):
 
 
 def test_spellings_of_a_label_are_one_class():
-    data = prepare(pd.DataFrame({"x": [5.0, 1, 2, 3, 4], "label": ["yes", "Yes", " yes ", "NO", "ｎｏ"]}))
+    data = prepare(pd.DataFrame({"x": [5.0, 1, 2, 3, 4], "label": ["y", "Yes", " yes ", "N", "ｎｏ"]}))
     assert data.y_train.tolist() == [1, 1, 1, 0, 0]
 
 
@@ -104,7 +104,7 @@ def test_a_test_file_is_matched_by_name_and_its_labels_by_spelling():
 def test_a_row_number_is_left_out_with_a_note(name):
     data = prepare(table("iris").assign(**{name: range(1, 151)})[[name, *table("iris")]])
     assert name not in data.features
-    assert f"row number: “{name}”" in " ".join(data.notes)
+    assert f"row number: “{name or '(no name)'}”" in " ".join(data.notes)
 
 
 @pytest.mark.parametrize("name", ["x", "id", "number of staff"])
@@ -129,7 +129,7 @@ def test_nothing_is_learnt_from_the_test_rows():
     data = prepare(rows, test_fraction=1 / 3, split="last")
     assert data.X_train[3, 0] == data.X_test[1, 0] == 2
     assert data.feature_names == ["x", "kind = b"]
-    assert "level that training did not learn" in " ".join(data.notes)
+    assert "never saw “c” in “kind” (2 rows)" in " ".join(data.notes)
     assert np.array_equal(data.encode(rows.iloc[4:, ::-1]), data.X_test)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Array
 from core.training.history import History
+from core.training.problem import Problem
 
 from .chart import INK, RUN, TEST, TRUTH, Chart, Span, Trace, axes, hover, line, markers, ticks, within
 from .scene import Scene
@@ -50,7 +51,9 @@ def _by_epoch(
     def run(scene: Scene) -> list[Trace]:
         train, test = read(history_of(scene))
         traces = [
-            growing(shown(read(o.scene.history)[0]), o.colour, "", 1.8) for o in scene.overlays if o.scene.history
+            growing(shown(read(o.scene.history)[0]), o.colour, o.label * (len(scene.columns) > 1 + scene.binary), 1.8)
+            for o in scene.overlays
+            if o.scene.history
         ]
         return [
             *traces,
@@ -76,12 +79,13 @@ def loss_span(histories: list[History]) -> tuple[Span, bool]:
 
 
 def loss_curves(scene: Scene) -> Chart:
-    span, log = loss_span([history_of(scene), *(o.scene.history for o in scene.overlays if o.scene.history)])
+    pins = [o.scene.history for o in scene.overlays if o.scene.history]
+    span, log = loss_span([history_of(scene), *(pin for pin in pins if not pin.diverged)])
     name = "cross-entropy" if scene.data.class_names else "mean squared error"
     return _by_epoch(
         scene,
-        f"Loss: how wrong it is ({name})",
-        "loss (log scale)" if log else "loss",
+        f"Loss, on a log scale ({name})" if log else f"Loss: how wrong it is ({name})",
+        "loss",
         span,
         log,
         lambda h: (h.train_loss, h.test_loss),
@@ -92,11 +96,25 @@ def loss_curves(scene: Scene) -> Chart:
 def score_curves(scene: Scene) -> Chart:
     name = "accuracy" if scene.data.class_names else "R²"
     title = (
-        "Accuracy" + " at threshold 0.5" * scene.binary
+        "Accuracy" + " at threshold 0.5" * (scene.threshold != 0.5)
         if scene.data.class_names
         else "R²: the share of variance explained"
     )
-    return _by_epoch(scene, title, name, (-0.03, 1.03), False, lambda h: (h.train_score, h.test_score))
+    histories = [history_of(scene), *(o.scene.history for o in scene.overlays if o.scene.history)]
+    lowest = min(scores.min(initial=1) for h in histories for scores in (h.train_score, h.test_score))
+    return _by_epoch(
+        scene,
+        title,
+        name,
+        (max(0, np.floor(5 * lowest) / 5) - 0.03, 1.03),
+        False,
+        lambda h: (h.train_score, h.test_score),
+    )
+
+
+def importance(problem: Problem, weights: Array) -> Array:
+    """Each weight's share of the way down from zero. Size alone would favour columns that are hardly ever used."""
+    return np.asarray(np.abs(weights * problem.gradient(np.zeros(problem.shape))))
 
 
 def weights_chart(scene: Scene) -> Chart:
@@ -112,7 +130,9 @@ def weights_chart(scene: Scene) -> Chart:
         if known and known.finite
         else history_of(scene).scaled[int(history_of(scene).train_loss.argmin())]
     )
-    chosen = np.sort(np.argsort(-np.abs(np.atleast_2d(anchor)[-1]), kind="stable")[:MOST_WEIGHTS])
+    chosen = np.sort(
+        np.argsort(-np.atleast_2d(importance(history_of(scene).problem, anchor))[-1], kind="stable")[:MOST_WEIGHTS]
+    )
     places, terms = np.arange(len(chosen)), design.terms
     truth = scene.truth if scene.truth is not None and len(scene.truth) == len(terms) else None
     ends = np.concatenate([[0], user(anchor)[chosen], [] if truth is None else truth[chosen]])
@@ -131,7 +151,7 @@ def weights_chart(scene: Scene) -> Chart:
 
     layout = axes("", "weight", (-0.6, len(places) - 0.4), span)
     layout["xaxis"] |= ticks([terms[j] for j in chosen])
-    title = "Weights" + f" (the {len(chosen)} strongest of {len(terms):,})" * (len(terms) > len(chosen))
+    title = "Weights" + f" (the {len(chosen)} that matter most, of {len(terms):,})" * (len(terms) > len(chosen))
     return Chart(
         f"{title} of class {scene.data.class_names[-1]}" if anchor.ndim == 2 else title,
         layout,

@@ -57,7 +57,7 @@ def worst_mistakes(scene: Scene) -> Chart | None:
     worst = wrong[np.argsort(-row_log_losses(y[wrong], scores[wrong]))[:15]]
     if not len(worst):
         return None
-    captions = [f"said {plain(names[k].replace(', ', ''), 10)}" for k in predicted[worst]]
+    captions = [f"said {plain(names[k], 10)}" for k in predicted[worst]]
     return _gallery(
         "The most confident mistakes",
         _images(scene, X[worst]),

@@ -1,6 +1,6 @@
 """The loss over two weights, with the path that a run takes across it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +10,7 @@ from core.training.history import History
 from core.training.problem import Problem
 
 from .chart import GREY, INK, RUN, Chart, Span, Trace, axes, faded, line, markers, pack, plain, within
-from .curves import history_of
+from .curves import history_of, importance
 from .scene import Scene
 
 MOST_SCORES = 1_500  # rows × classes that a surface is computed from
@@ -28,6 +28,14 @@ class Surface:
     loss: Array
     names: tuple[str, str]
     note: str
+
+    def around(self, weights: Array) -> "Surface":
+        """With axes that take in a path which overshoots, as far as the surface reaches."""
+        x, y = (
+            (max(min(low, values.min()), 1.6 * low - 0.6 * high), min(max(high, values.max()), 1.6 * high - 0.6 * low))
+            for (low, high), values in zip(self.spans, self.path(weights), strict=True)
+        )
+        return replace(self, spans=(x, y))
 
     def path(self, weights: Array) -> tuple[Array, Array]:
         flat = weights.reshape(len(weights), -1)
@@ -56,7 +64,7 @@ def _pair(problem: Problem, anchor: Array) -> tuple[int, int]:
     """The two weights that matter most, leaving the intercept out where there is a choice."""
     if problem.size <= 2:
         return (1, 0) if problem.size == 2 else (0, 0)
-    weight = np.abs(anchor * problem.gradient(np.zeros(problem.shape)))  # its share of the way down from zero
+    weight = importance(problem, anchor)
     weight[..., : problem.design.first] = -1
     first, second = sorted(np.argsort(-weight.ravel(), kind="stable")[:2])
     return int(first), int(second)
@@ -67,7 +75,7 @@ def _weight_name(problem: Problem, place: int) -> str:
     if j < problem.design.first:
         return "intercept"
     name = problem.design.terms[j]
-    return f"w{str(k + 1) * (len(problem.shape) == 2)}({name if len(name) < 15 else '…' + name[-13:]})"
+    return f"w{str(k + 1) * (len(problem.shape) == 2)}({name if len(name) < 13 else name[:5] + '…' + name[-6:]})"
 
 
 def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surface:
@@ -77,7 +85,7 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     half = float(max(halves[1], halves[0] / 2.2)) or 1.0
     reach = max(halves[0], half)
     # Equal scales widen one axis, by as much as the chart's shape asks, so the grid reaches well beyond both.
-    x, y = middle[0] + np.linspace(-1, 1, 72) * 5.5 * half, middle[1] + np.linspace(-1, 1, 48) * 3 * half
+    x, y = middle[0] + np.linspace(-1, 1, 90) * 7.5 * half, middle[1] + np.linspace(-1, 1, 48) * 3 * half
     shifts = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))]) - ends[0]
 
     rows = spread_out(problem.n, MOST_SCORES * problem.shape[-1] // problem.size)
@@ -103,9 +111,9 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
 
     names = [_weight_name(problem, place) for place in pair]
     note = (
-        " (scaled weights)" * (problem.design.scale != "none")
-        + f": a slice through {through}" * (problem.size > 2)
-        + f", from {len(rows):,} rows" * (len(rows) < problem.n)
+        " (scaled)" * (problem.design.scale != "none")
+        + f": a slice at {through}" * (problem.size > 2)
+        + f", {len(rows):,} rows" * (len(rows) < problem.n)
     )
     spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
     return Surface(anchor, pair, spans, x, y, loss.reshape(len(y), len(x)), (names[0], names[1]), note)
@@ -164,7 +172,7 @@ def landscape(scene: Scene) -> Chart:
     def now(scene: Scene, epoch: int) -> list[Trace]:
         return [markers(*surface.path(history_of(scene).scaled[epoch : epoch + 1]), RUN, size=10)]
 
-    base = contour_map(surface, "Landscape", star=scene.best is not None)
+    base = contour_map(surface.around(history.scaled), "Landscape", star=scene.best is not None)
     if scene.settings["solver"] == "closed_form":  # it has no start to choose
         return Chart(base.title, base.layout, base.still, run, now)
     hint = markers([np.nan], [np.nan], GREY, "click to choose the start", symbol="cross")

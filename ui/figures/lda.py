@@ -29,7 +29,7 @@ from .regions import Grid, boundary, shading
 from .scene import Scene
 
 MOST_DROPPED = 80
-_RIVALS = (("Means", "line of the means", PINS[0]), ("Principal", "principal direction", PINS[2]))
+_RIVALS = (("Means", "line of the means", PINS[0]), ("Principal", "principal (widest) direction", PINS[2]))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def plane_of(scene: Scene) -> Plane:
     if d == 2:
         sizes = spread if scene.spans is None else np.diff(scene.spans).ravel()
         alike = sizes.max() < 4 * sizes.min()
-        title = "Rows dropped onto a direction" + " (each axis scaled by its spread)" * (not alike)
+        title = "Rows projected on a direction" + " (each axis scaled by its spread)" * (not alike)
         return Plane(np.eye(2), np.eye(2), np.zeros(2), np.ones(2) if alike else sizes, (names[0], names[1]), title)
     w = model.scalings_ * spread[:, None]
     if w.shape[1] > 1:
@@ -116,7 +116,8 @@ def turned(scene: Scene) -> Scene:
 
 
 def has_plane(scene: Scene) -> bool:
-    return len(scene.data.feature_names) > 1 and bool(fisher_of(scene).criterion_.size)
+    model = fisher_of(scene)
+    return isinstance(model, FisherLDA) and len(scene.data.feature_names) > 1 and bool(model.criterion_.size)
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ class Geometry:
         w = np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
         return np.asarray(
             ((self.between @ w) * w).sum(axis=0)
-            / np.maximum(((self.within @ w) * w).sum(axis=0), 1e-9 * np.trace(self.within) + 1e-300)
+            / np.maximum(((self.within @ w) * w).sum(axis=0), 1e-9 * np.trace(self.within + self.between) or 1)
         )
 
 
@@ -197,7 +198,9 @@ def projection(scene: Scene) -> Chart:
         along, classes = _along(scene, shape, angle)[some], scene.points.y[some]
         feet, order = ray(shape, angle, along), np.argsort(along)
         path = np.stack([feet[:, order], places[some].T[:, order], feet[:, order]], axis=2).reshape(2, -1)
-        drops = line(path[0], path[1], faded(GREY, 0.45), f"{len(along)} rows dropped" * (len(along) < len(places)), 1)
+        drops = line(
+            path[0], path[1], faded(GREY, 0.45), "projection" + f" of {len(along)} rows" * (len(along) < len(places)), 1
+        )
         landed = [
             class_markers(feet[0, classes == k], feet[1, classes == k], k, size=5)
             for k in range(len(scene.data.class_names))

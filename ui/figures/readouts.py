@@ -38,7 +38,9 @@ def equation(scene: Scene, epoch: int) -> str:
             return "With one feature there is only one direction."
         shape = lda.geometry(scene)
         angle = lda.angle_of(scene, shape)
-        w = lda.fisher_of(scene).direction_ if scene.settings["angle"] is None else shape.plane.weights(angle)
+        # As long as the textbook's w, and pointing as the histograms have it.
+        w, length = shape.plane.weights(angle), np.linalg.norm(lda.fisher_of(scene).direction_)
+        w *= length / np.linalg.norm(w)
         return f"J = {figure(shape.criterion(np.array([angle]))[0])} along {weighted_sum(w, names)}"
     if isinstance(model, GaussianClassifier) and (model.covariance != "shared" or not scene.binary):
         return "p(class | x) ∝ prior × N(x; μ, Σ)"

@@ -83,6 +83,8 @@ def _remarks(scene: Scene, frame: pd.DataFrame) -> list[str]:
         f"Fitted on {count(len(data.y_train), 'row')}, with {count(data.filled, 'missing value')} "
         f"filled; {len(data.y_test):,} held out."
     ]
+    if data.left_out:
+        remarks.append(f"{count(data.left_out, 'row')} with gaps left out.")
     if references := [f"{f.name} = {f.reference}" for f in data.encoder.features if isinstance(f, Category)]:
         remarks.append(f"Each level is measured against {listing(references, 40)}.")
     if len(frame) > 2_001:

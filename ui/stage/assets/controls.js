@@ -29,7 +29,8 @@ export class Slider {
     this.box.onchange = () => {
       const { low, high, whole, value } = this.spec;
       const typed = this.box.valueAsNumber;
-      const fitted = Number.isFinite(typed) ? Math.min(high, Math.max(low, whole ? Math.round(typed) : typed)) : value;
+      const [least, most] = [this.spec.stops[0], this.spec.stops.at(-1)];
+      const fitted = typed < low ? least : typed > high ? most : isNaN(typed) ? value : whole ? Math.round(typed) : typed;
       this.typing = false;
       this.showValue(fitted);
       report(fitted, false);
