@@ -19,7 +19,8 @@ class App:
         self.at = AppTest.from_function(_script, default_timeout=120)
         self.at._page_hash = calc_hash(address.path.strip("/") or "start")
         self.at.query_params.update(parse_qs(address.query, keep_blank_values=True))
-        for name, value in state.items():
+        unfolded = dict.fromkeys(("More data settings", "More model settings", "Picture"), True)
+        for name, value in (unfolded | state).items():
             self.at.session_state[name] = value
         self.run()
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.words import figure
 
@@ -83,6 +84,12 @@ def control(
             value=value,
             format="%g" if setting.kind is float else None,
         )
+
+
+def unfolded(label: str) -> DeltaGenerator | None:
+    """An expander, returned only while it is open: hidden widgets would still slow every page switch."""
+    box = st.expander(label, key=label, on_change="rerun")
+    return box if box.open else None
 
 
 def button(label: str, action: Callable[[], object], **options: Any) -> None:

@@ -39,6 +39,14 @@ def test_back_undoes_a_page_switch_in_one_step(visitor):
     assert visitor.equation.startswith("ŷ")
 
 
+def test_a_folded_setting_changes_the_run_and_stays_in_view(visitor):
+    visitor.open("/linear").page.get_by_text("More model settings").click()
+    visitor.page.get_by_text("Fit an intercept").click()
+    expect(visitor.stage.locator(".lp-equation")).to_have_text(re.compile(r"·x$"))
+    expect(visitor.settle().page.get_by_text("Fit an intercept")).to_be_visible()
+    assert "fit_intercept=false" in visitor.page.url
+
+
 def test_sliders_work_by_keyboard_and_auto_comes_back(visitor):
     visitor.open("/linear")
     auto = visitor.box(ETA).input_value()

@@ -64,6 +64,10 @@ def test_coefficients_and_errors_match_the_books(shared, reference, case):
     model, y = (LogisticRegression(), y == entry["positive"]) if "positive" in entry else (LinearRegression(), y)
     summary = model.fit(frame[entry["terms"][1:]], y).summary()
     assert list(summary.index) == entry["terms"]
+    if "positive" in entry:
+        assert -len(y) * model.history_.train_loss[-1] == pytest.approx(entry["recomputed"]["log_likelihood"])
+    else:
+        assert model.score(frame[entry["terms"][1:]], y) == pytest.approx(entry["recomputed"]["r_squared"])
     np.testing.assert_allclose(summary["coef"], entry["recomputed"]["coefficients"], rtol=1e-7)
     np.testing.assert_allclose(summary["std_err"], entry["recomputed"]["std_errors"], rtol=1e-5)
 
@@ -95,6 +99,13 @@ def test_vowel_errors_match_esl(shared, reference, name, model):
     errors = [int((model.predict(part.drop(columns="y")) != part["y"]).sum()) for part in (train, test)]
     expected = reference["esl_vowel_error_rates"]["recomputed"][name]
     assert errors == [expected["train_errors"], expected["test_errors"]]
+
+
+def test_least_squares_on_class_indicators_makes_esls_vowel_errors(shared):
+    train, test = book(shared, "vowel_train"), book(shared, "vowel_test")
+    fits = [LinearRegression().fit(train.drop(columns="y"), train["y"] == k) for k in range(1, 12)]
+    said = [1 + np.argmax([fit.predict(part.drop(columns="y")) for fit in fits], axis=0) for part in (train, test)]
+    assert [(said[0] != train["y"]).sum(), (said[1] != test["y"]).sum()] == [252, 308]
 
 
 def test_iris_discriminants_match_r():

@@ -187,9 +187,7 @@ def projection(scene: Scene) -> Chart:
             plane.places(scene.points.X),
             scene.model.decision_function(rows),
         )
-        named = [(label, colour, ray(shape, shape.angles[key], far)) for key, label, colour in _RIVALS]
-        marks = [line(r[0], r[1], colour, label, 1.5, "dot") for label, colour, r in named]
-        marks += [
+        marks = [
             boundary(grid, o.scene.model.decision_function(rows), scene.threshold, o.colour, o.label, 2)
             for o in scene.overlays
             if o.scene.data is scene.data
@@ -217,11 +215,19 @@ def projection(scene: Scene) -> Chart:
             *held_point(scene),
         ]
 
+    rivals = [
+        (label, colour, ray(geometry(scene), geometry(scene).angles[key], np.array([-reach, reach])))
+        for key, label, colour in _RIVALS
+    ]
+    still = [
+        *class_dots(scene, scene.points, x, y),
+        *(line(r[0], r[1], colour, label, 1.5, "dot") for label, colour, r in rivals),
+    ]
     layout = axes(*plane.names, *spans, scaleanchor="x", scaleratio=float(plane.unit[0] / plane.unit[1]))
     return Chart(
         plane.title + scene.points.note,
         layout,
-        class_dots(scene, scene.points, x, y),
+        still,
         run,
         under=True,
         watch=("held",),

@@ -1,22 +1,23 @@
-// One chart is two Plotly layers on the same axes. The still one takes hover and zoom; only the moving
-// one is redrawn during a drag or playback.
+// One chart is Plotly layers on the same axes. The still one takes hover and zoom; only the moving marks
+// and their shading are redrawn during a drag or playback.
 
 import { element, setText } from "./dom.js";
 import { revealed, stillLayout, themed } from "./figure.js";
+import { Layer } from "./layer.js";
 
 const GLYPHS = { circle: "●", square: "■", diamond: "◆", "triangle-up": "▲", "triangle-down": "▼", star: "★", cross: "✚", x: "✖" };
 const OPEN_GLYPHS = { "circle-open": "○", "square-open": "□" };
 const STILL = { displayModeBar: false, showTips: false, doubleClick: "reset" };
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const TOUCH = matchMedia("(pointer: coarse)").matches; // there, a drag must scroll the page
 
 export class Chart {
   constructor(Plotly, name, channel) {
     Object.assign(this, { Plotly, name, channel, visible: false });
     this.still = element("div", { className: "lp-still" });
-    this.moving = element("div", { className: "lp-moving" });
+    this.shading = new Layer(Plotly, "lp-shading");
+    this.moving = new Layer(Plotly, "lp-moving");
     this.sheet = element("div", { className: "lp-sheet" });
-    this.plot = element("div", { className: "lp-plot", role: "img" }, this.still, this.moving, this.sheet);
+    this.plot = element("div", { className: "lp-plot", role: "img" }, this.still, this.shading.node, this.moving.node, this.sheet);
     this.title = element("strong");
     this.switches = element("span", { className: "lp-switches" });
     this.switchWidgets = new Map();
@@ -94,10 +95,9 @@ export class Chart {
     if (!full?.xaxis) return;
     const { l, r, t, b } = full._size;
     const axis = ({ range, type }) => ({ range: [...range], type, visible: false, fixedrange: true });
-    const clear = { paper_bgcolor: "#0000", plot_bgcolor: "#0000", showlegend: false, font: full.font };
+    const clear = { paper_bgcolor: "#0000", plot_bgcolor: "#0000", showlegend: false, font: this.still.layout.font };
     const margin = { l, r, t, b, autoexpand: false };
     this.axes = { ...clear, ...this.drawnSize, margin, xaxis: axis(full.xaxis), yaxis: axis(full.yaxis) };
-    this.look = null;
     this.drawMoving();
   }
 
@@ -107,15 +107,10 @@ export class Chart {
 
   drawMoving() {
     this.moved = false;
+    if (!this.axes) return;
     const traces = this.traces();
-    if (!this.axes || !(traces.length || this.moving.data)) return;
-    // Where only places have changed, `animate` moves the marks at half the cost of `react`.
-    // It would erase a heat-map.
-    const look = JSON.stringify(traces.map(({ x, y, ...style }) => [style.type === "scatter" && style, x?.length > 0]));
-    const same = look === this.look && traces.every((trace) => trace.type === "scatter");
-    this.look = look;
-    if (same) this.Plotly.animate(this.moving, { data: traces.map(({ x, y }) => ({ x, y })) }, AT_ONCE).catch(() => {});
-    else this.Plotly.react(this.moving, traces.map((trace) => ({ ...trace })), this.axes, { staticPlot: true });
+    this.shading.draw(traces.filter((trace) => trace.type === "heatmap"), this.axes);
+    this.moving.draw(traces.filter((trace) => trace.type !== "heatmap"), this.axes);
   }
 
   /** Give the still layer unseen copies of the moving marks, so that those can be hovered too. */
@@ -188,7 +183,6 @@ export class Chart {
 
   destroy() {
     this.resizes.disconnect();
-    this.Plotly.purge(this.still);
-    this.Plotly.purge(this.moving);
+    for (const plot of [this.still, this.shading.node, this.moving.node]) this.Plotly.purge(plot);
   }
 }
