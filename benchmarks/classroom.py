@@ -123,12 +123,7 @@ async def many_moves(server: Server, moves: int) -> str:
 
 def with_mnist(server: Server) -> Iterator[str]:
     with chromium() as browser, ThreadPoolExecutor(1) as pool:
-        visitor, before, sizes, watching = (
-            Visitor(browser, server.url).open("/data"),
-            megabytes(server),
-            [],
-            True,
-        )
+        visitor, before, sizes, watching = (Visitor(browser, server.url).open("/data"), megabytes(server), [], True)
 
         def watch() -> None:
             while watching:

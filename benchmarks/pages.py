@@ -172,10 +172,7 @@ def measure() -> Iterator[str]:
             yield from other_controls(visitor)
             visitor.context.close()
         starts = [
-            (
-                first_chart(browser, Server, STANDARD, OUR_STAMP),
-                first_chart(browser, ordinary_server, "/", THEIR_STAMP),
-            )
+            (first_chart(browser, Server, STANDARD, OUR_STAMP), first_chart(browser, ordinary_server, "/", THEIR_STAMP))
             for _ in range(3)
         ]
         ours, theirs = np.median(starts, axis=0)

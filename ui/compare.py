@@ -9,6 +9,7 @@ from core.metrics import ranking, row_log_losses
 from . import contests, datasets, runs, stage, widgets
 from .contests import ETAS, Contest
 from .figures import compare as figures
+from .figures.chart import Chart
 from .figures.curves import history_of
 from .figures.decisions import outcomes
 from .live import frame_epochs
@@ -39,15 +40,11 @@ def show() -> None:
 
 
 def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Json) -> None:
-    scenes, charts = contest.scenes, []
+    scenes = contest.scenes
+    charts: list[Chart] = []
     if contest.folds:  # every model has been fitted
-        if "boundaries" not in visit.screen:
-            small, caption = figures.boundaries(scenes)
-            visit.screen["boundaries"] = (
-                [*small, *([figures.roc_curves(scenes)] if len(contest.data.class_names) == 2 else [])],
-                caption,
-            )
-        charts, progress["equation"] = visit.screen["boundaries"]
+        contest.pictures = contest.pictures or figures.boundaries(scenes)
+        charts, progress["equation"] = contest.pictures
     stage.mount("contest", progress | {"charts": stage.charts_content(charts, message.have), "height": 17})
     if progress["more"]:
         return

@@ -15,6 +15,7 @@ from core.training.exact import affordable, solve
 from core.training.problem import Problem
 from core.validation import cross_validate
 
+from .figures.chart import Chart
 from .figures.scene import Scene
 from .runs import MOST_HISTORY, Job, check_covariances
 from .setting import Settings
@@ -33,6 +34,7 @@ class Contest:
     batches: list[int] = field(default_factory=list)
     cells: dict[tuple[float, int], float] = field(default_factory=dict)  # NaN where the run diverged
     baseline: float = 1.0
+    pictures: tuple[list[Chart], str] | None = None  # drawn once, while the folds are still being scored
 
     @property
     def progress(self) -> float:

@@ -31,7 +31,7 @@ HEADINGS = {
 }
 
 
-@st.fragment(key="details")
+@st.fragment
 def show(page: str) -> None:
     visit = current()
     try:
@@ -82,8 +82,7 @@ def _verdict(visit: Visit, work: scenes.Work) -> None:
         else:
             exact = "Healthy: this model is fitted exactly, in one step, from the classes' means and spreads."
             widgets.say(
-                (scene.model.diagnosis_.verdict if scene.history else exact) or "Healthy at this threshold.",
-                "good",
+                (scene.model.diagnosis_.verdict if scene.history else exact) or "Healthy at this threshold.", "good"
             )
         widgets.button(
             "Pin",

@@ -61,10 +61,7 @@ def copy_of(data: Dataset, spans: tuple[Span, Span]) -> Drawing:
     tested, (first, *others) = np.arange(len(y)) >= len(data.y_train), data.encoder.base_names
     if data.class_names:
         return Drawing(
-            np.column_stack([X[:, :2], y, tested]),
-            (first, others[0], data.target.name),
-            tuple(data.class_names),
-            spans,
+            np.column_stack([X[:, :2], y, tested]), (first, others[0], data.target.name), tuple(data.class_names), spans
         )
     label = next(name for name in ("class", "group", "kind") if name not in (first, data.target.name))
     return Drawing(

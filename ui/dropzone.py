@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
 
 from . import uploads, widgets
-from .visit import Visit
+from .visit import Screen, Visit
 
 FORMATS = "CSV, TSV, text or .data, gzipped or not, or an Excel .xlsx workbook."
 
@@ -57,7 +57,7 @@ def accept(visit: Visit, role: str, name: str, raw: bytes, options: dict[str, An
 
 def release(visit: Visit) -> None:
     """Give back the memory of data that has been replaced, now rather than at Python's leisure."""
-    visit.kept, visit.screen = {}, {}
+    visit.kept, visit.screen = {}, Screen()
     gc.collect()
     # The C library on Linux keeps freed memory for reuse: 600 MB after MNIST. Others have no such call.
     if sys.platform == "linux":

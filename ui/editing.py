@@ -1,7 +1,5 @@
 """What the pointer does on the main chart: add, move and erase points."""
 
-import numpy as np
-
 from core.data.dataset import Dataset
 
 from . import drawing
@@ -59,11 +57,7 @@ def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> N
     """Follow one pointer event. The first edit of any other data set turns it into a drawing."""
     x, y, tool = float(event["x"]), float(event["y"]), tool_of(visit)
     if event["phase"] != "down":
-        if (
-            visit.held is not None
-            and not np.array_equal(visit.drawing.points[visit.held, :2], (x, y))
-            and event["phase"] == "move"
-        ):
+        if visit.held is not None and event["phase"] == "move":
             visit.drawing = visit.drawing.moved(visit.held, x, y)
         if event["phase"] == "up":
             visit.held = None

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import DataError
 
-from . import details, guidance, live, scenes, sidebar, widgets
+from . import guidance, live, scenes, sidebar, widgets
 from .lessons import Lesson, Step, catalogue
 from .views import VIEWS
 from .visit import Visit, current
@@ -37,8 +37,6 @@ def model_page(page: str) -> None:
             guidance.way_out(visit, table, fault)
             return
         live.show(page)
-        with st.container(key="details"):
-            details.show(page)
 
 
 def _lesson_card(visit: Visit, page: str, lesson: Lesson) -> None:

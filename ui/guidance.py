@@ -58,10 +58,7 @@ def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
                 _offer_targets(visit, table)
         elif table is not None and visit.common.keys() & set(datasets.PREPARING):
             st.button(
-                "Reset the target, features and split",
-                type="primary",
-                on_click=visit.reset,
-                args=datasets.PREPARING,
+                "Reset the target, features and split", type="primary", on_click=visit.reset, args=datasets.PREPARING
             )
         st.button("Use example data that suits this page", on_click=lambda: visit.change(data=example))
 
@@ -77,9 +74,7 @@ def _offer_targets(visit: Visit, table: Rows) -> None:
         )
     for column in suited[:2]:
         st.button(
-            f"Predict {widgets.literal(column.name)} instead",
-            on_click=visit.change,
-            kwargs={"target": column.name},
+            f"Predict {widgets.literal(column.name)} instead", on_click=visit.change, kwargs={"target": column.name}
         )
 
 

@@ -20,10 +20,7 @@ def show(table: Rows, data: Dataset | None) -> None:
     cut = len(frame) > PREVIEW_ROWS or frame.shape[1] > PREVIEW_COLUMNS
     preview = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     extent = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}."
-    say(
-        extent + f" Shown: the first {len(preview)} rows of {preview.shape[1]} columns." * cut,
-        heading="Preview.",
-    )
+    say(extent + f" Shown: the first {len(preview)} rows of {preview.shape[1]} columns." * cut, heading="Preview.")
     st.dataframe(preview, hide_index=True, height=min(250, 38 + 35 * len(preview)), placeholder="")
     if notes := [*table.notes, *(data.remarks[1:] if data else ())]:
         say("", heading="What was assumed")

@@ -116,10 +116,7 @@ def _corrections(visit: Visit, role: str, upload: Upload) -> None:
             )
         header = table and ("none" if table.header is None else f"line {table.header + 1}")
         choose(
-            "header",
-            "Header row",
-            {"There is none": False} | {f"Line {line + 1}": line for line in range(40)},
-            header,
+            "header", "Header row", {"There is none": False} | {f"Line {line + 1}": line for line in range(40)}, header
         )
     if table is None:
         return

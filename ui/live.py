@@ -1,7 +1,7 @@
-"""A model page's stage: take in what the visitor did, advance the run, and describe the picture."""
+"""A model page's stage: advance the run, and describe the picture."""
 
 import json
-from contextlib import suppress
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -10,94 +10,52 @@ import streamlit as st
 
 from core import DataError
 
-from . import address, editing, runs, scenes, stage
+from . import address, details, editing, gestures, runs, scenes, stage
 from .direct import Line
 from .drawing import can_edit
-from .figures import curves, landscape, readouts
+from .figures import curves, readouts
 from .figures.chart import Chart
 from .figures.scene import Scene
 from .lessons import catalogue
-from .settings import SETTINGS
 from .stage import Json, Message
 from .views import VIEWS, Cast
-from .visit import Visit, current
+from .visit import Screen, Visit, current
 
 MOST_FRAMES = 200
 FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
 
 
-@st.fragment(key="stage")
+@st.fragment
 def show(page: str) -> None:
+    """The stage and all that depends on its run. It reruns when the hand comes to rest."""
     visit, message = current(), stage.inbox("stage")
     line = st.session_state.setdefault(f"line-{page}", Line(partial(_answer_directly, visit, page)))
     stage.mount("stage", _content(visit, page, message) | {"line": line.address}, _received)
     if message.settle:
         address.write(visit)
+    with st.container(key="details"):
+        details.show(page)
 
 
 def _received(message: Message) -> None:
     visit = current()
-    _take_in(visit, message)
-    source = visit.settings()["data"]
-    if message.settle and (source == "drawn" or source != visit.screen.get("source")):
-        st.rerun()  # the sidebar describes the data too
-    if message.settle:
-        st.rerun(["stage", "details"])
+    gestures.take_in(visit, message)
+    if message.settle and visit.settings()["data"] == "drawn":
+        st.rerun()  # the sidebar describes the points too
 
 
 def _answer_directly(visit: Visit, page: str, body: str) -> str:
     message = Message(**json.loads(body) | {"settle": False})
     with visit.lock:
-        if visit.page != page or "settled" not in visit.screen:  # a full rerun is on its way
+        if visit.page != page or visit.screen.settled is None:  # a full rerun is on its way
             return ""
-        _take_in(visit, message)
+        gestures.take_in(visit, message)
         return stage.encode(_content(visit, page, message) | {"ack": message.seq})
-
-
-def _take_in(visit: Visit, message: Message) -> None:
-    with visit.lock:
-        _set_values(visit, dict(message.values))
-        for event in message.pointer:
-            _point(visit, event)
-
-
-def _set_values(visit: Visit, values: Json) -> None:
-    if values.get("tool") == "undo":
-        editing.undo(visit)
-        del values["tool"]
-    panel = visit.settings()["panel"]
-    # The side charts follow the slider in hand.
-    if "threshold" in values:
-        values.setdefault("panel", "decisions")
-    elif panel == "decisions" and values.keys() & {"eta", "epochs", "batch_size", "angle"}:
-        values.setdefault("panel", "loss")
-    if (data := visit.screen.get("data")) and (values.get("batch_size") or 0) >= len(data.y_train):
-        values["batch_size"] = None
-    for name, value in values.items():
-        with suppress(ValueError):  # the slider springs back
-            visit.change(**{name: SETTINGS[name].check(value)})
-
-
-def _point(visit: Visit, event: Json) -> None:
-    if event["phase"] != "click":
-        if "main" in visit.screen:
-            editing.point_at(visit, event, visit.screen.get("data"), visit.screen["main"])
-        return
-    scene = scenes.gather(visit, visit.page).scene
-    history = curves.history_of(scene)
-    across, up = landscape.surface_of(history).pair
-    x, y = (float(f"{event[axis]:.4g}") for axis in "xy")
-    if runs.by_hand(scene.settings, history.problem):
-        intercept, slope = history.problem.design.to_user(np.array([y, x]))
-        visit.change(hand_intercept=float(f"{intercept:.4g}"), hand_slope=float(f"{slope:.4g}"))
-    else:
-        visit.change(start=(float(across), x, float(up), y))
 
 
 def _content(visit: Visit, page: str, message: Message) -> Json:
     with visit.lock:
-        settle = message.settle or "settled" not in visit.screen
-        visit.screen.setdefault("source", visit.settings()["data"])
+        settle = message.settle or visit.screen.settled is None
         try:
             work = scenes.gather(visit, page)
         except DataError as error:
@@ -109,15 +67,11 @@ def _content(visit: Visit, page: str, message: Message) -> Json:
             done, content = [job.done for job in work.jobs], _with_model(visit, page, work, message, settle)
         state = visit.settings(), visit.drawing, done[:1], all(done)  # changes whenever the details would
         if settle:
-            visit.screen["settled"] = state
-        elif visit.screen["settled"] == state:  # the drag ended where it began, so the address is right
+            visit.screen.settled = state
+        elif visit.screen.settled == state:  # the drag ended where it began, so the address is right
             visit.changed = False
         visit.revision, visit.autoplay = visit.revision + 1, False
-        flags = {
-            "more": not all(done),
-            "settled": visit.screen["settled"] == state,
-            "revision": visit.revision,
-        }
+        flags = {"more": not all(done), "settled": visit.screen.settled == state, "revision": visit.revision}
         return content | flags | {"heading": VIEWS[page].title}
 
 
@@ -125,19 +79,16 @@ def _without_model(visit: Visit, page: str, error: DataError) -> Json:
     if visit.settings()["data"] != "drawn":
         return {"charts": [], "status": str(error), "height": 1}
     chart = editing.canvas(visit, page != "linear")
-    visit.screen |= {"data": None, "main": chart, "charts": {}}
-    return {
-        "charts": stage.charts_content([chart]),
-        "switches": editing.tool_switches(visit, None, page != "linear"),
-    }
+    visit.screen = Screen(main=chart, settled=visit.screen.settled)
+    return {"charts": stage.charts_content([chart]), "switches": editing.tool_switches(visit, None, page != "linear")}
 
 
 def _charts(visit: Visit, cast: Cast, scene: Scene, settle: bool) -> list[Chart]:
     """While the hand moves, each chart keeps its axes and still marks, unless it watches what has changed."""
     watched = {**scene.settings, "held": (visit.held, len(visit.drawing.points))}
     shape = scene.data.class_names, scene.data.feature_names
-    before = {} if settle or visit.screen.get("shape") != shape else visit.screen["charts"]
-    charts = {}
+    before = {} if settle or visit.screen.shape != shape else visit.screen.charts
+    charts: dict[Hashable, tuple[Chart, object]] = {}
     for build in cast.charts:
         chart, values = before.get(build, (None, None))
         if chart is None or values != [watched[name] for name in chart.watch]:
@@ -145,7 +96,7 @@ def _charts(visit: Visit, cast: Cast, scene: Scene, settle: bool) -> list[Chart]
             if build is cast.charts[0] and editing.tool_of(visit) and can_edit(scene.data):
                 chart = replace(chart, pointer="drag")
         charts[build] = chart, [watched[name] for name in chart.watch]
-    visit.screen |= {"charts": charts, "shape": shape, "data": scene.data, "main": charts[cast.charts[0]][0]}
+    visit.screen = Screen(charts, shape, scene.data, charts[cast.charts[0]][0], visit.screen.settled)
     return [chart for chart, _ in charts.values()]
 
 
@@ -153,10 +104,7 @@ def frame_epochs(last: int, most: int = MOST_FRAMES) -> list[int]:
     """Every epoch of a short run. A long one changes fastest at first, so its frames thin out."""
     if last < most:
         return list(range(last + 1))
-    return [
-        *range(most // 2),
-        *np.unique(np.geomspace(most // 2, last, most // 2).round().astype(int)).tolist(),
-    ]
+    return [*range(most // 2), *np.unique(np.geomspace(most // 2, last, most // 2).round().astype(int)).tolist()]
 
 
 def _moment(scene: Scene, epoch: int) -> Json:

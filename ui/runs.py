@@ -81,14 +81,7 @@ def keys(visit: Visit, page: str, settings: Settings) -> tuple[Hashable, ...]:
     trained = issubclass(MODELS[page], TrainedModel)
     posed = (data, settings["scale"], settings["fit_intercept"]) if trained else (data, "groups")
     problem = (posed, settings["l2"])
-    return (
-        data[0],
-        data,
-        posed,
-        problem,
-        (problem, "optimum"),
-        (page, problem, *(settings[name] for name in PINNED)),
-    )
+    return (data[0], data, posed, problem, (problem, "optimum"), (page, problem, *(settings[name] for name in PINNED)))
 
 
 def run(visit: Visit, page: str, settings: Settings, table: Rows) -> Run:
@@ -103,17 +96,8 @@ def run(visit: Visit, page: str, settings: Settings, table: Rows) -> Run:
             check_covariances(data)
             if isinstance(model, GaussianClassifier) and len(settings["priors"] or ()) != len(data.class_names):
                 model.priors = None
-            return Run(
-                settings,
-                data,
-                model.learn(visit.recall(posed_key, lambda: model.pose(*split), public)),
-                Job(),
-            )
-        posed = visit.recall(
-            posed_key,
-            lambda: replace(model, l2=0.0).pose(*split),
-            public,
-        )
+            return Run(settings, data, model.learn(visit.recall(posed_key, lambda: model.pose(*split), public)), Job())
+        posed = visit.recall(posed_key, lambda: replace(model, l2=0.0).pose(*split), public)
         problem = visit.recall(problem_key, lambda: posed.penalised(settings["l2"]), public)
         vars(model).update(_adjustments(settings, problem))
         return Run(settings, data, model, Job(model.train(problem)))
@@ -138,11 +122,7 @@ def by_hand(settings: Settings, problem: Problem) -> bool:
 def _adjustments(settings: Settings, problem: Problem) -> dict[str, Any]:
     """Where the page's settings say more than the library's: a line set by hand, or a clicked start."""
     if by_hand(settings, problem):
-        return {
-            "solver": "descent",
-            "epochs": 0,
-            "init": [settings["hand_intercept"], settings["hand_slope"]],
-        }
+        return {"solver": "descent", "epochs": 0, "init": [settings["hand_intercept"], settings["hand_slope"]]}
     changes: dict[str, Any] = {"epochs": min(settings["epochs"], MOST_HISTORY // problem.size)}
     if settings["solver"] == "hand":
         changes["solver"] = "descent"

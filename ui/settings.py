@@ -102,11 +102,7 @@ VIEW = [
 
 SETTINGS = {
     setting.name: setting
-    for setting in (
-        *(replace(s, group="data") for s in DATA),
-        *MODEL,
-        *(replace(s, group="view") for s in VIEW),
-    )
+    for setting in (*(replace(s, group="data") for s in DATA), *MODEL, *(replace(s, group="view") for s in VIEW))
 }
 DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()} | {"pins": ()}
 PINNED = (*(setting.name for setting in MODEL), "degree")  # what a pinned run remembers

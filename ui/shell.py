@@ -1,18 +1,20 @@
 """What surrounds every page: navigation, the address, the style sheet and presentation mode."""
 
+import gc
 import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 # Set before NumPy loads: one visitor's large matrix product must leave a core for everyone else.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
+_loading = Lock()  # two threads that import the same packages can each see the other's half-made modules
 
 
 def page_file(name: str) -> Path:
@@ -26,13 +28,14 @@ def _inline(tag: str, name: str) -> str:
 
 def show(pages: Sequence[StreamlitPage]) -> None:
     # Imported here, so that the server is answering while NumPy and pandas load.
-    from . import address, visit, widgets
+    with _loading:
+        from . import address, visit, widgets
 
     page = st.navigation(list(pages), position="top")
     st.set_page_config(f"{page.title} · Linear Playground", layout="wide")
     visitor = visit.current()
     with visitor.lock:
-        visitor.screen = {}
+        visitor.screen = visit.Screen()
         address.read(visitor, page.url_path)
     presenting = visitor.settings()["present"]
     st.html(_inline("style", "page.css") + _inline("style", "present.css") * presenting)
@@ -47,8 +50,10 @@ def show(pages: Sequence[StreamlitPage]) -> None:
 
 
 def _warm_up() -> None:
-    import_module("ui.frame")
+    with _loading:
+        import_module("ui.frame")
     import_module("core").LinearRegression(solver="descent", epochs=1).fit([0, 1], [0, 1])
+    gc.freeze()  # the libraries' objects stay for good, and walking them would stall everyone at each collection
 
 
 @asynccontextmanager

@@ -9,8 +9,11 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
+from core.data.dataset import Dataset
+
 from . import links
 from .drawing import Drawing
+from .figures.chart import Chart
 from .setting import Settings
 from .settings import DEFAULTS, MOST_PINS, PINNED, SETTINGS
 from .uploads import Upload
@@ -19,21 +22,22 @@ T = TypeVar("T")
 MOST_UNDO = 100
 EVERYWHERE = {name for name, setting in SETTINGS.items() if setting.group == "data"} | {"lesson", "present"}
 # These name a column, a class or a weight, so they mean nothing once the data is another.
-ABOUT_COLUMNS = (
-    "x_axis",
-    "y_axis",
-    "start",
-    "priors",
-    "angle",
-    "threshold",
-    "pins",
-    "hand_slope",
-    "hand_intercept",
-)
+ABOUT_COLUMNS = ("x_axis", "y_axis", "start", "priors", "angle", "threshold", "pins", "hand_slope", "hand_intercept")
 
 # What is made from generators and samples is shared, and lives for as long as some visitor is using it.
 _shared: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 _building = [Lock() for _ in range(64)]
+
+
+@dataclass
+class Screen:
+    """The stage as it was last drawn. A full rerun starts it afresh."""
+
+    charts: dict[Hashable, tuple[Chart, object]] = field(default_factory=dict)  # with the values that each watches
+    shape: object = None  # the classes and columns that they were made for
+    data: Dataset | None = None
+    main: Chart | None = None
+    settled: object = None  # the state that the findings and tabs describe
 
 
 @dataclass
@@ -56,7 +60,7 @@ class Visit:
     revision: int = 0  # counts the stage's answers, so that the browser can ignore one that is overtaken
     keys: dict[str, str] = field(default_factory=dict)
     kept: dict[Hashable, Any] = field(default_factory=dict)  # data sets, runs and the like, by their settings
-    screen: dict[Hashable, Any] = field(default_factory=dict)  # charts as last drawn; a full rerun empties it
+    screen: Screen = field(default_factory=Screen)
 
     def settings(self) -> Settings:
         opening = "line" if self.model_page == "linear" else "stretched"
@@ -108,8 +112,7 @@ class Visit:
     def restart_lesson(self) -> None:
         settings = self.settings()
         self.adopt(
-            self.page,
-            links.from_values(self.page, {name: settings[name] for name in ("lesson", "present")}, ())[0],
+            self.page, links.from_values(self.page, {name: settings[name] for name in ("lesson", "present")}, ())[0]
         )
         self.change()
 

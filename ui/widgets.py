@@ -18,13 +18,7 @@ SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1_000, 1_500
 
 
 def bound(
-    widget: Callable[..., Any],
-    name: str,
-    value: Any,
-    on_change: Callable[[Any], None],
-    /,
-    *args: Any,
-    **kwargs: Any,
+    widget: Callable[..., Any], name: str, value: Any, on_change: Callable[[Any], None], /, *args: Any, **kwargs: Any
 ) -> None:
     """Show a widget that stands at `value`, and report the visitor's changes.
 

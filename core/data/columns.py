@@ -82,12 +82,7 @@ def _describe(name: str, column: "pd.Series", first: bool) -> Column:
             else "number"
         )
         return Column(
-            name,
-            role if distinct > 1 else "constant",
-            n - len(values),
-            min(distinct, MOST_LEVELS + 1),
-            True,
-            whole,
+            name, role if distinct > 1 else "constant", n - len(values), min(distinct, MOST_LEVELS + 1), True, whole
         )
     gaps, distinct = int(column.isna().sum()), column.nunique()
     if types.is_datetime64_any_dtype(column):

@@ -13,12 +13,7 @@ from ..errors import check_choice
 
 
 def line(
-    rng: RandomState,
-    n: int = 100,
-    noise: float = 0.6,
-    slope: float = 2.0,
-    intercept: float = -3.0,
-    x_max: float = 3.0,
+    rng: RandomState, n: int = 100, noise: float = 0.6, slope: float = 2.0, intercept: float = -3.0, x_max: float = 3.0
 ) -> pd.DataFrame:
     x = rng.uniform(0, x_max, n)
     return pd.DataFrame({"x": x, "y": intercept + slope * x + noise * rng.standard_normal(n)})

@@ -124,8 +124,7 @@ def oscillation(problem: Problem, plan: Plan, history: History, tolerance: float
         epochs = int(np.clip(TRIAL_WORK / 3 / epoch_work(problem), 12, 120))
         eta = plan.eta / (1 + plan.decay * plan.epochs)
         probe = run(
-            problem,
-            replace(plan, start=history.scaled[-1], eta=eta, decay=0, epochs=epochs, batch_size=problem.n),
+            problem, replace(plan, start=history.scaled[-1], eta=eta, decay=0, epochs=epochs, batch_size=problem.n)
         )
         if not probe.diverged and (bounce(probe) <= tolerance or rings_down(plan, probe, probe.objective.min())):
             return Finding(

@@ -149,12 +149,7 @@ def _penalty(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
         trial = run(tamed, replace(plan, eta=change.get("eta", plan.eta)))
         worse = trial.test_loss[-1] >= history.test_loss[-1]
         outcomes.append(
-            (
-                worse,
-                _overfit_evidence(tamed, plan, trial) is not None,
-                trial.test_loss[-1],
-                {"l2": l2} | change,
-            )
+            (worse, _overfit_evidence(tamed, plan, trial) is not None, trial.test_loss[-1], {"l2": l2} | change)
         )
     worse, _, _, fix = min(outcomes, key=lambda outcome: outcome[:3])
     turn = int(history.test_loss.argmin())

@@ -164,11 +164,7 @@ def quasi_newton(point: Point) -> Iterator[Point]:
     for _ in range(MOST_STEPS // 5):
         start = (point.u * steepness).ravel()
         result = minimize(
-            value_and_gradient,
-            start,
-            jac=True,
-            method="L-BFGS-B",
-            options={"maxiter": 20, "gtol": 1e-8, "ftol": 0},
+            value_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": 20, "gtol": 1e-8, "ftol": 0}
         )
         before, point = point.value, Point(problem, result.x.reshape(shape) / steepness)
         yield point

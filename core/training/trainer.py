@@ -70,20 +70,7 @@ def _descend(problem: Problem, plan: Plan, history: History) -> Iterator[int]:
                 shuffler.shuffle(order)
         trail = np.empty((len(etas) * history.steps_per_epoch, *state.shape[1:]))
         every = batches // history.steps_per_epoch
-        run_epochs(
-            problem.Z,
-            y,
-            orders,
-            etas,
-            plan.batch_size,
-            loss,
-            rule,
-            shrink,
-            state,
-            done * batches,
-            trail,
-            every,
-        )
+        run_epochs(problem.Z, y, orders, etas, plan.batch_size, loss, rule, shrink, state, done * batches, trail, every)
         history.extend(trail.reshape(-1, *problem.shape), perf_counter() - began)
         with np.errstate(over="ignore", invalid="ignore"):
             latest = history.train_loss[done + 1 :] + problem.penalty(history.scaled[done + 1 :])

@@ -116,25 +116,13 @@ def _scatter(x: ArrayLike, y: ArrayLike, name: str, **rest: Any) -> Trace:
 
 
 def line(
-    x: ArrayLike,
-    y: ArrayLike,
-    colour: str,
-    name: str = "",
-    width: float = 2.5,
-    dash: str = "solid",
-    **rest: Any,
+    x: ArrayLike, y: ArrayLike, colour: str, name: str = "", width: float = 2.5, dash: str = "solid", **rest: Any
 ) -> Trace:
     return _scatter(x, y, name, **{"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}} | rest)
 
 
 def markers(
-    x: ArrayLike,
-    y: ArrayLike,
-    colour: str,
-    name: str = "",
-    size: float = 7,
-    symbol: str = "circle",
-    **rest: Any,
+    x: ArrayLike, y: ArrayLike, colour: str, name: str = "", size: float = 7, symbol: str = "circle", **rest: Any
 ) -> Trace:
     return _scatter(x, y, name, mode="markers", marker={"color": colour, "size": size, "symbol": symbol}, **rest)
 

@@ -140,18 +140,13 @@ def along_the_score(scene: Scene) -> Chart:
     span: Span = (-reach, reach)
     grid = Grid.over(span, (-0.55, 1.55), rows=3)
     across = grid.points[:, 0]
-    still = [
-        *shading(grid, across, scene.threshold),
-        boundary(grid, across, scene.threshold, RUN, "boundary", 3.5),
-    ]
+    still = [*shading(grid, across, scene.threshold), boundary(grid, across, scene.threshold, RUN, "boundary", 3.5)]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         points = scene.movers
         cut = log_odds(scene.threshold)
         scores = np.clip(
-            scene.at(epoch).decision_function(points.X),
-            min(-0.98 * reach, cut - 0.01),
-            max(0.98 * reach, cut + 0.01),
+            scene.at(epoch).decision_function(points.X), min(-0.98 * reach, cut - 0.01), max(0.98 * reach, cut + 0.01)
         )
         return class_dots(scene, points, scores, points.y + 0.85 * _jitter(len(scores)), still=False)
 
@@ -187,11 +182,7 @@ def one_feature(scene: Scene) -> Chart:
         others = [
             line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves
         ]
-        return [
-            *densities(scene, x),
-            *others,
-            line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot"),
-        ]
+        return [*densities(scene, x), *others, line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot")]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores = scene.scores(both, epoch)
@@ -201,11 +192,7 @@ def one_feature(scene: Scene) -> Chart:
             if scene.binary
             else [line(x, p[:, k], class_colour(k)) for k in range(K)]
         )
-        return [
-            *shading(grid, scores, scene.threshold),
-            *curves,
-            rings(scene, epoch, points.X[:, 0], heights),
-        ]
+        return [*shading(grid, scores, scene.threshold), *curves, rings(scene, epoch, points.X[:, 0], heights)]
 
     layout = axes(
         scene.columns[0],

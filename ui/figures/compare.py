@@ -34,7 +34,7 @@ DASHES = ("solid", "dash", "dot", "dashdot", "solid", "dash")
 
 
 def boundaries(scenes: Mapping[str, Scene]) -> tuple[list[Chart], str]:
-    """A small chart for each, and the caption that they share."""
+    """A small chart for each, their ROC curves, and the caption that they share."""
     charts = {name: classes.main_chart(scene).frozen(scene) for name, scene in scenes.items()}
     first = next(iter(scenes.values()))
     kept = [*first.data.class_names, "wrong"]
@@ -44,10 +44,10 @@ def boundaries(scenes: Mapping[str, Scene]) -> tuple[list[Chart], str]:
         return trace | marks | ({} if trace.get("name") in kept else {"name": ""})
 
     small = [Chart(name, chart.layout, [smaller(trace) for trace in chart.still]) for name, chart in charts.items()]
-    return small, next(iter(charts.values())).title
+    return [*small, *([_roc_curves(scenes)] if first.binary else [])], next(iter(charts.values())).title
 
 
-def roc_curves(scenes: Mapping[str, Scene]) -> Chart:
+def _roc_curves(scenes: Mapping[str, Scene]) -> Chart:
     traces, tested = [CHANCE], False
     for (name, scene), colour, dash in zip(scenes.items(), COLOURS, DASHES, strict=False):
         tested = scene.has_test
@@ -65,9 +65,7 @@ def race(scenes: Mapping[str, Scene]) -> list[Chart]:
     first = next(iter(histories.values()))
     surface, (span, log) = surface_of(first), loss_span(list(histories.values()))
     base = contour_map(
-        surface,
-        "The race across the loss landscape",
-        star=bool(first.problem.optimum and first.problem.optimum.finite),
+        surface, "The race across the loss landscape", star=bool(first.problem.optimum and first.problem.optimum.finite)
     )
     paths = [trail(surface, history, colour, name) for (name, history), colour, _ in runners]
     losses = [
@@ -83,11 +81,7 @@ def race(scenes: Mapping[str, Scene]) -> list[Chart]:
 
     length = max(history.epochs for history in histories.values())
     layout = axes(
-        "epoch (for Newton, step)",
-        "train loss",
-        (-0.02 * length, 1.02 * length),
-        span,
-        type="log" if log else "linear",
+        "epoch (for Newton, step)", "train loss", (-0.02 * length, 1.02 * length), span, type="log" if log else "linear"
     )
     return [
         Chart(base.title, base.layout, base.still, lambda _: paths, heads),

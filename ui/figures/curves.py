@@ -153,9 +153,5 @@ def weights_chart(scene: Scene) -> Chart:
     layout["xaxis"] |= ticks([terms[j] for j in chosen])
     title = "Weights" + f" (the {len(chosen)} that matter most, of {len(terms):,})" * (len(terms) > len(chosen))
     return Chart(
-        f"{title} of class {scene.data.class_names[-1]}" if anchor.ndim == 2 else title,
-        layout,
-        still,
-        run,
-        now,
+        f"{title} of class {scene.data.class_names[-1]}" if anchor.ndim == 2 else title, layout, still, run, now
     )

@@ -5,22 +5,7 @@ import numpy as np
 from core.arrays import Array
 from core.metrics import Ranking, confusion_matrix, decide, ranking
 
-from .chart import (
-    GREY,
-    RUN,
-    TEST,
-    TRUTH,
-    WRONG,
-    Chart,
-    Trace,
-    area,
-    axes,
-    hover,
-    labels,
-    line,
-    markers,
-    ticks,
-)
+from .chart import GREY, RUN, TEST, TRUTH, WRONG, Chart, Trace, area, axes, hover, labels, line, markers, ticks
 from .scene import Scene
 
 UNIT = (-0.02, 1.02)
@@ -96,21 +81,13 @@ def ranking_charts(parts: dict[str, tuple[Ranking, Array]]) -> list[Chart]:
         rates, claimed = counts[:, 1] / counts.sum(axis=1), counts[:, 1].sum()
         roc += [
             curve(
-                ranked.false_positive_rate,
-                ranked.recall,
-                colour,
-                f"{name}, area {ranked.roc_area:.3f}",
-                **hover(name),
+                ranked.false_positive_rate, ranked.recall, colour, f"{name}, area {ranked.roc_area:.3f}", **hover(name)
             ),
             markers(rates[:1], rates[1:], colour, size=11),
         ]
         precision += [
             curve(
-                ranked.recall,
-                ranked.precision,
-                colour,
-                f"{name}, area {ranked.average_precision:.3f}",
-                **hover(name),
+                ranked.recall, ranked.precision, colour, f"{name}, area {ranked.average_precision:.3f}", **hover(name)
             ),
             markers(rates[1:], [counts[1, 1] / claimed if claimed else np.nan], colour, size=11),
         ]

@@ -53,10 +53,7 @@ def surface_of(history: History) -> Surface:
     start, key = history.scaled[0], anchor.tobytes() + history.scaled[0].tobytes()
     known = _latest.get(problem)
     if known is None or known[0] != key:
-        known = _latest[problem] = (
-            key,
-            _survey(problem, anchor, start, "the optimum" if exact else "the best so far"),
-        )
+        known = _latest[problem] = (key, _survey(problem, anchor, start, "the optimum" if exact else "the best so far"))
     return known[1]
 
 

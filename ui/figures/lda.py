@@ -77,24 +77,14 @@ def plane_of(scene: Scene) -> Plane:
         back, hidden = np.linalg.pinv(w)[:2] * spread, w.shape[1] > 2
         title = "A projection on the first two discriminants" + ". Rings mark the full model's mistakes" * hidden
         return Plane(
-            model.scalings_[:, :2],
-            back,
-            model.design_.centre,
-            np.ones(2),
-            ("discriminant 1", "discriminant 2"),
-            title,
+            model.scalings_[:, :2], back, model.design_.centre, np.ones(2), ("discriminant 1", "discriminant 2"), title
         )
     # With two classes: the plane that holds both Fisher's direction and the line between the means.
     E = np.linalg.qr(np.column_stack([w, (model.means_[1] - model.means_[0]) / spread]))[0]
     E *= np.sign(E[:, 0] @ w[:, 0]) or 1
     title = f"A projection of all {d:,} standardised columns on a plane"
     return Plane(
-        E / spread[:, None],
-        E.T * spread,
-        model.design_.centre,
-        np.ones(2),
-        ("Fisher's direction", "across it"),
-        title,
+        E / spread[:, None], E.T * spread, model.design_.centre, np.ones(2), ("Fisher's direction", "across it"), title
     )
 
 
@@ -224,14 +214,7 @@ def projection(scene: Scene) -> Chart:
         *(line(r[0], r[1], colour, label, 1.5, "dot") for label, colour, r in rivals),
     ]
     layout = axes(*plane.names, *spans, scaleanchor="x", scaleratio=float(plane.unit[0] / plane.unit[1]))
-    return Chart(
-        plane.title + scene.points.note,
-        layout,
-        still,
-        run,
-        under=True,
-        watch=("held",),
-    )
+    return Chart(plane.title + scene.points.note, layout, still, run, under=True, watch=("held",))
 
 
 def histograms(scene: Scene) -> Chart:
@@ -264,10 +247,7 @@ def criterion_curve(scene: Scene) -> Chart:
     angles = np.union1d(np.arange(181.0), list(shape.angles.values()))
     values = shape.criterion(angles)
     still = [line(angles, values, GREY, **hover())]
-    for key, label, colour in (
-        ("Fisher", "Fisher", INK),
-        *((key, key.lower(), colour) for key, _, colour in _RIVALS),
-    ):
+    for key, label, colour in (("Fisher", "Fisher", INK), *((key, key.lower(), colour) for key, _, colour in _RIVALS)):
         at = np.array([shape.angles[key]])
         still.append(markers(at, shape.criterion(at), colour, label, 9, "star" if key == "Fisher" else "diamond"))
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from scipy.special import expit
 
 from core.arrays import Array
+from core.lazy import lazy
 from core.metrics import log_odds
 
 from .chart import Span, Trace, area, class_colour, faded, line, pack
@@ -29,13 +30,28 @@ class Grid:
     def over(cls, x: Span, y: Span, rows: int = 57) -> "Grid":
         return cls(np.linspace(*x, 73), np.linspace(*y, rows))
 
+    @lazy
+    def mesh(self) -> Array:
+        return np.array(np.meshgrid(self.x, self.y))
+
     @property
     def points(self) -> Array:
-        return np.column_stack([np.tile(self.x, len(self.y)), np.repeat(self.y, len(self.x))])
+        return self.mesh.reshape(2, -1).T
 
-    def _contours(self, values: Array) -> ContourGenerator:
-        z = values.reshape(len(self.y), len(self.x))
-        return contour_generator(self.x, self.y, z, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
+    def _contours(self, values: Array) -> SerialContourGenerator:
+        # contourpy's own factory would spend longer on looking for masked values than on the contour.
+        x, y = self.mesh
+        return SerialContourGenerator(
+            x,
+            y,
+            values.reshape(x.shape),
+            np.zeros(x.shape, bool),
+            corner_mask=False,
+            quad_as_tri=False,
+            line_type=LineType.ChunkCombinedNan,
+            fill_type=FillType.ChunkCombinedOffset,
+            z_interp=ZInterp.Linear,
+        )
 
     def level(self, values: Array, at: float) -> Array:
         """(2, m): the lines on which the values equal `at`, with NaN between them."""
@@ -63,14 +79,7 @@ def shading(grid: Grid, scores: Array, threshold: float = 0.5) -> list[Trace]:
     p = expit(scores.reshape(len(grid.y), len(grid.x))[::2, ::2])
     lean = (p - threshold) / np.where(p > threshold, 1 - threshold, threshold)
     places = {"x0": grid.x[0], "dx": grid.x[2] - grid.x[0], "y0": grid.y[0], "dy": grid.y[2] - grid.y[0]}
-    look = {
-        "zmin": -100,
-        "zmax": 100,
-        "zsmooth": "fast",
-        "colorscale": TINT,
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
+    look = {"zmin": -100, "zmax": 100, "zsmooth": "fast", "colorscale": TINT, "showscale": False, "hoverinfo": "skip"}
     return [{"type": "heatmap", "z": pack(np.round(100 * lean), "i1"), **places, **look}]
 
 

@@ -56,8 +56,7 @@ def fitted_curve(scene: Scene) -> Chart:
         layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
         layout["xaxis"] |= {"constrain": "domain"}
     grid = np.linspace(
-        *x_span,
-        160 if max(s.settings["degree"] for s in (scene, *(o.scene for o in scene.overlays))) > 1 else 2,
+        *x_span, 160 if max(s.settings["degree"] for s in (scene, *(o.scene for o in scene.overlays))) > 1 else 2
     )
     keep = scene.unheld(x, y)
     still = _dots(x[keep], y[keep], points.tested[keep], size)
@@ -74,11 +73,7 @@ def fitted_curve(scene: Scene) -> Chart:
     def now(scene: Scene, epoch: int) -> list[Trace]:
         curve = within(scene.scores(grid[:, None], epoch), y_span)
         held = [] if scene.held is None else [markers(scene.held[:1], scene.held[1:2], POINT, size=size + 5)]
-        return [
-            *_residuals(scene, epoch, grid, curve, y_span, ratio),
-            line(grid, curve, RUN, "this run", 3.5),
-            *held,
-        ]
+        return [*_residuals(scene, epoch, grid, curve, y_span, ratio), line(grid, curve, RUN, "this run", 3.5), *held]
 
     return Chart(f"The data and the fit{points.note}", layout, still, run, now, under=True, watch=("held",))
 
@@ -163,8 +158,4 @@ def fitted_plane(scene: Scene) -> Chart:
         f"{axis}axis": {"title": {"text": plain(name)}}
         for axis, name in zip("xyz", (*scene.columns, scene.data.target.name), strict=True)
     }
-    return Chart(
-        f"The fit in 3-D; drag to turn it{points.note}",
-        {"scene": titles},
-        [surface, dots],
-    )
+    return Chart(f"The fit in 3-D; drag to turn it{points.note}", {"scene": titles}, [surface, dots])

@@ -102,10 +102,7 @@ class Scene:
         n, total = len(data.y_train), len(data.y_train) + len(data.y_test)
         rows = spread_out(total, most)
         train, test = rows[rows < n], rows[rows >= n] - n
-        X, y = (
-            np.vstack([data.X_train[train], data.X_test[test]]),
-            np.append(data.y_train[train], data.y_test[test]),
-        )
+        X, y = (np.vstack([data.X_train[train], data.X_test[test]]), np.append(data.y_train[train], data.y_test[test]))
         return Points(np.asarray(X), y, rows >= n, f" ({most:,} of {total:,} rows)" * (total > most))
 
     @lazy

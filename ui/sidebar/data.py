@@ -129,8 +129,7 @@ def _split_controls(visit: Visit, table: Rows, data: Dataset | None) -> None:
     if not separate:
         fraction = settings["test_fraction"]
         control(
-            "test_fraction",
-            value=(0.2 if data is None or len(data.y_test) else 0.0) if fraction is None else fraction,
+            "test_fraction", value=(0.2 if data is None or len(data.y_test) else 0.0) if fraction is None else fraction
         )
         if settings["split"] == "random" and fraction != 0:
             control("split_seed")

@@ -75,23 +75,14 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         if on_message:
             on_message(message)
 
-    data = {
-        **_folders(),
-        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}),
-    }
+    data = {**_folders(), "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content})}
     component = v2.component("stage", js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
 
 
 def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
     return [
-        {
-            "name": str(place),
-            "title": chart.title,
-            "key": chart.key,
-            "under": chart.under,
-            "pointer": chart.pointer,
-        }
+        {"name": str(place), "title": chart.title, "key": chart.key, "under": chart.under, "pointer": chart.pointer}
         | ({} if chart.key in have else {"layout": chart.layout, "still": chart.still})
         | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
         for place, chart in enumerate(charts)

@@ -20,6 +20,7 @@ def log_stops(low: float, high: float, whole: bool = False) -> tuple[float, ...]
     return tuple(sorted({round(v) if whole else v for v in values if low <= v <= high} | {low, high}))
 
 
+@lru_cache(maxsize=64)
 def even_stops(low: float, high: float, step: float) -> list[float]:
     return [rounded(value, 10) for value in np.round(np.arange(low, high + step / 2, step) / step) * step + 0.0]
 
@@ -31,14 +32,7 @@ def slider(name: str, value: float, stops: Sequence[float], **extra: Any) -> Jso
     """
     setting = SETTINGS[name]
     described = {"label": setting.label, "help": setting.help, "low": setting.low, "high": setting.high}
-    return {
-        "name": name,
-        "value": value,
-        "stops": list(stops),
-        "whole": setting.kind is int,
-        **described,
-        **extra,
-    }
+    return {"name": name, "value": value, "stops": list(stops), "whole": setting.kind is int, **described, **extra}
 
 
 def free_slider(name: str, label: str, value: float, stops: Sequence[float], hint: str) -> Json:

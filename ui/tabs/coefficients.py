@@ -132,10 +132,7 @@ def _matrices(scene: Scene) -> None:
             ["w = S_w⁻¹(μ₁ − μ₀)"] * scene.binary + axes,
         )
         _matrix(
-            "Separation",
-            np.column_stack([model.criterion_, model.explained_variance_ratio_]),
-            axes,
-            ["J", "share"],
+            "Separation", np.column_stack([model.criterion_, model.explained_variance_ratio_]), axes, ["J", "share"]
         )
         _matrix("S_w, within the classes", model.within_, names, names)
         _matrix("S_b, between the classes", model.between_, names, names)

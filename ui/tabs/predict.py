@@ -30,10 +30,7 @@ def predictions(scene: Scene, X: Array) -> pd.DataFrame:
         for name, p in zip(data.class_names, np.exp(log_probabilities(scores)).T, strict=True)
     }
     return pd.DataFrame(
-        {
-            f"predicted {data.target.name}": np.array(data.class_names)[decide(scores, scene.threshold)],
-            **chances,
-        }
+        {f"predicted {data.target.name}": np.array(data.class_names)[decide(scores, scene.threshold)], **chances}
     )
 
 

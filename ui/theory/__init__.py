@@ -40,10 +40,5 @@ def _demonstrate(part: str) -> None:
     sliders = [free_slider(knob.name, knob.label, values[knob.name], knob.stops, knob.hint) for knob in demo.knobs]
     stage.mount(
         part,
-        {
-            "sliders": sliders,
-            "charts": stage.charts_content(charts, message.have),
-            "readout": readout,
-            "height": 23,
-        },
+        {"sliders": sliders, "charts": stage.charts_content(charts, message.have), "readout": readout, "height": 23},
     )

@@ -10,20 +10,7 @@ from core import generate
 from core.arrays import Array
 from core.training.losses import CrossEntropy
 
-from ..figures.chart import (
-    CLASS_COLOURS,
-    GREY,
-    INK,
-    RUN,
-    TEST,
-    WRONG,
-    Chart,
-    Trace,
-    area,
-    axes,
-    line,
-    markers,
-)
+from ..figures.chart import CLASS_COLOURS, GREY, INK, RUN, TEST, WRONG, Chart, Trace, area, axes, line, markers
 from ..stage.controls import even_stops
 
 Drawn = tuple[list[Chart], list[list[str]]]
@@ -81,10 +68,7 @@ def least_squares(slope: float, spread: float) -> Drawn:
         curves,
         [line(slopes[:-1], errors[:-1], INK, "mean squared error", 2, "dash")],
     )
-    return [data, both], [
-        ["mean squared error", f"{errors[-1]:.3f}"],
-        ["−ln likelihood / n", f"{surprise[-1]:.3f}"],
-    ]
+    return [data, both], [["mean squared error", f"{errors[-1]:.3f}"], ["−ln likelihood / n", f"{surprise[-1]:.3f}"]]
 
 
 def sigmoid(gap: float, prior: float) -> Drawn:
@@ -185,14 +169,6 @@ DEMOS = {
     ),
     "convexity": Demo(
         convexity,
-        [
-            Knob(
-                "w",
-                "Weight w",
-                -6,
-                even_stops(-9, 9, 0.1),
-                "Far to the left, the model is confidently wrong.",
-            )
-        ],
+        [Knob("w", "Weight w", -6, even_stops(-9, 9, 0.1), "Far to the left, the model is confidently wrong.")],
     ),
 }
