@@ -30,8 +30,7 @@ def main() -> None:
         for epoch in (0, 1, 2, 4, 6, 9, 12, 16, 21, 28, 38, 55, 100):
             visitor.slider("Timeline").fill(str(epoch))
             shoot(1_500 if epoch == 100 else 180)
-    palette = frames[18][0].quantize(128)
-    first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture, _ in frames)
+    first, *rest = (picture.quantize(255, Image.Quantize.FASTOCTREE) for picture, _ in frames)
     first.save(
         ROOT / "docs" / "playground.gif", save_all=True, append_images=rest, duration=[ms for _, ms in frames], loop=0
     )

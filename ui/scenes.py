@@ -44,7 +44,7 @@ class IndicatorFit:
 def setting_text(name: str, value: object, joint: str = " ") -> str:
     """Such as "η 0.1"."""
     setting = SETTINGS[name]
-    text = setting.options[str(value)].lower() if setting.options else setting.text(value)
+    text = setting.options[str(value)] if setting.options else setting.text(value)
     return "another start" if name == "start" else f"{SHORT.get(name, setting.label.lower())}{joint}{text}"
 
 
