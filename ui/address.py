@@ -3,7 +3,7 @@
 import streamlit as st
 
 from . import links
-from .lessons import PAGES, catalogue
+from .lessons import PAGES, lesson_of
 from .visit import Visit
 
 LINKED = (*PAGES, "data", "compare")
@@ -15,7 +15,7 @@ def read(visit: Visit, page: str) -> None:
     arrived = page != visit.page
     if arrived:
         visit.notes, visit.carried = visit.carried, []
-        if (lesson := catalogue().lessons.get(visit.common.get("lesson") or "")) and lesson.page != page:
+        if (lesson := lesson_of(visit.common)) and lesson.page != page:
             visit.leave_lesson()
     visit.page, visit.model_page = page, page if page in PAGES else visit.model_page
     # While a change is on its way to the address, the browser may still report the older one.

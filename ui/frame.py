@@ -5,14 +5,14 @@ import streamlit as st
 from core import DataError
 
 from . import guidance, live, scenes, sidebar, widgets
-from .lessons import Lesson, Step, catalogue
+from .lessons import Lesson, Step, lesson_of
 from .views import VIEWS
 from .visit import Visit, current
 
 
 def model_page(page: str) -> None:
     visit = current()
-    lesson = catalogue().lessons.get(visit.settings()["lesson"] or "")
+    lesson = lesson_of(visit.settings())
     table = guidance.open_table(visit)
     data, fault = None, None
     if table is not None:

@@ -56,6 +56,10 @@ def catalogue() -> Catalogue:
     return Catalogue(lessons, faults)
 
 
+def lesson_of(settings: Settings) -> Lesson | None:
+    return catalogue().lessons.get(settings.get("lesson") or "")
+
+
 def _read(path: Path) -> Lesson:
     entry = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     if entry["page"] not in PAGES:

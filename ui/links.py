@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from .lessons import catalogue
+from .lessons import lesson_of
 from .setting import Settings
 from .settings import DEFAULTS, EXACT_SOLVER, MOST_PINS, PINNED, SETTINGS, checked
 from .sources import declared
@@ -15,7 +15,7 @@ Query = dict[str, list[str]]
 def defaults(chosen: Settings) -> dict[str, Any]:
     """The table's defaults, then what the data set declares, then what the lesson sets."""
     values = DEFAULTS | dict(declared(chosen["data"]))
-    if lesson := catalogue().lessons.get(chosen.get("lesson") or ""):
+    if lesson := lesson_of(chosen):
         same_data = lesson.settings["data"] == chosen["data"]
         values |= {name: v for name, v in lesson.settings.items() if same_data or SETTINGS[name].group != "data"}
     if values["target"] and chosen.get("target") not in (None, values["target"]):
@@ -51,7 +51,7 @@ def from_query(page: str, query: Mapping[str, list[str]]) -> tuple[dict[str, Any
 def from_values(page: str, values: Settings, pins: Iterable[Settings]) -> tuple[dict[str, Any], list[str]]:
     chosen, notes = _for_page(page, values)
     if "lesson" in chosen:
-        lesson = catalogue().lessons.get(chosen["lesson"])
+        lesson = lesson_of(chosen)
         if lesson is None or lesson.page != page:
             notes.append(f"This page has no lesson “{chosen.pop('lesson')}”, so it opened as usual.")
         else:

@@ -16,7 +16,7 @@ from .drawing import can_edit
 from .figures import curves, readouts
 from .figures.chart import Chart
 from .figures.scene import Scene
-from .lessons import catalogue
+from .lessons import lesson_of
 from .stage import Json, Message
 from .views import VIEWS, Cast
 from .visit import Screen, Visit, current
@@ -115,7 +115,7 @@ def _with_model(visit: Visit, page: str, work: scenes.Work, message: Message, se
     scene = VIEWS[page].adjust(work.scene)
     cast = VIEWS[page].cast(scene)
     charts = _charts(visit, cast, scene, settle)
-    lesson = catalogue().lessons.get(scene.settings["lesson"] or "")
+    lesson = lesson_of(scene.settings)
     tools = (
         editing.tool_switches(visit, scene.data, page != "linear")
         if page != "lda" or scene.settings["degree"] == 1

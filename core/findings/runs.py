@@ -12,7 +12,7 @@ from ..training.losses import Kind
 from ..training.plan import Plan
 from ..training.problem import Optimum, Problem
 from ..training.trainer import epoch_work, run
-from ..words import figure
+from ..words import figure, rounded
 from . import columns, descent, fits
 from .finding import Finding
 
@@ -145,7 +145,7 @@ def _penalty(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
         tamed = problem.penalised(l2)
         # The penalty steepens the loss, so a rate that was safe may no longer be.
         slower = plan.solver in ("descent", "momentum") and plan.eta * (problem.curvature + 2 * l2) > 1.9
-        change = {"eta": float(f"{min(plan.eta, 1 / tamed.curvature):.2g}")} if slower else {}
+        change = {"eta": rounded(min(plan.eta, 1 / tamed.curvature))} if slower else {}
         trial = run(tamed, replace(plan, eta=change.get("eta", plan.eta)))
         worse = trial.test_loss[-1] >= history.test_loss[-1]
         outcomes.append(

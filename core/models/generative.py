@@ -139,13 +139,12 @@ class GenerativeModel(Classifier):
 
     def _in_user_units(self, scatter: Array) -> Array:
         """A matrix over the columns of Z, as one over the columns of X."""
-        unit = np.where(np.isinf(self.design_.unit), 0.0, self.design_.unit)
+        unit = self.design_.finite_unit
         return np.asarray(scatter[..., 1:, 1:] * unit * unit[:, None])
 
     @property
     def means_(self) -> Array:
-        unit = np.where(np.isinf(self.design_.unit), 0.0, self.design_.unit)
-        return np.asarray(self.groups_.means[:, 1:] * unit + self.design_.centre)
+        return np.asarray(self.groups_.means[:, 1:] * self.design_.finite_unit + self.design_.centre)
 
     def _user_weights(self) -> Array:
         if self.weights_ is None:

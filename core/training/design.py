@@ -87,8 +87,13 @@ class Design:
         weights = user.astype(np.float64)
         if self.first:
             weights[..., 0] += user[..., 1:] @ self.centre
-        weights[..., self.first :] *= np.where(np.isinf(self.unit), 0.0, self.unit)
+        weights[..., self.first :] *= self.finite_unit
         return weights
+
+    @property
+    def finite_unit(self) -> Array:
+        """`unit` for multiplying by: 0 for a constant column, whose unit is infinite."""
+        return np.where(np.isinf(self.unit), 0.0, self.unit)
 
     @property
     def names(self) -> list[str]:

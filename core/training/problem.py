@@ -67,6 +67,13 @@ class Problem:
         axes = tuple(range(-len(self.shape), 0))
         return np.asarray(self.l2 * np.square(weights[..., self.design.first :]).sum(axis=axes))
 
+    @property
+    def shrink(self) -> Array:
+        """The penalty's curvature for each column of Z: 2·l2, and 0 for the intercept."""
+        shrink = np.full(self.shape[-1], 2.0 * self.l2)
+        shrink[: self.design.first] = 0
+        return shrink
+
     def objective(self, weights: Array) -> float:
         return float(self.loss.rows(weights @ self.Z.T, self.y).mean() + self.penalty(weights))
 
@@ -101,9 +108,7 @@ class Problem:
 
     @lazy
     def _penalised_curvature(self) -> float:
-        bends = np.full(self.shape[-1], 2 * self.l2)
-        bends[: self.design.first] = 0
-        return float(np.linalg.eigvalsh(self.loss.curvature * self.design.gram + np.diag(bends))[-1])
+        return float(np.linalg.eigvalsh(self.loss.curvature * self.design.gram + np.diag(self.shrink))[-1])
 
     @lazy
     def ridge(self) -> Array:

@@ -51,8 +51,7 @@ def _descend(problem: Problem, plan: Plan, history: History) -> Iterator[int]:
         history.steps_per_epoch = batches
     state = np.zeros((3, problem.size // p, p))
     state[0] = plan.start
-    shrink = np.full(p, 2.0 * problem.l2)
-    shrink[: problem.design.first] = 0
+    shrink = problem.shrink
     y = (problem.y.argmax(axis=0) if problem.loss.kind == Kind.SOFTMAX else problem.y).astype(np.float64)
     shuffler = _shuffler(plan.seed) if plan.shuffle and batches > 1 else None
     loss, rule = int(problem.loss.kind), int(Rule[plan.solver.upper()])
