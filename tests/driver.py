@@ -16,6 +16,31 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 STAGE = ".st-key-stage .lp-stage"
+# Streamlit shows no sign of a request until the server has begun on it, so its socket is watched.
+WATCH_REQUESTS = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (message) {
+        if (this.url.endsWith('/_stcore/stream')) {
+            window.unanswered = true;
+            this.onmessage = this.onclose = () => (window.unanswered = false);
+        }
+        send.call(this, message);
+    };
+}"""
+# A skeleton stands for a widget whose code is still loading, and a chip for an upload that is not yet read.
+# The quiet must outlast a widget's own wait before it reports, in frames too, in case the browser stalls.
+SETTLED = """() => {
+    const has = (selector) => document.querySelector(selector);
+    const calm = !window.unanswered
+        && has('[data-testid=stApp][data-test-script-state=notRunning]')
+        && has('[data-testid=stMain] h1, [data-testid=stException]')
+        && !has('[data-testid=stSkeleton], [data-testid=stFileChip]')
+        && !has('.stBidiComponent:not(.st-key-ticket *, :has(.lp-stage))')
+        && !has('.lp-stage[data-settled=false], .lp-hero:not([data-settled])');
+    const quiet = (window.quiet = calm && (window.quiet || { since: performance.now(), frames: 0 }));
+    if (!calm || ++quiet.frames < 10 || performance.now() - quiet.since < 350) return false;
+    return !(window.quiet = null);
+}"""
 expect.set_options(timeout=20_000)
 
 
@@ -79,6 +104,7 @@ class Visitor:
     def __init__(self, browser, url, size=(1366, 768), **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.page, self.url, self.errors = self.context.new_page(), url, []
+        self.page.add_init_script(WATCH_REQUESTS)
         self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.stage = self.page.locator(STAGE)
@@ -87,20 +113,13 @@ class Visitor:
         self.page.goto(self.url + path)
         return self.settle()
 
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
     def settle(self):
         """Wait until Python has nothing more to do, and all that it sent has been drawn."""
-        self.page.wait_for_function(
-            """() => {
-                const calm = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
-                    && document.querySelector('[data-testid=stMain] h1, [data-testid=stException]')
-                    && [...document.querySelectorAll('.stBidiComponent')].every((c) => c.querySelector('.lp-stage'))
-                    && !document.querySelector('.lp-stage[data-settled=false], .lp-hero:not([data-settled])');
-                window.calmSince = calm ? window.calmSince || performance.now() : 0;
-                if (!calm || performance.now() - window.calmSince < 350) return false;
-                return !(window.calmSince = 0);
-            }""",
-            timeout=60_000,
-        )
+        self.page.wait_for_function(SETTLED, timeout=120_000)
         return self
 
     @property
@@ -148,7 +167,6 @@ class Visitor:
         self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]").set_input_files(
             file
         )
-        expect(self.page.get_by_test_id("stFileChip")).to_have_count(0, timeout=120_000)
         return self.settle()
 
     def download(self, name):
