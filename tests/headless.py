@@ -37,7 +37,8 @@ class App:
 
     @property
     def stages(self):
-        return [json.loads(json.loads(part.proto.json)["content"]) for part in self.at.get("bidi_component")]
+        parts = [part.proto for part in self.at.get("bidi_component")]
+        return [json.loads(json.loads(part.json)["content"]) for part in parts if part.component_name == "stage"]
 
     @property
     def stage(self):

@@ -1,5 +1,7 @@
 """Keeping the browser's address and the visitor's settings in step."""
 
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from . import links
@@ -7,6 +9,12 @@ from .lessons import PAGES, lesson_of
 from .visit import Visit
 
 LINKED = (*PAGES, "data", "compare")
+# The link that a visitor came by is respelt in place. Streamlit would add a step, and Back would not leave the page.
+RESPELL = """<script>{
+  const address = new URL(location.href);
+  address.search = "%s";
+  if (history.state === null) history.replaceState(null, "", address);  // Streamlit's own steps have a state
+}</script>"""
 
 
 def read(visit: Visit, page: str) -> None:
@@ -30,5 +38,8 @@ def write(visit: Visit) -> None:
     """Each write is one step of the browser's history, so a drag writes once, when it ends."""
     query = links.to_query(visit.settings()) if visit.page in LINKED else {}
     if query != {name: st.query_params.get_all(name) for name in st.query_params}:
-        st.query_params.from_dict(query)
+        if visit.address is None:
+            st.html(RESPELL % urlencode(query, doseq=True), unsafe_allow_javascript=True)
+        else:
+            st.query_params.from_dict(query)
     visit.address, visit.changed = (visit.page, query), False

@@ -29,7 +29,7 @@ def _inline(tag: str, name: str) -> str:
 def show(pages: Sequence[StreamlitPage]) -> None:
     # Imported here, so that the server is answering while NumPy and pandas load.
     with _loading:
-        from . import address, visit, widgets
+        from . import address, reloads, visit, widgets
 
     page = st.navigation(list(pages), position="top")
     st.set_page_config(f"{page.title} · Linear Playground", layout="wide")
@@ -39,14 +39,16 @@ def show(pages: Sequence[StreamlitPage]) -> None:
         address.read(visitor, page.url_path)
     presenting = visitor.settings()["present"]
     st.html(_inline("style", "page.css") + _inline("style", "present.css") * presenting)
-    with st.container(key="script"):
+    with (scripts := st.container(key="script")):
         st.html(_inline("script", "history.js"), unsafe_allow_javascript=True)
+        reloads.bridge(visitor)
     with st.container(key="present"):
         widgets.control("present")
     for note in visitor.notes:
         widgets.say(note, "warning")
     page.run()
-    address.write(visitor)
+    with scripts:
+        address.write(visitor)
 
 
 def _warm_up() -> None:

@@ -116,3 +116,38 @@ def test_a_link_and_a_saved_experiment_survive_a_restart(browser):
         for visitor in (linked, saver, fresh, opener):
             visitor.check()
             visitor.context.close()
+
+
+def test_a_link_to_an_upload_explains_itself_when_the_widgets_load_slowly(visitor):
+    visitor.page.route("**/static/js/Html.*.js", lambda route: (visitor.page.wait_for_timeout(3_000), route.fallback()))
+    assert "not in it" in visitor.open("/linear?data=upload").text
+    assert visitor.upload(file("flats.txt", TYPED), "Your table").equation.startswith("ŷ")
+
+
+def test_an_upload_survives_reloads_and_a_lesson_but_another_tab_does_not_get_it(visitor):
+    visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
+    expected, link = visitor.stage.inner_text(), visitor.page.url
+    assert visitor.reload().reload().stage.inner_text() == expected
+    visitor.open("/linear?lesson=batches").page.go_back()
+    assert visitor.settle().stage.inner_text() == expected
+    other = visitor.context.new_page()
+    other.goto(link)
+    expect(other.get_by_text("not in it")).to_be_visible()
+
+
+def test_a_duplicated_tab_has_the_upload_and_leaves_the_first_its_own(visitor):
+    equation = visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").equation
+    with visitor.page.expect_popup() as popup:
+        visitor.page.evaluate("void open(location.href)")
+    expect(popup.value.locator(".lp-equation").first).to_have_text(equation)
+    popup.value.close()
+    assert visitor.go("Data").go("Linear regression").equation == equation
+
+
+def test_a_drawing_survives_a_reload_with_its_undo(visitor):
+    before = visitor.open("/gaussian?data=watermelon").click("Edit points").click("+ yes").equation
+    visitor.page.mouse.click(*visitor.place(0.3, 0.1))
+    after = visitor.settle().equation
+    assert visitor.reload().equation == after != before
+    assert "not part of a link" not in visitor.text
+    assert visitor.click("Undo").equation == before

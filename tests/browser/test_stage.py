@@ -39,6 +39,22 @@ def test_back_undoes_a_page_switch_in_one_step(visitor):
     assert visitor.equation.startswith("ŷ")
 
 
+@pytest.mark.parametrize(
+    ("link", "respelt"),
+    [
+        ("/linear?lesson=batches", "/linear?data=line&lesson=batches"),
+        ("/logistic", "/logistic?data=stretched"),
+        ("/linear?eta=0.010&data=line&epochs=many", "/linear?data=line&eta=0.01"),
+    ],
+)
+def test_a_link_is_one_step_of_the_history_however_it_is_spelt(visitor, link, respelt):
+    equation = visitor.open("/lessons").open(link).equation
+    visitor.type(ETA, 0.002).page.go_back()
+    assert (visitor.settle().page.url, visitor.equation) == (visitor.url + respelt, equation)
+    visitor.page.go_back()
+    assert visitor.page.url == f"{visitor.url}/lessons"
+
+
 def test_a_folded_setting_changes_the_run_and_stays_in_view(visitor):
     visitor.open("/linear").page.get_by_text("More model settings").click()
     visitor.page.get_by_text("Fit an intercept").click()
@@ -179,8 +195,7 @@ def test_marks_moved_in_place_match_those_drawn_afresh(visitor):
     for link in ("/linear?data=line", "/logistic?data=wine", "/logistic?data=blobs&dimensions=3"):
         visitor.open(link).type(ETA, 0.001).type(ETA, 0.02)
         moved = shapes()
-        visitor.page.reload()
-        visitor.settle()
+        visitor.reload()
         assert shapes() == moved
 
 
