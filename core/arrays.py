@@ -1,6 +1,6 @@
 """Turning what callers pass into checked arrays, and walking through large ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from .errors import DataError
 
 Array = NDArray[Any]
 Features = ArrayLike | pd.DataFrame
+ALL = slice(None)
+CACHED = 2**15  # numbers in a block that is worked on several times, and so must stay in the nearest cache
 
 
 class NamedMatrix(np.ndarray[Any, Any]):
@@ -37,10 +39,17 @@ def column_names(X: Features) -> list[str] | None:
     return list(X.feature_names) if isinstance(X, NamedMatrix) and X.feature_names else None
 
 
+def stored_types(values: Features) -> list[Any]:
+    """The dtypes of a table's columns, or of an array. A plain list has none."""
+    if isinstance(values, pd.DataFrame):
+        return list(values.dtypes)
+    stored = getattr(values, "dtype", None)
+    return [stored] if hasattr(stored, "kind") else []
+
+
 def as_numbers(values: Features, name: str) -> Array:
     """Finite float64 numbers, copied only where the type differs."""
-    kinds = values.dtypes if isinstance(values, pd.DataFrame) else [getattr(values, "dtype", None)]
-    if any(getattr(kind, "kind", "") in ("M", "m", "c") for kind in kinds):
+    if any(stored.kind in "Mmc" for stored in stored_types(values)):
         raise DataError(f"{name} must hold real numbers only. prepare() turns dates into elapsed days.")
     try:
         numbers = np.asarray(values, dtype=np.float64)
@@ -88,6 +97,10 @@ def as_column(y: ArrayLike, rows: int) -> Array:
 
 def find_classes(labels: Array) -> tuple[Array, Array]:
     """The sorted classes, and each row's place among them."""
+    if labels.dtype.kind == "i" and 0 < np.bitwise_or.reduce(labels) < 256:  # perhaps 0 to K − 1, as prepare() gives
+        counts = np.bincount(labels)
+        if counts.all():
+            return np.arange(len(counts), dtype=labels.dtype), labels.astype(np.intp)
     if labels.dtype.kind in "fO" and pd.isna(labels).any():
         raise DataError("y holds missing (NaN) labels. Leave those rows out; prepare() does.")
     try:
@@ -112,10 +125,19 @@ def class_codes(labels: Array, classes: Array) -> Array:
     return codes
 
 
-def blocks(rows: int, width: int, cells: int = 2**17) -> Iterator[slice]:
+def blocks(rows: int, width: int, cells: int = 2**17) -> list[slice]:
     """Runs of rows small enough to stay in the processor's cache."""
+    if 0 < rows * width <= cells:
+        return [ALL]
     size = max(1, cells // max(width, 1))
-    return (slice(first, first + size) for first in range(0, rows, size))
+    return [slice(first, first + size) for first in range(0, rows, size)]
+
+
+def weighted_sum(weights: Array, rows: Array) -> Array:
+    """weights @ rows. BLAS takes longer over a tall, narrow matrix whole than in blocks."""
+    if len(rows) < 20_000 or rows.shape[1] > 64:
+        return np.asarray(weights @ rows)
+    return np.asarray(sum(weights[..., some] @ rows[some] for some in blocks(*rows.shape)))
 
 
 def spread_out(rows: int, most: int) -> Array:

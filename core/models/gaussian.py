@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, as_numbers, blocks
 from ..errors import DataError, check_choice
-from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, shrunk, whitener
+from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, firm_whitener, shrunk, whitener
 
 COVARIANCES = ("shared", "per_class", "diagonal")
 # Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled
@@ -44,23 +44,14 @@ class GaussianClassifier(GenerativeModel):
         pooled = scatters.sum(axis=0) / self._pooled_divisor
         self._whiteners, self._log_volumes = [], []
         for scatter, divisor in zip(scatters, self._divisors, strict=True):
-            variances, axes = np.linalg.eigh(shrunk(scatter / divisor, self.shrinkage))
-            flat = variances < FLOOR
-            W = axes / np.sqrt(np.maximum(variances, FLOOR))
-            if flat.any():
-                W[:, flat] = axes[:, flat] @ whitener(BORROWED * axes[:, flat].T @ pooled @ axes[:, flat])
+            W, log_volume = _class_whitener(shrunk(scatter / divisor, self.shrinkage), pooled)
             self._whiteners.append(directions @ W)
-            self._log_volumes.append(-np.log((W**2).sum(axis=0)).sum() / 2)  # ½ ln |Σ_k|
+            self._log_volumes.append(log_volume)
 
     def _diagonal(self, groups: Grouping) -> None:
         """A variance for each class and column, and no covariances."""
-        Z, members = groups.design.Z, np.eye(len(groups.counts))
-        self._squares = np.zeros(groups.means.shape)
-        for rows in blocks(len(Z), Z.shape[1], 2**15):
-            codes = groups.codes[rows]
-            self._squares += members[:, codes] @ (Z[rows] - groups.means[codes]) ** 2
-        variances = self._squares / self._divisors[:, None]
-        borrowed = np.maximum(BORROWED * self._squares.sum(axis=0) / self._pooled_divisor, FLOOR)
+        variances = groups.squares / self._divisors[:, None]
+        borrowed = np.maximum(BORROWED * groups.squares.sum(axis=0) / self._pooled_divisor, FLOOR)
         spreads = np.sqrt(np.where(variances < FLOOR, borrowed, variances))
         self._whiteners, self._log_volumes = list(1 / spreads), list(np.log(spreads).sum(axis=1))
 
@@ -83,8 +74,20 @@ class GaussianClassifier(GenerativeModel):
         elif self.covariance == "per_class":
             covariance = self.groups_.scatters / self._divisors[:, None, None]
         else:
-            covariance = np.array([np.diag(row) for row in self._squares / self._divisors[:, None]])
+            covariance = np.array([np.diag(row) for row in self.groups_.squares / self._divisors[:, None]])
         return self._in_user_units(shrunk(covariance, self.shrinkage))
+
+
+def _class_whitener(covariance: Array, pooled: Array) -> tuple[Array, float]:
+    """W with WᵀΣ_kW = I, and ½ ln |Σ_k|."""
+    if (W := firm_whitener(covariance)) is not None:
+        return W, -np.log(W.diagonal()).sum()
+    variances, axes = np.linalg.eigh(covariance)
+    flat = variances < FLOOR
+    W = axes / np.sqrt(np.maximum(variances, FLOOR))
+    if flat.any():
+        W[:, flat] = axes[:, flat] @ whitener(BORROWED * axes[:, flat].T @ pooled @ axes[:, flat])
+    return W, -np.linalg.slogdet(W)[1]
 
 
 def _checked_priors(priors: ArrayLike, classes: int) -> Array:

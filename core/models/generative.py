@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Features, as_column, class_codes, find_classes
+from ..arrays import CACHED, Array, Features, as_column, blocks, class_codes, find_classes
 from ..errors import check_number
 from ..findings.finding import Finding
 from ..findings.fits import classifier_findings
 from ..lazy import lazy
+from ..training.cholesky import triangular_whitener
 from ..training.design import Design
 from .base import Classifier, Validation
 
@@ -41,9 +42,23 @@ class Grouping:
         return self.means_of(self.design.Z)
 
     def means_of(self, columns: Array) -> Array:
-        members = (self.codes == np.arange(len(self.counts))[:, None]) / self.counts[:, None]
-        means: Array = members @ columns
-        return means
+        sums = sum(self._members(rows) @ columns[rows] for rows in blocks(*columns.shape))
+        return np.asarray(sums / self.counts[:, None])
+
+    def _members(self, rows: slice) -> Array:
+        """(K, rows): 1 where the row is of the class, and 0 elsewhere."""
+        return np.asarray(self.codes[rows] == np.arange(len(self.counts))[:, None], dtype=np.float64)
+
+    @lazy
+    def squares(self) -> Array:
+        """(K, p): each class's Σ(z − μ)², as Σz² − nμ². Z is standardised, so the digits lost are far below FLOOR."""
+        Z, (sums, squares) = self.design.Z, np.zeros((2, len(self.counts), self.design.Z.shape[1]))
+        for rows in blocks(len(Z), Z.shape[1], CACHED):
+            members = self._members(rows)
+            sums += members @ Z[rows]
+            squares += members @ np.square(Z[rows])
+        means = vars(self).setdefault("means", sums / self.counts[:, None])  # which saves them a pass of their own
+        return np.asarray(np.maximum(squares - sums * means, 0))
 
     @lazy
     def scatters(self) -> Array:
@@ -86,8 +101,16 @@ def shrunk(covariance: Array, shrinkage: float) -> Array:
     return covariance * (1 - shrinkage * (1 - np.eye(covariance.shape[-1]))) if shrinkage else covariance
 
 
+def firm_whitener(covariance: Array) -> Array | None:
+    """The quick, triangular `whitener`, where no variance is near the floor: ‖W‖² is the sum of their reciprocals."""
+    W = triangular_whitener(covariance)
+    return W if W is not None and np.vdot(W, W) * FLOOR < 1 else None
+
+
 def whitener(covariance: Array) -> Array:
     """W with WᵀΣW = I, so that (x − μ)ᵀΣ⁻¹(x − μ) = ‖(x − μ)W‖²."""
+    if (W := firm_whitener(covariance)) is not None:
+        return W
     variances, axes = np.linalg.eigh(covariance)
     return np.asarray(axes / np.sqrt(np.maximum(variances, FLOOR)))
 

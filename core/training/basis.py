@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from .cholesky import triangular_whitener
 
 # Forming ZᵀZ squares the condition number. Below this eigenvalue ratio it has lost too many digits.
 GRAM_LIMIT = 1e-6
@@ -23,13 +24,26 @@ class Basis:
     whiten: Array
     redundant: Array  # for each column of Z: can other terms stand in for it?
     constant: Array  # for each column of Z: does it carry nothing at all?
-    condition: float
+    condition: float  # the widest direction's spread over the narrowest's, or a bound on that
 
 
 def find_basis(Z: Array, gram: Array | None, first: int, offset: Array, precision: float) -> Basis:
     """`offset` is what centring took from each column, and `precision` how finely X was stored."""
-    quick = None if gram is None else _from_gram(Z, gram, first, offset, precision)
+    quick = None if gram is None else _from_cholesky(Z, gram) or _from_gram(Z, gram, first, offset, precision)
     return quick or _from_svd(Z, first, offset, precision)
+
+
+def _from_cholesky(Z: Array, gram: Array) -> Basis | None:
+    """The fastest way, for a few columns of which none is near the others. None for any other design."""
+    T, p = triangular_whitener(gram), len(gram)
+    if T is None:
+        return None
+    # Each term is a column's variance inflation. With p, their sum bounds the squared condition number.
+    inflation = float((gram.diagonal() @ (T * T)).sum())
+    if not inflation < 1e3:
+        return None
+    sound = np.zeros(p, dtype=bool)
+    return Basis(T, Z, T, sound, sound, (p * inflation) ** 0.5)
 
 
 def _noise(directions: Array, size: Array, precision: float) -> Array:
@@ -38,7 +52,7 @@ def _noise(directions: Array, size: Array, precision: float) -> Array:
 
 
 def _from_gram(Z: Array, gram: Array, first: int, offset: Array, precision: float) -> Basis | None:
-    """The fast way, or None where it cannot be trusted."""
+    """From the eigenvectors of ZᵀZ, which find redundant columns, or None where they cannot be trusted."""
     mean = gram[0, 1:] if first else np.zeros(len(gram))
     covariance = gram[first:, first:] - mean[:, None] * mean
     squares = gram.diagonal()[first:]

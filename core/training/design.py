@@ -1,15 +1,28 @@
 """The design matrix Z: the columns of X, scaled, behind a column of ones for the intercept."""
 
 import numpy as np
-import pandas as pd
 
-from ..arrays import Array, Features, as_matrix, blocks, column_names
+from ..arrays import CACHED, Array, Features, as_matrix, blocks, column_names, stored_types, weighted_sum
 from ..errors import DataError, check_choice
 from ..lazy import lazy
 from .basis import Basis, find_basis
 
 SCALES = ("standard", "max", "none")
 EPSILON = float(np.finfo(np.float64).eps)
+FLOAT32 = np.dtype(np.float32)
+
+
+def _spread(X: Array, centre: Array) -> Array:
+    """Each column's root mean square about its centre. A constant's is infinite, so that it scales to zero."""
+    squares = np.einsum("ij,ij->j", X, X) / len(X)
+    variance = squares - centre**2
+    # That difference loses the digits of a column far from zero, so such columns are centred first.
+    if len(far := (variance <= 0.01 * squares).nonzero()[0]):
+        variance[far] = sum(((X[rows, far] - centre[far]) ** 2).sum(axis=0) for rows in blocks(*X.shape)) / len(X)
+        for j in far[variance[far] <= (1e-9 * centre[far]) ** 2]:
+            if not variance[j] or np.ptp(X[:, j]) <= 4 * EPSILON * abs(centre[j]):
+                variance[j] = np.inf
+    return np.asarray(np.sqrt(variance))
 
 
 class Design:
@@ -18,39 +31,32 @@ class Design:
     def __init__(self, X: Features, scale: str = "standard", intercept: bool = True) -> None:
         check_choice("scale", scale, SCALES)
         self.given_names = column_names(X)
-        types = X.dtypes if isinstance(X, pd.DataFrame) else [getattr(X, "dtype", None)]
         # How finely the input was stored: columns that agree to within this are copies.
-        self.precision = 1.2e-7 if any(kind == np.float32 for kind in types) else 4 * EPSILON
+        self.precision = 1.2e-7 if FLOAT32 in stored_types(X) else 4 * EPSILON
         X = as_matrix(X)
         n, d = X.shape
         if n < 2:
             raise DataError(f"A model needs at least two rows, but X has {n}. Add more rows.")
         self.scale = scale
         self.first = int(intercept)  # the place of the first weight that is not the intercept
-        self.centre = np.ones(n) @ X / n if scale == "standard" and intercept else np.zeros(d)
-        self.Z, squares = self._centred(X)
+        self.centre = weighted_sum(np.ones(n), X) / n if scale == "standard" and intercept else np.zeros(d)
         if scale == "standard":
-            self.unit = np.sqrt(squares / n)
-            for j in (self.unit <= 1e-9 * np.abs(self.centre)).nonzero()[0]:
-                if not self.unit[j] or np.ptp(X[:, j]) <= 4 * EPSILON * abs(self.centre[j]):
-                    # A constant column: dividing by its spread would magnify rounding errors.
-                    self.unit[j] = np.inf
+            self.unit = _spread(X, self.centre)
         else:
             self.unit = np.full(d, max(X.max(), -X.min()) or 1.0 if scale == "max" else 1.0)
-        self._divide(self.Z)
+        self.Z = self._scaled(X)
 
-    def _centred(self, X: Array) -> tuple[Array, Array]:
-        """[1, X − centre], and each centred column's sum of squares, taken while its rows are in the cache."""
-        Z, squares = np.empty((len(X), self.first + X.shape[1])), np.zeros(X.shape[1])
-        for rows in blocks(len(Z), Z.shape[1], 2**15):
-            Z[rows, : self.first] = 1.0
-            centred = np.subtract(X[rows], self.centre, out=Z[rows, self.first :])
-            squares += np.einsum("ij,ij->j", centred, centred)
-        return Z, squares
-
-    def _divide(self, Z: Array) -> Array:
-        if self.scale != "none":
-            Z *= np.concatenate([[1.0] * self.first, 1 / self.unit])
+    def _scaled(self, X: Array) -> Array:
+        first, Z = self.first, np.empty((len(X), self.first + X.shape[1]))
+        # NumPy is slow to repeat one short row, so for large data the row is written out for a whole block.
+        size = max(1, CACHED // Z.shape[1])
+        shift, factor = np.zeros((2, size if len(Z) > size else 1, Z.shape[1]))
+        shift[:, first:], factor[:, :first], factor[:, first:] = self.centre, 1.0, 1 / self.unit
+        for rows in blocks(len(Z), Z.shape[1], CACHED):
+            block = Z[rows]
+            block[:, :first], block[:, first:] = 1.0, X[rows]
+            block -= shift[: len(block)]
+            block *= factor[: len(block)]
         return Z
 
     def _arranged(self, X: Features) -> Features:
@@ -64,7 +70,7 @@ class Design:
 
     def transform(self, X: Features) -> Array:
         """New rows, scaled as the training rows were."""
-        return self._divide(self._centred(as_matrix(self._arranged(X), len(self.unit)))[0])
+        return self._scaled(as_matrix(self._arranged(X), len(self.unit)))
 
     def scores(self, weights: Array, X: Features) -> Array:
         """w·z for new rows. Centring first keeps the digits of a column with a large offset."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, weighted_sum
 from .problem import Problem
 
 
@@ -14,7 +14,7 @@ def least_squares(problem: Problem) -> Array:
     basis, y = problem.design.basis, problem.y
 
     def solve(residuals: Array, u: Array | None = None) -> Array:
-        pull: Array = residuals @ basis.columns @ basis.whiten / problem.n
+        pull: Array = weighted_sum(residuals, basis.columns) @ basis.whiten / problem.n
         if not problem.l2:
             return pull
         shrink = problem.ridge / 2

@@ -70,8 +70,7 @@ class CrossEntropy:
 
     def rows(self, scores: Array, y: Array) -> Array:
         """−ln p(y) = ln(1 + e^−|s|), plus |s| for a row on the wrong side. Written so, it never overflows."""
-        size = np.abs(scores)
-        return np.asarray(np.log(1 + np.exp(-size)) + (size / 2 + (0.5 - y) * scores))
+        return np.asarray(np.log(1 + np.exp(-np.abs(scores))) + (np.maximum(scores, 0) - y * scores))
 
     def slope(self, scores: Array, y: Array) -> Array:
         """σ(s) − y."""
@@ -80,7 +79,7 @@ class CrossEntropy:
     def hessian(self, Z: Array, scores: Array, ignore: float = 0.0) -> Array:
         """Zᵀ diag(p(1 − p)) Z / n."""
         p = expit(-np.abs(scores))  # the smaller of the two probabilities, which keeps its digits
-        return weighted_gram(Z, p * (1 - p) * (p >= ignore))
+        return weighted_gram(Z, p * (1 - p) * (p >= ignore) if ignore else p * (1 - p))
 
     def skill(self, scores: Array, y: Array) -> Array:
         return np.asarray(((scores > 0) == (y > 0)).mean(axis=-1))
@@ -131,8 +130,8 @@ def log_softmax(scores: Array) -> Array:
 def weighted_gram(Z: Array, weights: Array) -> Array:
     """Zᵀ diag(weights) Z / n. Written as BᵀB, it takes half the work of a general product."""
     n, p = Z.shape
-    roots, total = np.sqrt(weights / n), np.zeros((p, p))
+    roots, total = np.sqrt(weights), np.zeros((p, p))
     for rows in blocks(n, p, max(2**16, 2048 * p)):
         B = Z[rows] * roots[rows, None]
         total += B.T @ B
-    return total
+    return np.asarray(total / n)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import log
 
 import numpy as np
 
-from ..arrays import Array, blocks
+from ..arrays import ALL, Array, blocks, weighted_sum
+from ..lazy import lazy
+from .cholesky import solve
 from .losses import Kind
-from .problem import ALL, Problem
+from .problem import Problem
 
 MOST_STEPS = 200
 MOST_PARAMETERS = 2_000  # past this, a Hessian costs more than the steps it saves
@@ -22,11 +25,13 @@ class Point:
         self.problem, self.u, self.rows, self.basis = problem, u, rows, problem.design.basis
         self.columns, self.y = self.basis.columns[rows], problem.y[..., rows]
         self.scores = self.scores_of(u) if scores is None else scores
-        losses = problem.loss.rows
-        total = sum(losses(self.scores[..., some], self.y[..., some]).sum() for some in blocks(len(self.columns), 8))
-        self.value = float(total) / len(self.columns)
-        if problem.l2:
-            self.value += float(np.vdot(u, u @ problem.ridge)) / 2
+
+    @lazy
+    def value(self) -> float:
+        problem, total = self.problem, 0.0
+        for some in blocks(len(self.columns), 8):
+            total += float(problem.loss.rows(self.scores[..., some], self.y[..., some]).sum())
+        return total / len(self.columns) + (float(np.vdot(self.u, self.u @ problem.ridge)) / 2 if problem.l2 else 0.0)
 
     def scores_of(self, u: Array) -> Array:
         scores: Array = u @ self.basis.whiten.T @ self.columns.T
@@ -39,7 +44,7 @@ class Point:
 
     def gradient(self) -> Array:
         problem = self.problem
-        gradient: Array = problem.loss.slope(self.scores, self.y) @ self.columns @ self.basis.whiten
+        gradient: Array = weighted_sum(problem.loss.slope(self.scores, self.y), self.columns) @ self.basis.whiten
         gradient /= len(self.columns)
         return (gradient + self.u @ problem.ridge if problem.l2 else gradient).ravel()
 
@@ -59,7 +64,7 @@ class Point:
 
     def separates(self) -> bool:
         """Is every row on its own side? Then doubling the weights always lowers the loss."""
-        if self.problem.l2 or self.value > np.log(2):
+        if self.problem.l2 or self.value > log(2):
             return False
         if self.scores.ndim == 1:
             return bool(((self.y - 0.5) * self.scores).min() > 1e-6)
@@ -69,6 +74,7 @@ class Point:
 def starting_point(problem: Problem, weights: Array) -> Point:
     basis = problem.design.basis
     zero = Point(problem, np.zeros((*problem.shape[:-1], basis.whiten.shape[1])), np.zeros(problem.y.shape))
+    vars(zero)["value"] = log(2 if problem.y.ndim == 1 else len(problem.y))  # every class is as likely
     if not weights.any():
         return zero
     u = weights @ problem.Z.T @ basis.columns @ basis.whiten / problem.n
@@ -130,7 +136,7 @@ def _head_start(point: Point) -> tuple[Point, Array, bool]:
 def _step(point: Point, gradient: Array, H: Array, stretch: bool) -> tuple[Point, Array, float]:
     """The next point, the step to it, and the fall in the objective that the slope promised."""
     H.flat[:: len(H) + 1] += 1e-15
-    step = -np.linalg.solve(H, gradient)
+    step = -solve(H, gradient)
     promise = -float(gradient @ step)
     direction = step.reshape(point.u.shape)
     change = point.scores_of(direction)

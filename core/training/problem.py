@@ -4,12 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Array, blocks
+from ..arrays import ALL, CACHED, Array, blocks
 from ..lazy import lazy
 from .design import Design
 from .losses import Loss
-
-ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,7 @@ class Problem:
         """The mean loss (row 0) and the R² or accuracy (row 1) of each set of weights, on all rows."""
         Z, y = (self.Z_test, self.y_test) if test else (self.Z, self.y)
         measures = np.empty((2, len(stack) if len(Z) else 0))
-        for some in blocks(measures.shape[1], y.size, max(2**15, min(8 * y.size, 2**22))):
+        for some in blocks(measures.shape[1], y.size, max(CACHED, min(8 * y.size, 2**22))):
             scores = (stack[some].reshape(-1, Z.shape[1]) @ Z.T).reshape(-1, *y.shape)
             measures[:, some] = self.loss.rows(scores, y).mean(axis=-1), self.loss.skill(scores, y)
         measures[0, measures[0] < 1e-24 * self.baseline] = 0  # a perfect fit, but for rounding

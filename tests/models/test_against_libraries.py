@@ -120,3 +120,36 @@ def test_metrics_match_scikit_learn():
         theirs.r2_score,
     )
     close(list(metrics.regression_metrics(y, scores).values()), [function(y, scores) for function in functions])
+
+
+@pytest.mark.parametrize(("n", "d"), [(50, 3), (400, 39), (400, 41), (25_000, 7)])
+@pytest.mark.parametrize("offset", [0, 9, 11, 1e7])
+def test_fits_match_on_both_sides_of_each_shortcut(n, d, offset):
+    """Few columns or many, one block of rows or several, and columns near zero or far from it."""
+    rng = np.random.default_rng(d)
+    X = rng.normal(size=(n, d)) + offset
+    near = X - offset
+    y = (near[:, 0] + rng.logistic(size=n) > 0).astype(int)
+    close(LinearRegression().fit(X, y).design_.unit, near.std(axis=0), rtol=1e-11)
+    close(LinearRegression().fit(X, y).coef_, linear_model.LinearRegression().fit(near, y).coef_, atol=1e-10)
+    for ours, other in [
+        (LogisticRegression(), linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)),
+        (GaussianClassifier(), LinearDiscriminantAnalysis(solver="lsqr")),
+        (GaussianClassifier(covariance="per_class"), QuadraticDiscriminantAnalysis()),
+        (GaussianClassifier(covariance="diagonal"), GaussianNB(var_smoothing=0)),
+    ]:
+        close(ours.fit(X, y).predict_proba(X), other.fit(near, y).predict_proba(near), atol=1e-6)
+
+
+def test_naive_bayes_keeps_the_variances_of_classes_that_lie_far_apart():
+    y = np.arange(50_000) % 2
+    X = np.random.default_rng(0).normal(size=(len(y), 1)) + 1e4 * y[:, None]
+    ours = GaussianClassifier(covariance="diagonal").fit(X, y)
+    close(ours.covariance_.ravel(), GaussianNB(var_smoothing=0).fit(X, y).var_.ravel(), rtol=1e-5)
+
+
+@pytest.mark.parametrize("labels", [(0, 1, 2), (1, 2, 3), (0, 2, 5), (-1, 0, 1), (0, 1, 300)])
+def test_whole_number_labels_come_back_as_they_were_given(labels):
+    X, y = random_classes(4, classes=3)
+    y = np.array(labels, dtype=np.int16)[y]
+    assert FisherLDA().fit(X, y).predict(X).tolist() == LinearDiscriminantAnalysis().fit(X, y).predict(X).tolist()
