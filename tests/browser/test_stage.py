@@ -81,12 +81,9 @@ def test_the_timeline_moves_the_charts_the_equation_and_the_numbers(visitor):
     visitor.click("Restart")
     assert (visitor.equation, label.inner_text()) == ("ŷ = 0·x + 0", "epoch 0 / 100")
     assert visitor.click("Step forward").click("Step forward").click("Step back").number("loss") > 2 * loss
-    assert (
-        visitor.stage.locator(".lp-moving")
-        .nth(1)
-        .evaluate("plot => plot.data.find(trace => trace.name === 'train').x.length")
-        == 2
-    )
+    curves = visitor.stage.locator(".lp-moving").nth(1)
+    uncovered = float(re.search(r"100% - ([\d.]+)px", curves.evaluate("plot => plot.style.clipPath"))[1])
+    assert curves.bounding_box()["x"] + uncovered == pytest.approx(visitor.place(1, 0, chart=1)[0], abs=1.5)
     visitor.click("Play")
     expect(label).to_have_text("epoch 100 / 100")
     assert visitor.equation == final

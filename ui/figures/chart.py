@@ -52,6 +52,7 @@ class Chart:
     run: Callable[[Any], list[Trace]] = _nothing
     now: Callable[[Any, int], list[Trace]] = _nothing
     under: bool = False  # draw the moving marks beneath the still ones
+    timed: bool = False  # the x axis is the epoch, and all the moving marks are in `run`
     pointer: str = ""  # "click" or "drag", to have the pointer reported
     watch: Sequence[str] = ()  # settings that the still part must follow even during a drag
 

@@ -85,7 +85,7 @@ def race(scenes: Mapping[str, Scene]) -> list[Chart]:
     )
     return [
         Chart(base.title, base.layout, base.still, lambda _: paths, heads),
-        Chart("Loss", layout, run=lambda _: losses),
+        Chart("Loss", layout, run=lambda _: losses, timed=True),
     ]
 
 

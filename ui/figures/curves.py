@@ -65,7 +65,7 @@ def _by_epoch(
     layout["xaxis"] |= {"dtick": 1} if length < 8 else {}
     layout["yaxis"] |= {"nticks": 5} | ({"dtick": max(1, round((y_axis[1] - y_axis[0]) / 4))} if log else {})
     still = [] if best is None else [line(x_span, [best, best], INK, "best possible", 1.2, "dash")]
-    return Chart(title, layout, still, run)
+    return Chart(title, layout, still, run, timed=True)
 
 
 def loss_span(histories: list[History]) -> tuple[Span, bool]:

@@ -28,7 +28,7 @@ from .classes import class_dots, held_point, rings
 from .regions import Grid, boundary, shading
 from .scene import Scene
 
-MOST_DROPPED = 80
+MOST_DROPPED = 50
 _RIVALS = (("Means", "line of the means", PINS[0]), ("Principal", "principal (widest) direction", PINS[2]))
 
 

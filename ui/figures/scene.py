@@ -17,7 +17,7 @@ from ..setting import Settings
 from .chart import Span
 
 T = TypeVar("T")
-MOST_STILL, MOST_MOVING = 1_000, 400  # points in a chart
+MOST_STILL, MOST_MOVING = 1_000, 300  # points in a chart
 
 
 @dataclass(frozen=True)

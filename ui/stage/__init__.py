@@ -82,7 +82,8 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
 
 def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
     return [
-        {"name": str(place), "title": chart.title, "key": chart.key, "under": chart.under, "pointer": chart.pointer}
+        {"name": str(place), "title": chart.title, "key": chart.key}
+        | {"under": chart.under, "timed": chart.timed, "pointer": chart.pointer}
         | ({} if chart.key in have else {"layout": chart.layout, "still": chart.still})
         | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
         for place, chart in enumerate(charts)

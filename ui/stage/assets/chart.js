@@ -1,5 +1,5 @@
-// One chart is Plotly layers on the same axes. The still one takes hover and zoom; only the moving marks
-// and their shading are redrawn during a drag or playback.
+// One chart is two Plotly layers on the same axes. The still one takes hover and zoom; only the moving one
+// is redrawn during a drag or playback.
 
 import { element, setText } from "./dom.js";
 import { revealed, stillLayout, themed } from "./figure.js";
@@ -14,10 +14,9 @@ export class Chart {
   constructor(Plotly, name, channel) {
     Object.assign(this, { Plotly, name, channel, visible: false });
     this.still = element("div", { className: "lp-still" });
-    this.shading = new Layer(Plotly, "lp-shading");
     this.moving = new Layer(Plotly, "lp-moving");
     this.sheet = element("div", { className: "lp-sheet" });
-    this.plot = element("div", { className: "lp-plot", role: "img" }, this.still, this.shading.node, this.moving.node, this.sheet);
+    this.plot = element("div", { className: "lp-plot", role: "img" }, this.still, this.moving.node, this.sheet);
     this.title = element("strong");
     this.switches = element("span", { className: "lp-switches" });
     this.switchWidgets = new Map();
@@ -108,9 +107,11 @@ export class Chart {
   drawMoving() {
     this.moved = false;
     if (!this.axes) return;
-    const traces = this.traces();
-    this.shading.draw(traces.filter((trace) => trace.type === "heatmap"), this.axes);
-    this.moving.draw(traces.filter((trace) => trace.type !== "heatmap"), this.axes);
+    // Curves by epoch are drawn whole and uncovered bit by bit, which costs Plotly nothing.
+    const covered = this.spec.timed && this.epoch !== undefined;
+    const { xaxis, _size: area } = this.still._fullLayout;
+    this.moving.node.style.clipPath = covered ? `inset(0 calc(100% - ${area.l + xaxis.d2p(this.epoch) + 1}px) 0 0)` : "";
+    this.moving.draw(covered ? this.run : this.traces(), this.axes);
   }
 
   /** Give the still layer unseen copies of the moving marks, so that those can be hovered too. */
@@ -183,6 +184,6 @@ export class Chart {
 
   destroy() {
     this.resizes.disconnect();
-    for (const plot of [this.still, this.shading.node, this.moving.node]) this.Plotly.purge(plot);
+    for (const plot of [this.still, this.moving.node]) this.Plotly.purge(plot);
   }
 }

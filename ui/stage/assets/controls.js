@@ -156,7 +156,7 @@ export class Timeline {
     setIcon(this.toggle, "Pause");
     const turn = (this.playing = {});
     this.withFrames(() => {
-      const pace = Math.min(500, Math.max(15, 2500 / this.last)); // ms a frame: a short run is shown slowly
+      const pace = Math.min(500, Math.max(15, 2200 / this.last)); // ms a frame: a short run is shown slowly
       let [place, due] = [this.place === null || this.place === this.last ? 0 : this.place, 0];
       const tick = (now) => {
         if (this.playing !== turn || !this.node.isConnected) return;

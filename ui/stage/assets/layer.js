@@ -4,6 +4,12 @@ import { element } from "./dom.js";
 
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
+function same(a, b) {
+  return Object.is(a, b) || (typeof a === "object" && a.length === b?.length && a.every((item, k) => same(item, b[k])));
+}
+
+const unmoved = (a, b) => ["x", "y", "z", "text"].every((name) => same(a[name], b[name]));
+
 export class Layer {
   constructor(Plotly, className) {
     this.Plotly = Plotly;
@@ -11,12 +17,20 @@ export class Layer {
   }
 
   draw(traces, axes) {
-    if (!traces.length && !this.node.data?.length) return;
-    // Where marks have only moved, `animate` costs half of what `react` does. It would erase a heat-map.
+    const [asked, shown] = [this.traces, this.node.data]; // they differ until an animation's frame has come
+    if (!traces.length && !shown?.length) return;
     const look = JSON.stringify(traces.map(({ x, y, z, text, ...style }) => [style, x?.length > 0]));
-    const moved = look === this.look && axes === this.axes && traces.every((trace) => trace.type === "scatter");
-    Object.assign(this, { look, axes });
-    if (moved) this.Plotly.animate(this.node, { data: traces.map(({ x, y, text }) => ({ x, y, text })) }, AT_ONCE).catch(() => {});
-    else this.Plotly.react(this.node, traces.map((trace) => ({ ...trace })), structuredClone(axes), { staticPlot: true });
+    const alike = look === this.look && axes === this.axes;
+    Object.assign(this, { look, axes, traces });
+    const moved = alike && [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], shown[k]));
+    if (moved && !moved.length) return;
+    // Where marks have only moved, `animate` costs half of what `react` does. It would erase a heat-map.
+    if (moved && traces.every((trace) => trace.type === "scatter")) {
+      const data = moved.map((k) => traces[k]).map(({ x, y, text }) => ({ x, y, text }));
+      this.Plotly.animate(this.node, { data, traces: moved }, AT_ONCE).catch(() => {});
+    } else {
+      const config = shown ? undefined : { staticPlot: true }; // it is kept, and slow to compare
+      this.Plotly.react(this.node, traces.map((trace) => ({ ...trace })), structuredClone(axes), config);
+    }
   }
 }
