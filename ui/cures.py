@@ -14,7 +14,7 @@ from .visit import Visit
 CURES = {
     "gap_code": "Treat it as a gap",
     "date_order": "Test on the newest rows",
-    "leak": "Leave it out",
+    "leak": "Leave out",
     "rare_levels": "Pool the rare levels",
 }
 

@@ -55,18 +55,21 @@ def date_order(frame: pd.DataFrame, columns: dict[str, Column]) -> Finding | Non
 
 
 def leak(frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, classes: bool) -> Finding | None:
-    """Does one feature alone predict the target almost perfectly? `y` is the target of these rows."""
+    """Does one feature, or a sum of a few, give the target away? `y` is the target of these rows."""
     some = spread_out(len(rows), 2_000)
     if len(features) < 2 or len(some) < 20:
         return None
     sample = frame.iloc[rows[some]]
     telling = [name for name in features if _gives_away(sample[name], y[some], classes)]
+    claim = "alone predicts the target almost perfectly. If it is derived from the target, or is"
+    if not telling and not classes:
+        telling = _parts(sample[[name for name in features if is_number(sample[name])]], y[some])
+        claim = "together give the target exactly. If they are its parts, or are"
     if not telling or len(telling) == len(features):
         return None
     return Finding(
         "leak",
-        f"{listing(telling)} alone predicts the target almost perfectly. If it is derived from the target, or is only "
-        "known afterwards, the scores are too good to be true.",
+        f"{listing(telling)} {claim} only known afterwards, the scores are too good to be true.",
         {"features": [name for name in features if name not in telling]},
     )
 
@@ -88,6 +91,21 @@ def _gives_away(column: "pd.Series", y: Array, classes: bool) -> bool:
     by_level = pd.Series(y).groupby(groups)
     left = (by_level.transform("nunique") > 1).mean() if classes else (y - by_level.transform("mean")).var() / y.var()
     return bool(left < 0.005)
+
+
+def _parts(table: pd.DataFrame, y: Array) -> list[str]:
+    """The columns of which the target is a weighted sum, but for rounding."""
+    if not 2 <= table.shape[1] <= 200:
+        return []
+    X = np.column_stack([numbers(column) for _, column in table.items()])
+    full = np.isfinite(X).all(axis=1)
+    X, y = X[full], y[full]
+    if len(y) < X.shape[1] + 10 or not np.ptp(y):
+        return []
+    Z, y = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0), X.std(axis=0), np.inf), (y - y.mean()) / y.std()
+    weights = np.linalg.lstsq(Z, y, rcond=1e-9)[0]
+    left = float(np.std(y - Z @ weights))
+    return list(table.columns[np.abs(weights) > max(10 * left, 1e-6)]) if left < 2e-3 else []
 
 
 def rare_levels(X: Array, names: Sequence[str], numeric: Sequence[int]) -> Finding | None:

@@ -189,6 +189,16 @@ def test_a_feature_that_gives_the_target_away_is_pointed_out():
     assert prepare(table("breast_cancer")).cautions == []
 
 
+@pytest.mark.parametrize("weights", [(1, 1), (1.19, -0.5)])
+def test_parts_that_add_up_to_the_target_are_pointed_out(weights):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.normal(500, 90, (80, 4)).round(2), columns=["heat", "casual", "wind", "members"])
+    rows = rows.assign(day=["work", "rest"] * 40, total=(rows[["casual", "members"]] @ weights).round(2))
+    rows.loc[3, "wind"] = np.nan
+    assert cautions(prepare(rows)) == {"leak": {"features": ["heat", "wind", "day"]}}
+    assert prepare(rows.assign(total=rows["total"] + rng.normal(0, 3, 80))).cautions == []
+
+
 def test_rare_levels_are_pointed_out_and_pooled():
     rows = frame(town=["a"] * 30 + ["b"] * 22 + list("ccddeeff"))
     cured = prepare(rows, test_fraction=0, **cautions(prepare(rows))["rare_levels"])
