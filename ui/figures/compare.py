@@ -65,7 +65,9 @@ def race(scenes: Mapping[str, Scene]) -> list[Chart]:
     first = next(iter(histories.values()))
     surface, (span, log) = surface_of(first), loss_span(list(histories.values()))
     base = contour_map(
-        surface, "The race across the loss landscape", star=bool(first.problem.optimum and first.problem.optimum.finite)
+        surface.around(np.concatenate([history.steps for history in histories.values()])),
+        "The race across the loss landscape",
+        star=bool(first.problem.optimum and first.problem.optimum.finite),
     )
     paths = [trail(surface, history, colour, name) for (name, history), colour, _ in runners]
     losses = [

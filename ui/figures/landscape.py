@@ -31,11 +31,16 @@ class Surface:
 
     def around(self, weights: Array) -> "Surface":
         """With axes that take in a path which overshoots, as far as the surface reaches."""
-        x, y = (
-            (max(min(low, values.min()), 1.6 * low - 0.6 * high), min(max(high, values.max()), 1.6 * high - 0.6 * low))
-            for (low, high), values in zip(self.spans, self.path(weights), strict=True)
-        )
-        return replace(self, spans=(x, y))
+
+        def widened(low: float, high: float, values: Array) -> Span:
+            width = high - low
+            return (
+                float(np.clip(values.min() - 0.04 * width, low - 0.6 * width, low)),
+                float(np.clip(values.max() + 0.04 * width, high, high + 0.6 * width)),
+            )
+
+        x, y = self.path(weights)
+        return replace(self, spans=(widened(*self.spans[0], x), widened(*self.spans[1], y)))
 
     def path(self, weights: Array) -> tuple[Array, Array]:
         flat = weights.reshape(len(weights), -1)
