@@ -8,10 +8,11 @@ import numpy as np
 
 from core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
 from core.data.dataset import Dataset
-from core.findings.descent import blows_up
+from core.findings.symptoms import blows_up
 from core.models.base import Classifier
 from core.models.trained import TrainedModel
 from core.training.exact import affordable, solve
+from core.training.plan import exact_solver
 from core.training.problem import Problem
 from core.validation import cross_validate
 
@@ -93,8 +94,7 @@ def _solvers(contest: Contest) -> Iterator[object]:
         "One row a step": {"solver": "descent", "batch_size": 1},
         "Momentum": {"solver": "momentum"},
         "Adam": {"solver": "adam"},
-        # On squared error, Newton's first step is the closed form.
-        "Newton": {"solver": "newton" if contest.data.class_names else "closed_form"},
+        "Newton": {"solver": exact_solver(problem)},
     }
     contest.total = len(racers)
     yield from solve(problem) if affordable(problem) else ()

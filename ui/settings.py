@@ -6,6 +6,8 @@ Names and defaults are part of the link format, which is promised: add to them, 
 from dataclasses import replace
 from typing import Any
 
+from core import LinearRegression, LogisticRegression
+
 from .setting import Setting, Settings
 from .sources import TITLES
 
@@ -109,7 +111,7 @@ PINNED = (*(setting.name for setting in MODEL), "degree")  # what a pinned run r
 MOST_PINS = 4
 
 
-EXACT_SOLVER = {"linear": "closed_form", "logistic": "newton"}
+EXACT_SOLVER = {"linear": LinearRegression.solver, "logistic": LogisticRegression.solver}  # the library's defaults
 
 
 def checked(values: Settings) -> tuple[dict[str, Any], list[str]]:

@@ -46,7 +46,6 @@ def unscaled(design: Design, symptom: str) -> Finding | None:
         f"{SYMPTOMS.get(symptom, 'The loss will not settle')} because {cause}. The loss is a valley "
         f"about {figure(steepest / flattest, 2)} "
         "times steeper across than along, and no single learning rate suits both directions.",
-        {"scale": "standard", "eta": None},
     )
 
 

@@ -13,7 +13,7 @@ from ..training.plan import Plan
 from ..training.problem import Optimum, Problem
 from ..training.trainer import epoch_work, run
 from ..words import figure, rounded
-from . import columns, descent, fits
+from . import columns, descent, fits, fixes, symptoms
 from .finding import Finding
 
 
@@ -29,12 +29,13 @@ def diagnose(problem: Problem, plan: Plan, history: History) -> Diagnosis:
     best = optimum(problem, None if plan.iterative else history.scaled[-1]) if known else None
     losses = history.objective
     floor = losses.min() if best is None else min(best.objective, losses.min())
-    tolerance = descent.slack(problem, floor)
+    tolerance = symptoms.slack(problem, floor)
 
     trouble = _descent_trouble(problem, plan, history, best, tolerance) if plan.iterative else None
     wild = trouble is not None and trouble.kind != "unfinished"
+    unscaled = columns.unscaled(problem.design, trouble.kind) if trouble else None
     found = [
-        columns.unscaled(problem.design, trouble.kind) if trouble else None,
+        replace(unscaled, fix=fixes.standardised(problem, plan, history)) if unscaled else None,
         trouble if wild else None,
         columns.separation(problem, best) if best else None,
         None if wild else _overfit(problem, plan, history),
@@ -52,10 +53,10 @@ def diagnose(problem: Problem, plan: Plan, history: History) -> Diagnosis:
 def _descent_trouble(
     problem: Problem, plan: Plan, history: History, best: Optimum | None, tolerance: float
 ) -> Finding | None:
-    if descent.blows_up(problem, plan, history):
+    if symptoms.blows_up(problem, plan, history):
         return descent.diverged(problem, plan, history)
     losses = history.objective
-    if descent.bounce(history) > tolerance and not descent.rings_down(
+    if symptoms.bounce(history) > tolerance and not symptoms.rings_down(
         plan, history, best.objective if best else losses.min()
     ):
         return descent.oscillation(problem, plan, history, tolerance)
@@ -138,7 +139,7 @@ def _penalty(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
     """Of a few stronger penalties, the one with the lowest test loss among those that end the overfitting."""
     stronger = [l2 for l2 in (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0) if l2 > problem.l2] or [10 * problem.l2]
     passes = plan.epochs if plan.iterative else problem.size / 4
-    if len(stronger) * passes * epoch_work(problem) > 3 * descent.TRIAL_WORK:
+    if len(stronger) * passes * epoch_work(problem) > 3 * fixes.TRIAL_WORK:
         return {"l2": max(0.01, 10 * problem.l2)}
     outcomes = []
     for l2 in stronger:

@@ -1,7 +1,6 @@
 """Linear regression: ŷ = w·x + b, with the least mean squared error."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from numpy.typing import ArrayLike
 
@@ -17,7 +16,6 @@ from .trained import TrainedModel
 class LinearRegression(TrainedModel):
     """`solver` is "closed_form", "descent", "momentum" or "adam"."""
 
-    EXACT: ClassVar[str] = "closed_form"
     solver: str = "closed_form"
 
     def _problem(self, design: Design, y: ArrayLike, Z_test: Array, y_test: Array) -> Problem:

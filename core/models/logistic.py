@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +18,6 @@ from .trained import TrainedModel
 class LogisticRegression(TrainedModel, Classifier):
     """`solver` is "newton", "descent", "momentum" or "adam"."""
 
-    EXACT: ClassVar[str] = "newton"
     solver: str = "newton"
 
     def _problem(self, design: Design, y: ArrayLike, Z_test: Array, y_test: Array) -> Problem:

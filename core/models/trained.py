@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from ..inference import coefficient_table
 from ..lazy import lazy
 from ..training.design import Design
 from ..training.history import History
-from ..training.plan import ITERATIVE, Plan, safe_eta
+from ..training.plan import ITERATIVE, Plan, exact_solver, safe_eta
 from ..training.problem import Problem
 from ..training.trainer import train
 from .base import Model, Validation
@@ -27,8 +27,6 @@ from .base import Model, Validation
 @dataclass(eq=False, kw_only=True)
 class TrainedModel(Model):
     """Scores are w·x + b, and the weights minimise a mean loss plus l2·‖w‖²."""
-
-    EXACT: ClassVar[str]
 
     solver: str
     eta: float | None = None
@@ -66,7 +64,7 @@ class TrainedModel(Model):
         return train(problem, plan, self.history_)
 
     def _plan(self, problem: Problem) -> Plan:
-        check_choice("solver", self.solver, (self.EXACT, *ITERATIVE))
+        check_choice("solver", self.solver, (exact_solver(problem), *ITERATIVE))
         check_number("epochs", self.epochs, 0, whole=True)
         check_number("decay", self.decay, 0)
         check_number("seed", self.seed, 0, 2**32 - 1, whole=True)

@@ -40,6 +40,11 @@ class Plan:
         return self.solver in ITERATIVE
 
 
+def exact_solver(problem: Problem) -> str:
+    """On squared error, Newton's first step is the closed form."""
+    return "closed_form" if problem.loss.kind == Kind.SQUARED else "newton"
+
+
 def eta_limit(problem: Problem, solver: str) -> float | None:
     """2/L: below it, full-batch descent is sure to settle. Momentum stretches it; Adam has none."""
     return {"descent": 2 / problem.curvature, "momentum": 2 * (1 + MOMENTUM) / problem.curvature}.get(solver)

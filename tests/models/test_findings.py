@@ -49,6 +49,8 @@ def model_for(data, **settings):
         ("unscaled", "wide line", {"scale": "none"}),
         ("unscaled", "mpg", {"scale": "none", "eta": 0.01}),
         ("unscaled", "penguins", {"scale": "max"}),
+        ("unscaled", "mpg", {"scale": "max", "solver": "adam", "eta": 3, "epochs": 3}),
+        ("unscaled", "diabetes", {"scale": "none", "solver": "momentum", "epochs": 3}),
         ("unfinished", "blobs", {"eta": 0.001}),
         ("unfinished", "diabetes", {"epochs": 3}),
         ("unfinished", "cancer", {"eta": 1e-4, "solver": "adam"}),
@@ -106,6 +108,14 @@ def test_following_the_findings_takes_adult_from_homework_to_a_steady_85_percent
         model = fitted(replace(model, **model.findings_[0].fix), adult())
     assert model.diagnosis_.verdict.startswith("Healthy")
     assert model.history_.test_score[3:].min() > 0.845
+
+
+@pytest.mark.parametrize("solver", ["momentum", "adam"])
+@pytest.mark.parametrize("name", ["line", "blobs", "mpg", "diabetes", "cancer"])
+def test_the_swings_of_momentum_and_adam_on_auto_raise_no_alarm_at_any_length(solver, name):
+    data = DATA[name]()
+    for epochs in range(1, 130, 3):
+        assert set(kinds(fitted(model_for(data, solver=solver, epochs=epochs), data))) <= {"unfinished"}, epochs
 
 
 def test_a_healthy_run_says_when_it_converged():

@@ -9,6 +9,7 @@ from core.arrays import Array
 from core.data.encoding import Category
 from core.inference import coefficient_table
 from core.models.trained import TrainedModel
+from core.training.plan import exact_solver
 from core.words import count, listing
 
 from ..figures.scene import Scene
@@ -65,7 +66,7 @@ def show(scene: Scene) -> None:
     )
     say(" ".join(_remarks(scene, frame)), "quiet")
     if scene.has_test or data.filled or (scene.history and model.plan_.iterative):
-        exact = {"solver": model.EXACT, "l2": 0.0} if scene.history else {}
+        exact = {"solver": exact_solver(model.problem_), "l2": 0.0} if scene.history else {}
         fresh = {"split": "random"} if scene.settings["split"] == "fresh" else {}
         if scene.settings["data"] != "drawn":
             button(

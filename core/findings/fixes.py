@@ -1,0 +1,82 @@
+"""The settings that cure a descent. A fix is tried before it is offered, where that is cheap."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..training.design import Design
+from ..training.exact import optimum
+from ..training.history import History
+from ..training.plan import Plan, eta_limit, exact_solver, safe_eta
+from ..training.problem import Problem
+from ..training.trainer import epoch_work, run, train
+from ..words import rounded
+from .symptoms import blows_up, bounce, slack
+
+TRIAL_WORK = 3e8  # the multiplications that trying out one fix may take
+MOST_EPOCHS = 2_000  # that a fix asks for
+
+
+def calmer(problem: Problem, plan: Plan, history: History, tolerance: float) -> dict[str, Any]:
+    """The best of the first kind of change whose run is steady, and ends lower than this one."""
+    safe = min(safe_eta(problem, plan.solver, plan.batch_size), rounded(plan.eta / 3))
+    affordable = TRIAL_WORK / 4 / epoch_work(problem)
+    if plan.epochs > affordable:
+        return {"eta": safe}
+    bolder = [rounded(3 * safe)] * (3 * safe < min(plan.eta / 2, eta_limit(problem, plan.solver) or np.inf))
+    longer = int(min(10 * plan.epochs, max(MOST_EPOCHS, plan.epochs), affordable))
+    kinds: list[list[dict[str, Any]]] = [
+        [{"eta": eta} for eta in (*bolder, safe)],
+        [{"eta": rounded(safe / 4)}, {"eta": safe, "decay": max(0.1, 4 * plan.decay)}],
+        [{"eta": rounded(safe / slower), "epochs": longer} for slower in (1, 4, 20)],
+    ]
+    for changes in kinds:
+        outcomes = []
+        for change in changes:
+            trial = replace(plan, **change)
+            tried = run(problem, trial)
+            if not blows_up(problem, trial, tried) and bounce(tried) < 0.7 * tolerance:
+                outcomes.append((tried.objective[-1], change))
+        loss, change = min(outcomes, key=lambda outcome: outcome[0], default=(np.inf, {}))
+        if loss < history.objective[-1] or (change and history.diverged):
+            return change
+    if history.diverged:
+        return {"eta": safe}
+    return {} if problem.optimum and not problem.optimum.finite else {"solver": exact_solver(problem)}
+
+
+def more_progress(problem: Problem, plan: Plan, best: float | None) -> dict[str, Any]:
+    eta = max(plan.eta, safe_eta(problem, plan.solver, plan.batch_size))
+    fix: dict[str, Any] = ({"eta": eta} if eta > plan.eta else {}) | ({"decay": 0.0} if plan.decay else {})
+    most = max(MOST_EPOCHS, plan.epochs)
+    affordable = min(most, int(TRIAL_WORK / epoch_work(problem)))
+    if best is not None and (fix or affordable > plan.epochs):
+        trial = replace(plan, eta=eta, decay=0.0, epochs=affordable)
+        history = History(problem, plan.start)
+        for _ in train(problem, trial, history):
+            near = history.objective < best + 0.6 * slack(problem, best)
+            # Passing by the optimum, as momentum does, is not arriving.
+            arrived = np.flatnonzero(np.convolve(near, np.ones(12))[11 : len(near)] == 12)
+            if len(arrived):
+                epochs = min(most, int(rounded(1.3 * arrived[0] + 1)))
+                if fix or epochs > plan.epochs:
+                    return fix | ({"epochs": epochs} if epochs > plan.epochs else {})
+    if affordable == most or (not fix and plan.epochs >= most):
+        # No rate gets down so long and flat a valley in time.
+        return {"solver": exact_solver(problem)}
+    return fix | {"epochs": min(most, max(4 * plan.epochs, 2 * affordable))}
+
+
+def standardised(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
+    """Scaling with Auto's rate, and more epochs where that gentler rate would otherwise end higher than this run."""
+    fix: dict[str, Any] = {"scale": "standard", "eta": None}
+    if history.diverged or max(plan.epochs, problem.size) * epoch_work(problem) > TRIAL_WORK / 4:
+        return fix
+    first = problem.design.first
+    design = Design(problem.Z[:, first:], "standard", bool(first))
+    scaled = replace(problem, design=design, Z_test=design.transform(problem.Z_test[:, first:]))
+    trial = replace(plan, eta=safe_eta(scaled, plan.solver, plan.batch_size))
+    if run(scaled, trial).objective[-1] < history.objective[-1]:
+        return fix
+    return fix | more_progress(scaled, trial, optimum(scaled).objective)

@@ -1,0 +1,54 @@
+"""Measurements of a loss curve: is it blowing up, going to and fro, or close enough to the best?"""
+
+import numpy as np
+
+from ..training.history import History
+from ..training.losses import Kind
+from ..training.plan import Plan, eta_limit, safe_eta
+from ..training.problem import Problem
+
+
+def slack(problem: Problem, best: float) -> float:
+    """How far above the best loss still counts as having arrived."""
+    baseline = problem.baseline or 1e-6 * float(np.mean(problem.y**2))
+    return 0.02 * best + min(max(0.1 * best, 1e-5 * baseline), 1e-3 * baseline)
+
+
+def blows_up(problem: Problem, plan: Plan, history: History) -> bool:
+    """Stopped by the trainer, or on its way there."""
+    if history.diverged:
+        return True
+    if problem.loss.kind != Kind.SQUARED or plan.solver == "adam" or not history.epochs:
+        return False
+    losses = history.objective
+    if losses[-1] > 100 * max(losses[0], problem.baseline) and losses[-1] >= losses[len(losses) // 2]:
+        return True
+    limit = eta_limit(problem, plan.solver) or np.inf
+    last_eta = plan.eta / (1 + plan.decay * plan.epochs)
+    return bool(last_eta > limit * (1 + 1e-9) and losses[-1] > losses[-2] * (1 + 1e-9))
+
+
+def bounce(history: History) -> float:
+    """How much loss the last epochs waste by going to and fro. About 0 on a steady way down."""
+    losses, problem = history.objective, history.problem
+    tail = min(history.epochs, max(5, history.epochs // 4))
+    if not tail:
+        return 0.0
+    setbacks = (losses - np.minimum.accumulate(losses))[-tail:].mean()
+    # Leaping across the valley can leave the loss level. The point halfway is then lower than both ends.
+    weights, ends = history.scaled[-min(tail, 8) - 1 :], losses[-min(tail, 8) - 1 :]
+    halfway = (weights[1:] + weights[:-1]) / 2
+    gains = np.minimum(ends[1:], ends[:-1]) - problem.measure(halfway)[0] - problem.penalty(halfway)
+    return float(max(setbacks, np.maximum(gains, 0).mean()))
+
+
+def rings_down(plan: Plan, history: History, floor: float) -> bool:
+    """Momentum and Adam swing past the optimum by design. Swings that are dying away need only time."""
+    tail = max(5, history.epochs // 4)
+    if plan.solver == "descent":
+        return False
+    # One swing can take dozens of epochs, so a short run cannot show them dying. At a safe rate they will.
+    if history.epochs < 80 and plan.eta <= safe_eta(history.problem, plan.solver, plan.batch_size):
+        return True
+    excess = history.objective - floor
+    return history.epochs >= 2 * tail and bool(excess[-tail:].max() < 0.3 * excess[-2 * tail : -tail].max())
