@@ -15,6 +15,7 @@ CODES = {-1e30, -888.0, -777.0, -200.0, -100.0, -99.9, -99.99, -999.9, -999.99, 
     sign * (10.0**digits - 1) for sign in (1, -1) for digits in range(1, 10)
 } - {9.0}
 FEW_ROWS = 5
+ROUNDING = 2e-3  # what an exact sum may miss by, in the target's standard deviations
 
 
 def gap_codes(frame: pd.DataFrame, known: Sequence[float]) -> Finding | None:
@@ -94,7 +95,7 @@ def _gives_away(column: "pd.Series", y: Array, classes: bool) -> bool:
 
 
 def _parts(table: pd.DataFrame, y: Array) -> list[str]:
-    """The columns of which the target is a weighted sum, but for rounding."""
+    """The few columns of which the target is a weighted sum, but for rounding."""
     if not 2 <= table.shape[1] <= 200:
         return []
     X = np.column_stack([numbers(column) for _, column in table.items()])
@@ -103,9 +104,19 @@ def _parts(table: pd.DataFrame, y: Array) -> list[str]:
     if len(y) < X.shape[1] + 10 or not np.ptp(y):
         return []
     Z, y = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0), X.std(axis=0), np.inf), (y - y.mean()) / y.std()
-    weights = np.linalg.lstsq(Z, y, rcond=1e-9)[0]
-    left = float(np.std(y - Z @ weights))
-    return list(table.columns[np.abs(weights) > max(10 * left, 1e-6)]) if left < 2e-3 else []
+
+    def fit(columns: list[int]) -> tuple[Array, float]:
+        weights = np.linalg.lstsq(Z[:, columns], y, rcond=1e-9)[0]
+        return np.abs(weights), float(np.std(y - Z[:, columns] @ weights))
+
+    sizes, left = fit(list(range(Z.shape[1])))
+    parts = [int(j) for j in np.argsort(sizes) if sizes[j] > max(10 * left, 1e-6)]
+    if left > ROUNDING or len(parts) > 12:
+        return []
+    for j in parts.copy():  # redundant columns share the weight of the real parts, and can be done without
+        if fit(rest := [k for k in parts if k != j])[1] <= ROUNDING:
+            parts = rest
+    return list(table.columns[sorted(parts)])
 
 
 def rare_levels(X: Array, names: Sequence[str], numeric: Sequence[int]) -> Finding | None:

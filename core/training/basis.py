@@ -4,7 +4,7 @@ In such a basis a column's unit and offset have no effect, a redundant column ha
 own, and the normal equations are the identity.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,22 @@ def find_basis(Z: Array, gram: Array | None, first: int, offset: Array, precisio
     """`offset` is what centring took from each column, and `precision` how finely X was stored."""
     quick = None if gram is None else _from_cholesky(Z, gram) or _from_gram(Z, gram, first, offset, precision)
     return quick or _from_svd(Z, first, offset, precision)
+
+
+def graded(basis: Basis, first: int) -> Basis:
+    """The same span, turned so that the largest weights lie in the first directions and in no others.
+
+    A tiny column needs a huge weight. Mixed into every direction, its penalty would drown the other columns'.
+    """
+    T = basis.to_weights[first:, first:]
+    sizes = np.abs(T).max(axis=1, initial=0)
+    if sizes.max() < 1e5 * sizes[sizes > 0].min(initial=np.inf):
+        return basis
+    order, turn = np.argsort(-sizes), np.eye(basis.whiten.shape[1])
+    turn[first:, first:], R = np.linalg.qr(T[order].T)
+    to_weights = basis.to_weights @ turn
+    to_weights[first + order, first:] = R.T  # with exact zeros
+    return replace(basis, to_weights=to_weights, whiten=basis.whiten @ turn)
 
 
 def _from_cholesky(Z: Array, gram: Array) -> Basis | None:

@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from ..arrays import Array
 
-SMALL = 40  # also keeps a triangular basis away from L-BFGS, whose scaling needs one of eigenvectors
+SMALL = 40  # past this, a fit may come to L-BFGS, which is quicker in a basis of eigenvectors
 
 
 def solve(H: Array, g: Array) -> Array:

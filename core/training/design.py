@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import CACHED, Array, Features, as_matrix, blocks, column_names, stored_types, weighted_sum
 from ..errors import DataError, check_choice
 from ..lazy import lazy
-from .basis import Basis, find_basis
+from .basis import Basis, find_basis, graded
 
 SCALES = ("standard", "max", "none")
 EPSILON = float(np.finfo(np.float64).eps)
@@ -120,7 +120,8 @@ class Design:
     def basis(self) -> Basis:
         wide = self.Z.shape[1] > len(self.Z)
         offset = self.centre / self.unit
-        return find_basis(self.Z, None if wide else self.gram, self.first, offset, self.precision)
+        basis = find_basis(self.Z, None if wide else self.gram, self.first, offset, self.precision)
+        return basis if self.scale == "standard" else graded(basis, self.first)
 
     @lazy
     def largest_eigenvalue(self) -> float:

@@ -196,6 +196,8 @@ def test_parts_that_add_up_to_the_target_are_pointed_out(weights):
     rows = rows.assign(day=["work", "rest"] * 40, total=(rows[["casual", "members"]] @ weights).round(2))
     rows.loc[3, "wind"] = np.nan
     assert cautions(prepare(rows)) == {"leak": {"features": ["heat", "wind", "day"]}}
+    bystander = prepare(rows.assign(mixed=rows["casual"] + rows["heat"]), "total")
+    assert cautions(bystander) == {"leak": {"features": ["heat", "wind", "day", "mixed"]}}
     assert prepare(rows.assign(total=rows["total"] + rng.normal(0, 3, 80))).cautions == []
 
 

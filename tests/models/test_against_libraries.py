@@ -41,6 +41,17 @@ def test_large_logistic_fits_are_as_exact_as_small_ones(seed):
     assert np.abs((np.append(model.intercept_, model.coef_) - fit.params) / fit.bse).max() < 1e-4
 
 
+@pytest.mark.parametrize("model", [LinearRegression, LogisticRegression])
+@pytest.mark.parametrize("units", [(1, 1, 1e10, 1), (1e10, 1, 1, 1), (1e-12, 1, 1e12, 1), (1, 1e9, 1e-9, 1e5)])
+@pytest.mark.parametrize(("scale", "intercept"), [("max", True), ("none", True), ("none", False)])
+def test_a_penalised_fit_on_very_unlike_units_has_no_slope_left(model, units, scale, intercept):
+    X, y = random_classes(5)
+    fit = model(l2=0.01, scale=scale, fit_intercept=intercept).fit(X * units, y)
+    problem = fit.problem_
+    steepness = np.sqrt(problem.design.gram.diagonal() + problem.shrink)
+    close(problem.gradient(fit.weights_) / steepness, 0, atol=1e-7)
+
+
 def test_ridge_matches_scikit_learn():
     X, _ = random_classes(2)
     y = X @ [1, 2, 3, 4] + 7 + np.cos(X[:, 0])
