@@ -31,7 +31,7 @@ WATCH_REQUESTS = """{
 # The quiet must outlast a widget's own wait before it reports, in frames too, in case the browser stalls.
 SETTLED = """() => {
     const has = (selector) => document.querySelector(selector);
-    const calm = !window.unanswered
+    const calm = !window.unanswered && window.ticketChecked
         && has('[data-testid=stApp][data-test-script-state=notRunning]')
         && has('[data-testid=stMain] h1, [data-testid=stException]')
         && !has('[data-testid=stSkeleton], [data-testid=stFileChip]')

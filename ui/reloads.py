@@ -3,37 +3,42 @@
 The tab keeps a secret ticket in its session storage. The data stays in the old session's memory, and nowhere else.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from secrets import token_urlsafe
-from weakref import WeakValueDictionary
+from time import monotonic, sleep
 
 import streamlit as st
 from streamlit.components import v2
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
 
+from . import dropzone
 from .drawing import Drawing
 from .visit import Screen, Visit
 
+GRACE = 120  # seconds for which data outlives its tab: as long as Streamlit lets a session reconnect
 KEEPER = """
 export default function ({ data, setTriggerValue }) {
   const held = sessionStorage.getItem("lp-ticket");
   if (data.ticket) sessionStorage.setItem("lp-ticket", data.ticket);
-  else if (held) (sessionStorage.removeItem("lp-ticket"), setTriggerValue("held", held));
+  else if (held === data.heard) sessionStorage.removeItem("lp-ticket");
+  else if (held && !window.ticketChecked) setTriggerValue("held", held);
+  window.ticketChecked = true;
 }
 """
 
 
 @dataclass
 class Claim:
-    """It lives as long as the session that holds it."""
-
     visit: Visit
     session: str
     ticket: str = field(default_factory=token_urlsafe)
+    heard: str = ""  # the ticket that the tab came with
+    left: float | None = None  # when the tab was first found to be gone
 
 
-_claims: WeakValueDictionary[str, Claim] = WeakValueDictionary()
+_claims: dict[str, Claim] = {}  # of the visits that have data of their own, by ticket
 
 
 def bridge(visit: Visit) -> None:
@@ -41,22 +46,51 @@ def bridge(visit: Visit) -> None:
     context = get_script_run_ctx()
     assert context is not None
     claim = st.session_state.setdefault("claim", Claim(visit, context.session_id))
-    _claims[claim.ticket] = claim
     own = bool(visit.uploads) or bool(len(visit.drawing.points))
-    keeper = v2.component("ticket", js=KEEPER)
-    held = keeper(key="ticket", data={"ticket": claim.ticket if own else ""}, on_held_change=lambda: None)["held"]
-    if not own and (earlier := _claims.get(str(held))) and earlier is not claim:
-        _inherit(visit, earlier)
-        st.rerun()
+    if own:
+        _claims[claim.ticket] = claim
+    data = {"ticket": claim.ticket if own else "", "heard": claim.heard}
+    held = v2.component("ticket", js=KEEPER)(key="ticket", data=data, on_held_change=lambda: None)["held"]
+    if held and not own:
+        claim.heard = str(held)
+        if (earlier := _claims.get(claim.heard)) and earlier is not claim:
+            _inherit(claim, earlier)
+            st.rerun()
 
 
-def _inherit(visit: Visit, claim: Claim) -> None:
-    earlier = claim.visit
-    with earlier.lock:
-        visit.uploads, visit.drawing, visit.undo = dict(earlier.uploads), earlier.drawing, list(earlier.undo)
-        # A duplicated tab has the ticket too, and then both go on. Otherwise the old session lets go of its memory.
-        if not get_instance().is_active_session(claim.session):
-            visit.kept |= earlier.kept
-            earlier.uploads, earlier.refused, earlier.kept = {}, {}, {}
-            earlier.drawing, earlier.undo, earlier.screen = Drawing(), [], Screen()
-    visit.address = None  # so that the link is read again, now that its data is here
+def _inherit(claim: Claim, earlier: Claim) -> None:
+    new, old = claim.visit, earlier.visit
+    with old.lock:
+        new.uploads, new.drawing, new.undo = dict(old.uploads), old.drawing, list(old.undo)
+        if not get_instance().is_active_session(earlier.session):  # else the tab was duplicated, and both go on
+            new.kept |= old.kept
+            claim.ticket, _claims[earlier.ticket] = earlier.ticket, claim
+            _empty(old)
+    new.address = None  # so that the link is read again, now that its data is here
+
+
+def _empty(visit: Visit) -> None:
+    with visit.lock:
+        visit.uploads, visit.refused, visit.kept = {}, {}, {}
+        visit.drawing, visit.undo, visit.screen = Drawing(), [], Screen()
+
+
+def expire(now: float, is_open: Callable[[str], bool]) -> None:
+    """Let go of the data of tabs that have gone. Left to itself, Python may keep an ended session for good."""
+    for ticket, claim in _claims.copy().items():
+        if is_open(claim.session):
+            claim.left = None
+        elif claim.left is None:
+            claim.left = now
+        elif now - claim.left >= GRACE:
+            del _claims[ticket]
+            large = any(upload.rows.frame.size > 1_000_000 for upload in claim.visit.uploads.values())
+            _empty(claim.visit)
+            if large:
+                dropzone.release(claim.visit)
+
+
+def keep_expiring() -> None:
+    while True:
+        sleep(5)
+        expire(monotonic(), get_instance().is_active_session)

@@ -54,6 +54,7 @@ def show(pages: Sequence[StreamlitPage]) -> None:
 def _warm_up() -> None:
     with _loading:
         import_module("ui.frame")
+        Thread(target=import_module("ui.reloads").keep_expiring, daemon=True).start()
     import_module("core").LinearRegression(solver="descent", epochs=1).fit([0, 1], [0, 1])
     gc.freeze()  # the libraries' objects stay for good, and walking them would stall everyone at each collection
 

@@ -1,7 +1,7 @@
 from unittest.mock import patch
 
 from tests.headless import App
-from ui import uploads
+from ui import reloads, uploads
 
 TABLE = "\n".join(
     ["x,reading,y", *(f"{k % 7},{-999 if k % 9 == 0 else k % 5},{2 * (k % 7) + k % 5 + 0.5}" for k in range(60))]
@@ -33,3 +33,13 @@ def test_one_click_cures_a_code_for_gaps():
 def test_a_second_file_starts_with_its_own_target():
     app = upload(App("/data"), TABLE).change(target="x")
     assert "Predicting “b” from 1 column" in upload(app, "x,b\n1,2.5\n2,4\n4,7").text
+
+
+def test_an_upload_is_let_go_two_minutes_after_its_tab_has_gone_and_no_sooner(monkeypatch):
+    monkeypatch.setattr(reloads, "_claims", {})
+    visit = upload(App("/data"), TABLE).visit
+    for now, is_open in ((0, False), (100, True), (5_000, True), (6_000, False), (6_119, False)):
+        reloads.expire(now, lambda _, is_open=is_open: is_open)
+        assert visit.uploads
+    reloads.expire(6_120, lambda _: False)
+    assert (visit.uploads, visit.kept, reloads._claims) == ({}, {}, {})

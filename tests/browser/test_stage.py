@@ -43,7 +43,7 @@ def test_back_undoes_a_page_switch_in_one_step(visitor):
     ("link", "respelt"),
     [
         ("/linear?lesson=batches", "/linear?data=line&lesson=batches"),
-        ("/logistic", "/logistic?data=stretched"),
+        ("/logistic?embed=true", "/logistic?data=stretched&embed=true"),
         ("/linear?eta=0.010&data=line&epochs=many", "/linear?data=line&eta=0.01"),
     ],
 )
