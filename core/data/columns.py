@@ -59,10 +59,13 @@ def numbers(column: "pd.Series") -> Array:
 
 
 def describe(frame: pd.DataFrame) -> dict[str, Column]:
-    return {str(name): _describe(str(name), column, place == 0) for place, (name, column) in enumerate(frame.items())}
+    return {
+        str(name): _describe(str(name), column, place == 0, frame.shape[1])
+        for place, (name, column) in enumerate(frame.items())
+    }
 
 
-def _describe(name: str, column: "pd.Series", first: bool) -> Column:
+def _describe(name: str, column: "pd.Series", first: bool, width: int) -> Column:
     n, named_id = len(column), bool(_ID_NAME.fullmatch(name.strip()))
     role: Role
     if is_number(column):
@@ -74,11 +77,11 @@ def _describe(name: str, column: "pd.Series", first: bool) -> Column:
         counts_rows = (
             first and whole and n > 2 and len(values) == n and values[0] in (0, 1) and (np.diff(values) == 1).all()
         )
-        nameless_or_long = n > 30 or name == "column 1"  # in a short table, 1, 2, 3… may well be a measurement
+        nameless_or_large = n > 30 or width > 4 or name == "column 1"  # in a small table, 1, 2, 3… may be measured
         identifies = named_id and whole and distinct > 2 and len(pd.unique(values)) > 0.9 * n
         role = (
             "row number"
-            if identifies or (counts_rows and nameless_or_long and not _MEASURE_NAME.fullmatch(name))
+            if identifies or (counts_rows and nameless_or_large and not _MEASURE_NAME.fullmatch(name))
             else "number"
         )
         return Column(

@@ -268,3 +268,11 @@ def test_a_frame_from_elsewhere_has_its_numbers_and_dates_recognised():
 def test_positive_classes_imply_classification_and_a_short_count_is_a_measurement():
     assert prepare(frame().assign(y=np.arange(60) % 6), positive=[4, 5]).task == "classification"
     assert prepare(frame(20).assign(Experience=range(1, 21))[["Experience", "x", "y"]]).features == ["Experience", "x"]
+
+
+def test_a_count_from_one_is_a_row_number_in_a_short_table_only_if_it_is_wide():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 4)), columns=["size", "floor", "light", "price"])
+    rows.insert(0, "Flat", range(1, 13))
+    assert prepare(rows).feature_names == ["size", "floor", "light"]
+    assert prepare(rows[["Flat", "price"]]).feature_names == ["Flat"]
+    assert "week" in prepare(rows.rename(columns={"Flat": "week"})).feature_names
