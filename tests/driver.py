@@ -17,12 +17,13 @@ ROOT = Path(__file__).resolve().parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 STAGE = ".st-key-stage .lp-stage"
 # Streamlit shows no sign of a request until the server has begun on it, so its socket is watched.
+# A request to a fragment that has left the page is never answered, so patience has an end.
 WATCH_REQUESTS = """{
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (message) {
         if (this.url.endsWith('/_stcore/stream')) {
-            window.unanswered = true;
-            this.onmessage = this.onclose = () => (window.unanswered = false);
+            window.patience = performance.now() + 5000;
+            this.onmessage = this.onclose = () => (window.patience = 0);
         }
         send.call(this, message);
     };
@@ -31,7 +32,7 @@ WATCH_REQUESTS = """{
 # The quiet must outlast a widget's own wait before it reports, in frames too, in case the browser stalls.
 SETTLED = """() => {
     const has = (selector) => document.querySelector(selector);
-    const calm = !window.unanswered && window.ticketChecked
+    const calm = performance.now() > (window.patience ?? 0) && window.ticketChecked
         && has('[data-testid=stApp][data-test-script-state=notRunning]')
         && has('[data-testid=stMain] h1, [data-testid=stException]')
         && !has('[data-testid=stSkeleton], [data-testid=stFileChip]')
@@ -153,11 +154,14 @@ class Visitor:
         return self.settle()
 
     def choose(self, label, option):
+        self.pick(label, option)
+        return self.settle()
+
+    def pick(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.keyboard.press("Control+a")
         self.page.keyboard.type(option)
         self.page.get_by_role("option", name=option).first.click()
-        return self.settle()
 
     def go(self, title):
         self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()

@@ -34,7 +34,8 @@ def read(visit: Visit, page: str) -> None:
         chosen, visit.notes = links.from_query(page, query)
         visit.adopt(page, chosen)
         if chosen.get("data") == "drawn" and not len(visit.drawing.points):
-            visit.notes.append("Drawn points are not part of a link. Ask for the saved experiment, or draw your own.")
+            way = "restart the lesson" if "lesson" in chosen else "draw your own"
+            visit.notes.append(f"Drawn points are not part of a link. Ask for the saved experiment, or {way}.")
 
 
 def write(visit: Visit) -> None:

@@ -12,7 +12,8 @@ from .visit import Visit
 
 def tool_of(visit: Visit) -> str:
     settings = visit.settings()
-    return str(settings["tool"] or ("add 0" if settings["data"] == "drawn" and not len(visit.drawing.points) else ""))
+    tool, empty = str(settings["tool"] or ""), settings["data"] == "drawn" and not len(visit.drawing.points)
+    return "add 0" if empty and not tool.startswith("add") else tool
 
 
 def tool_switches(visit: Visit, data: Dataset | None, classes: bool) -> list[Json]:

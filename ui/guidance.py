@@ -1,5 +1,7 @@
 """When the data does not give a model: why, and one click to something that does."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core import DataError
@@ -13,21 +15,19 @@ from .visit import Visit
 
 NO_UPLOAD = (
     "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so "
-    "ask for the file or the saved experiment."
+    "ask for the file or the saved experiment. If it was here a moment ago, the server has restarted: upload it again."
 )
 
 
 def open_table(visit: Visit) -> Rows | None:
     """The chosen table, with the settings made to fit it."""
     table = datasets.rows(visit, visit.settings())
+    notes = []
     if table is not None and visit.settings()["data"] != "drawn":
-        try:
+        with suppress(DataError):  # no target can be guessed, which preparing the data will say
             notes = datasets.drop_strangers(visit, table)
-        except DataError:  # no target can be guessed, which preparing the data will say
-            notes = []
-        visit.notes += notes
-        for note in notes:
-            widgets.say(note, "warning")
+    visit.notes += notes
+    widgets.warnings(notes)
     return table
 
 

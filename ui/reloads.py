@@ -24,6 +24,13 @@ export default function ({ data, setTriggerValue }) {
   if (data.ticket) sessionStorage.setItem("lp-ticket", data.ticket);
   else if (held === data.heard) sessionStorage.removeItem("lp-ticket");
   else if (held && !window.ticketChecked) setTriggerValue("held", held);
+  // After a server restart Streamlit leaves an untouched page as it is, with no session behind its controls.
+  window.rerun = () => setTriggerValue("reconnected", true);
+  if (!window.ticketChecked) {
+    const app = document.querySelector("[data-test-connection-state]");
+    const watcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && window.rerun());
+    watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  }
   window.ticketChecked = true;
 }
 """
@@ -50,7 +57,8 @@ def bridge(visit: Visit) -> None:
     if own:
         _claims[claim.ticket] = claim
     data = {"ticket": claim.ticket if own else "", "heard": claim.heard}
-    held = v2.component("ticket", js=KEEPER)(key="ticket", data=data, on_held_change=lambda: None)["held"]
+    keeper = v2.component("ticket", js=KEEPER)
+    held = keeper(key="ticket", data=data, on_held_change=lambda: None, on_reconnected_change=lambda: None)["held"]
     if held and not own:
         claim.heard = str(held)
         if (earlier := _claims.get(claim.heard)) and earlier is not claim:

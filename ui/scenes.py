@@ -94,7 +94,8 @@ def gather(visit: Visit, page: str) -> Work:
     companions, keys = _companions(page, settings), _wanted(visit, page)
     visit.keep_only(keys)
     table = datasets.rows(visit, settings)
-    assert table is not None
+    if table is None:  # a message from the stage can arrive before the page has caught up
+        raise DataError("No file has been uploaded yet.")
     main = runs.run(visit, page, settings, table)
     others, faults = [], []
     for label, colour, on, other in companions:

@@ -33,7 +33,7 @@ data = prepare(
 model = {model}({settings})
 model.fit(data.X_train, data.y_train, validation=(data.X_test, data.y_test))
 
-print(model.summary().dropna(axis=1, how="all")){exact}
+print(model.summary().dropna(axis=1, how="all").to_string()){exact}
 for part, X, y in (("train", data.X_train, data.y_train), ("test", data.X_test, data.y_test)):
     if len(y):
         print(part, {score})
@@ -61,7 +61,7 @@ def source(model: Any, preparing: dict[str, Any], has_test: bool, threshold: flo
     exact = ""
     if isinstance(model, TrainedModel) and model.plan_.iterative and not model.l2 and affordable(model.problem_):
         fit = f"{type(model).__name__}(fit_intercept={model.fit_intercept}).fit(data.X_train, data.y_train)"
-        exact = f"\n# Standard errors and p-values belong to the exact fit.\nprint({fit}.summary())"
+        exact = f"\n# Standard errors and p-values belong to the exact fit.\nprint({fit}.summary().to_string())"
     rival = "\n".join(f"    {line}".rstrip() for line in _scikit_learn(model))
     return TEMPLATE.format(
         model=type(model).__name__,

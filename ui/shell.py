@@ -44,8 +44,7 @@ def show(pages: Sequence[StreamlitPage]) -> None:
         reloads.bridge(visitor)
     with st.container(key="present"):
         widgets.control("present")
-    for note in visitor.notes:
-        widgets.say(note, "warning")
+    widgets.warnings(visitor.notes)
     page.run()
     with scripts:
         address.write(visitor)

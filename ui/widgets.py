@@ -26,7 +26,16 @@ def bound(
     """
     visit = current()
     key = visit.key(name, renew=st.session_state.get(visit.key(name), value) != value)
-    widget(*args, key=key, on_change=lambda: on_change(st.session_state[key]), **kwargs)
+
+    def report() -> None:
+        # A message that crosses a rerun still holds widgets that have gone, and Streamlit takes those for changed.
+        nonlocal value
+        if st.session_state[key] != value:
+            value = st.session_state[key]
+            with visit.lock:
+                on_change(value)
+
+    widget(*args, key=key, on_change=report, **kwargs)
 
 
 def control(
@@ -101,6 +110,13 @@ def say(text: str, tone: str = "plain", heading: str = "") -> None:
     role = ' role="alert"' if tone in ("warning", "error") else ""
     lead = f"<strong>{escape(heading)}</strong> " if heading else ""
     st.html(f'<p class="lp-say lp-{tone}"{role}>{lead}{escape(text)}</p>')
+
+
+def warnings(texts: Iterable[str]) -> None:
+    """They take one place on the page, however many. Whatever changes place is rebuilt, and loses a click meanwhile."""
+    with st.container():
+        for text in texts:
+            say(text, "warning")
 
 
 def bullets(lines: Iterable[str]) -> None:

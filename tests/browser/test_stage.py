@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.driver import Visitor
+from tests.driver import Server, Visitor
 
 STANDARD = "/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16"
 ETA = "Learning rate η"
@@ -107,6 +107,44 @@ def test_a_long_run_shows_progress_and_a_new_setting_cancels_it(visitor):
     expect(epoch).not_to_have_text(epoch.inner_text())
     visitor.type("Epochs", 2)
     expect(epoch).to_have_text("epoch 2 / 2")
+
+
+@pytest.mark.parametrize(
+    ("change", "query", "shown"),
+    [
+        (lambda tab: tab.page.get_by_role("radio", name="Generate").click(), "data=stretched", "·x1"),
+        (lambda tab: tab.pick("Data set", "Iris"), "data=iris", "petal"),
+        (lambda tab: tab.pick("Target", "sex"), "data=adult&target=sex", "Female"),
+        (lambda tab: tab.page.get_by_role("radio", name="Upload").click(), "data=upload", "No file"),
+    ],
+    ids=["source", "sample", "target", "upload"],
+)
+def test_the_data_can_be_changed_in_mid_training(visitor, change, query, shown):
+    visitor.page.goto(f"{visitor.url}/logistic?data=adult&epochs=2000&batch_size=1")
+    expect(visitor.stage.get_by_role("progressbar")).to_be_visible(timeout=60_000)
+    change(visitor)
+    expect(visitor.page.get_by_test_id("stMain")).to_contain_text(shown, timeout=60_000)
+    if query != "data=upload":
+        visitor.type("Epochs", 2)
+    assert visitor.settle().page.url.split("?")[1].split("&epochs")[0] == query
+
+
+def test_an_untouched_page_still_answers_after_a_server_restart(browser):
+    with Server() as server:
+        visitor = Visitor(browser, server.url).open("/linear?data=line&eta=0.05")
+        before = visitor.equation
+        with visitor.page.expect_websocket(lambda socket: "stage-line" in socket.url, timeout=120_000):
+            server.restart()
+        assert visitor.settle().type(ETA, 0.002).equation != before
+        visitor.context.close()
+
+
+def test_no_quick_click_is_lost_as_a_note_leaves_the_page(visitor):
+    mouse = visitor.open("/logistic?data=drawn&tool=move").page.mouse
+    for x in (2, 4, 6, 8):
+        mouse.click(*visitor.place(x, 5))
+        visitor.page.wait_for_timeout(300)
+    expect(visitor.settle().stage.locator(".lp-still .point")).to_have_count(4)
 
 
 def test_watermelon_is_drawn_on_all_three_classifiers_and_follows_the_page(visitor):

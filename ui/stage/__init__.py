@@ -71,6 +71,8 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
 
     def received() -> None:
         message = Message(**st.session_state[key]["message"])
+        if message.seq == st.session_state.get(f"{key}-ack"):  # an echo, from a stage that had left the page
+            return
         st.session_state[f"{key}-message"], st.session_state[f"{key}-ack"] = message, message.seq
         if on_message:
             on_message(message)
