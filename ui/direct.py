@@ -5,9 +5,10 @@ three charts. So while the hand moves, the stage uses a WebSocket of its own. Th
 hand has come to rest goes through Streamlit, which then redraws the rest of the page.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from secrets import token_urlsafe
+from threading import Lock
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -15,6 +16,21 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 _lines: WeakValueDictionary[str, "Line"] = WeakValueDictionary()
+_turn = Lock()
+
+
+@contextmanager
+def behind_drags() -> Iterator[None]:
+    """Take turns at work that can wait, so that a drag shares Python with one such thread and not with a crowd.
+
+    Nobody waits long for a turn, since it may be held by a visitor with a large table.
+    """
+    taken = _turn.acquire(timeout=0.4)
+    try:
+        yield
+    finally:
+        if taken:
+            _turn.release()
 
 
 class Line:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Hashable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ import streamlit as st
 from core import DataError
 
 from . import address, details, editing, gestures, runs, scenes, stage
-from .direct import Line
+from .direct import Line, behind_drags
 from .drawing import can_edit
 from .figures import curves, readouts
 from .figures.chart import Chart
@@ -30,11 +31,12 @@ def show(page: str) -> None:
     """The stage and all that depends on its run. It reruns when the hand comes to rest."""
     visit, message = current(), stage.inbox("stage")
     line = st.session_state.setdefault(f"line-{page}", Line(partial(_answer_directly, visit, page)))
-    stage.mount("stage", _content(visit, page, message) | {"line": line.address}, _received)
-    if message.settle:
-        address.write(visit)
-    with st.container(key="details"):
-        details.show(page)
+    with behind_drags() if message.settle else nullcontext():
+        stage.mount("stage", _content(visit, page, message) | {"line": line.address}, _received)
+        if message.settle:
+            address.write(visit)
+        with st.container(key="details"):
+            details.show(page)
 
 
 def _received(message: Message) -> None:

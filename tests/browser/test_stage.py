@@ -33,6 +33,19 @@ def test_dragging_eta_repaints_before_the_release_and_back_undoes_it_in_one_step
     assert visitor.settle().equation == before
 
 
+def test_a_drag_repaints_through_streamlit_where_its_own_socket_is_refused(visitor):
+    visitor.page.add_init_script(
+        """WebSocket = new Proxy(WebSocket, {
+            construct: (Socket, [url, ...rest]) => new Socket(url.replace(/stage-line.*/, 'stage-line/none'), ...rest),
+        })"""
+    )
+    before = visitor.open(STANDARD).equation
+    visitor.grab(ETA)(0.2)
+    expect(visitor.stage.locator(".lp-equation")).not_to_have_text(before)
+    visitor.page.mouse.up()
+    assert f"eta={visitor.settle().box(ETA).input_value()}&" in visitor.page.url
+
+
 def test_back_undoes_a_page_switch_in_one_step(visitor):
     visitor.open("/linear?data=curve").go("Logistic regression").page.go_back()
     assert visitor.settle().page.url.endswith("/linear?data=curve")
