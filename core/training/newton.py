@@ -74,7 +74,7 @@ class Point:
 def starting_point(problem: Problem, weights: Array) -> Point:
     basis = problem.design.basis
     zero = Point(problem, np.zeros((*problem.shape[:-1], basis.whiten.shape[1])), np.zeros(problem.y.shape))
-    vars(zero)["value"] = log(2 if problem.y.ndim == 1 else len(problem.y))  # every class is as likely
+    zero.value = log(2 if problem.y.ndim == 1 else len(problem.y))  # every class is as likely
     if not weights.any():
         return zero
     u = weights @ problem.Z.T @ basis.columns @ basis.whiten / problem.n

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.arrays import Array, blocks, spread_out
+from core.arrays import CACHED, Array, blocks, spread_out
 from core.training.history import History
 from core.training.problem import Problem
 
@@ -97,7 +97,7 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     units = units.reshape(2, *problem.shape)
     centre, moves = anchor @ Z.T, (units @ Z.T).reshape(2, -1)
     loss = np.empty(len(shifts))
-    for some in blocks(len(shifts), centre.size, 2**15):
+    for some in blocks(len(shifts), centre.size, CACHED):
         loss[some] = problem.loss.rows(centre + (shifts[some] @ moves).reshape(-1, *centre.shape), targets).mean(
             axis=-1
         )

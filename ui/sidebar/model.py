@@ -9,7 +9,7 @@ from core.data.dataset import Dataset
 
 from .. import links
 from ..runs import MODELS
-from ..settings import SETTINGS
+from ..settings import EXACT_SOLVER, SETTINGS
 from ..visit import Visit, current
 from ..widgets import bound, control, literal, unfolded
 
@@ -101,7 +101,7 @@ def _picture_controls(visit: Visit, page: str, data: Dataset) -> None:
                     control(axis, {"": "The most telling column"} | {column: column for column in columns})
             if page == "gaussian":
                 control("show_logistic")
-            elif settings["solver"] not in ("closed_form", "newton"):
+            elif settings["solver"] not in EXACT_SOLVER.values():
                 control("show_exact")
             if page == "logistic":
                 if settings["solver"] != "newton":
