@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from ui import direct, shell
-from ui.shell import page_file
+from linear_playground.ui.screens import shell
+from linear_playground.ui.screens.shell import page_file
+from linear_playground.ui.server.lifespan import lifespan
+from linear_playground.ui.stage import socket as direct
 
 
 def main() -> None:
@@ -23,4 +25,4 @@ def main() -> None:
 
 
 # As an App, the list above also serves a deep link to a server that has only just started.
-app = st.App(main, routes=[direct.ROUTE], lifespan=shell.lifespan)
+app = st.App(main, routes=[direct.ROUTE], lifespan=lifespan)

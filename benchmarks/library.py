@@ -14,8 +14,15 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.metrics import log_loss
 from sklearn.naive_bayes import GaussianNB
 
-from core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression, prepare, read_table
-from core.arrays import Array
+from linear_playground.core import (
+    FisherLDA,
+    GaussianClassifier,
+    LinearRegression,
+    LogisticRegression,
+    prepare,
+    read_table,
+)
+from linear_playground.core.arrays import Array
 
 SAMPLES = Path(__file__).resolve().parents[1] / "sample_data"
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from ui import compare, guidance, sidebar, widgets
-from ui.settings import SETTINGS
-from ui.visit import current
+from linear_playground.ui.screens import compare, guidance, sidebar
+from linear_playground.ui.session.visit import current
+from linear_playground.ui.settings.table import SETTINGS
+from linear_playground.ui.widgets import controls as widgets
 
 visit = current()
 table, data, fault = guidance.open_data(visit)

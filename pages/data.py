@@ -2,8 +2,12 @@
 
 import streamlit as st
 
-from ui import cures, guidance, inspector, intake, sidebar, widgets
-from ui.visit import current
+from linear_playground.ui.screens import cautions as cures
+from linear_playground.ui.screens import guidance, sidebar
+from linear_playground.ui.screens.data import preview as inspector
+from linear_playground.ui.screens.data import upload_panel as intake
+from linear_playground.ui.session.visit import current
+from linear_playground.ui.widgets import controls as widgets
 
 visit = current()
 table, data, fault = guidance.open_data(visit)

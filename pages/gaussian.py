@@ -1,5 +1,5 @@
 """The Gaussian classifier."""
 
-from ui.frame import model_page
+from linear_playground.ui.screens.model.page import model_page
 
 model_page("gaussian")

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from ui import widgets
-from ui.lessons import catalogue
-from ui.views import VIEWS
-from ui.visit import current
+from linear_playground.ui.models.views import VIEWS
+from linear_playground.ui.session.visit import current
+from linear_playground.ui.settings.lessons import catalogue
+from linear_playground.ui.widgets import controls as widgets
 
 catalogue.cache_clear()  # a teacher's new file shows without a restart
 presenting = {"present": "true"} if current().settings()["present"] else {}

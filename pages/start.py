@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from ui import stage
-from ui.figures.thumbnails import thumbnails
-from ui.shell import page_file
-from ui.visit import current
+from linear_playground.ui import stage
+from linear_playground.ui.figures.thumbnails import thumbnails
+from linear_playground.ui.screens.shell import page_file
+from linear_playground.ui.session.visit import current
 
 MODELS = {
     "linear": ("Linear regression", "Predict a number with a straight line."),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import theory
+from linear_playground.ui.screens import theory
 
 st.title("Theory", anchor=False)
 for tab, part in zip(st.tabs(list(theory.PARTS), key="theory", on_change="rerun"), theory.PARTS.values(), strict=True):

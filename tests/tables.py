@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core import generate, prepare
+from linear_playground.core import generate, prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 

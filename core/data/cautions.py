@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array, spread_out
-from ..findings.finding import Finding
+from ..finding import Finding
 from ..words import count, listing
 from .columns import Column, is_number, numbers
 from .labels import find_levels

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..arrays import Array, named
-from ..findings.finding import Finding
+from ..finding import Finding
 from ..lazy import lazy
 from .encoding import Encoder
 from .frames import Rows, as_frame, matched

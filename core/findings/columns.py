@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..arrays import spread_out
-from ..training.design import Design
-from ..training.problem import Optimum, Problem
+from ..finding import Finding
+from ..linalg.design import Design
+from ..objectives.problem import Optimum, Problem
 from ..words import count, figure, listing
-from .finding import Finding
 
 SYMPTOMS = {"diverged": "The run diverged", "unfinished": "The run is crawling"}
 NARROW = 50  # how many times narrower than after scaling a valley must be, to take the blame

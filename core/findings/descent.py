@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..training.history import History
-from ..training.plan import Plan, eta_limit
-from ..training.problem import Problem
-from ..training.trainer import epoch_work, run
+from ..finding import Finding
+from ..objectives.problem import Problem
+from ..solvers.history import History
+from ..solvers.plan import Plan, eta_limit
+from ..solvers.trainer import epoch_work, run
 from ..words import count, figure
-from .finding import Finding
 from .fixes import TRIAL_WORK, calmer, more_progress
 from .symptoms import bounce, rings_down, slack
 

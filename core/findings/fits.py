@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..arrays import Array
-from ..metrics import decide, ranking, row_log_losses
-from ..training.design import Design
+from ..evaluation.metrics import decide, ranking, row_log_losses
+from ..finding import Finding
+from ..linalg.design import Design
 from ..words import figure
 from .columns import collinear
-from .finding import Finding
 
 
 def stands_above(train: Array, test: Array, parameters: int, baseline: float) -> bool:

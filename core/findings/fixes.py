@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..training.design import Design
-from ..training.exact import optimum
-from ..training.history import History
-from ..training.plan import Plan, eta_limit, exact_solver, safe_eta
-from ..training.problem import Problem
-from ..training.trainer import epoch_work, run, train
+from ..linalg.design import Design
+from ..objectives.problem import Problem
+from ..solvers.exact import optimum
+from ..solvers.history import History
+from ..solvers.plan import Plan, eta_limit, exact_solver, safe_eta
+from ..solvers.trainer import epoch_work, run, train
 from ..words import rounded
 from .symptoms import blows_up, bounce, slack
 

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..training.exact import affordable, optimum
-from ..training.history import History
-from ..training.losses import Kind
-from ..training.plan import Plan
-from ..training.problem import Optimum, Problem
-from ..training.trainer import epoch_work, run
+from ..finding import Finding
+from ..objectives.losses import Kind
+from ..objectives.problem import Optimum, Problem
+from ..solvers.exact import affordable, optimum
+from ..solvers.history import History
+from ..solvers.plan import Plan
+from ..solvers.trainer import epoch_work, run
 from ..words import figure, rounded
 from . import columns, descent, fits, fixes, symptoms
-from .finding import Finding
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..training.history import History
-from ..training.losses import Kind
-from ..training.plan import Plan, eta_limit, safe_eta
-from ..training.problem import Problem
+from ..objectives.losses import Kind
+from ..objectives.problem import Problem
+from ..solvers.history import History
+from ..solvers.plan import Plan, eta_limit, safe_eta
 
 
 def slack(problem: Problem, best: float) -> float:

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Features, as_column, class_codes
 from ..errors import DataError, NotFittedError, check_number
-from ..findings.finding import Finding
-from ..metrics import decide, log_probabilities
-from ..training.design import Design
+from ..evaluation.metrics import decide, log_probabilities
+from ..finding import Finding
+from ..linalg.design import Design
 
 Validation = tuple[Features, ArrayLike] | None
 

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import CACHED, Array, Features, as_column, blocks, class_codes, find_classes
 from ..errors import check_number
-from ..findings.finding import Finding
+from ..finding import Finding
 from ..findings.fits import classifier_findings
 from ..lazy import lazy
-from ..training.cholesky import triangular_whitener
-from ..training.design import Design
+from ..linalg.cholesky import triangular_whitener
+from ..linalg.design import Design
 from .base import Classifier, Validation
 
 # A variance under this share of the data's own counts as none. Raising it to this floor, where a

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Features, as_column, as_numbers
-from ..training.design import Design
-from ..training.losses import SquaredError
-from ..training.problem import Problem
+from ..linalg.design import Design
+from ..objectives.losses import SquaredError
+from ..objectives.problem import Problem
 from .base import scored_column
 from .trained import TrainedModel
 

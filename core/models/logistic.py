@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, as_column, class_codes, find_classes
-from ..training.design import Design
-from ..training.losses import CrossEntropy, SoftmaxCrossEntropy
-from ..training.problem import Problem
+from ..linalg.design import Design
+from ..objectives.losses import CrossEntropy, SoftmaxCrossEntropy
+from ..objectives.problem import Problem
 from .base import Classifier
 from .trained import TrainedModel
 

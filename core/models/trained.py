@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Features, as_numbers
 from ..errors import DataError, check_choice, check_number
-from ..findings.finding import Finding
+from ..evaluation.inference import coefficient_table
+from ..finding import Finding
 from ..findings.runs import Diagnosis, diagnose
-from ..inference import coefficient_table
 from ..lazy import lazy
-from ..training.design import Design
-from ..training.history import History
-from ..training.plan import ITERATIVE, Plan, exact_solver, safe_eta
-from ..training.problem import Problem
-from ..training.trainer import train
+from ..linalg.design import Design
+from ..objectives.problem import Problem
+from ..solvers.history import History
+from ..solvers.plan import ITERATIVE, Plan, exact_solver, safe_eta
+from ..solvers.trainer import train
 from .base import Model, Validation
 
 

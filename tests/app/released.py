@@ -20,7 +20,8 @@ def _tables(app):
         found += [
             " | ".join(c for name, c in zip(head, row, strict=True) if name != "milliseconds") for row in rows[:8]
         ]
-    return found
+    # A weight with no standard error has no finite best value either: rounding decides where it stops.
+    return [re.sub(r" \| [^|]+ \| – \| – \| – .*", "", row) for row in found]
 
 
 def _pins(app):

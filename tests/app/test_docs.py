@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from linear_playground.ui.settings.lessons import catalogue
+from linear_playground.ui.settings.table import SETTINGS
 from tests.headless import App
 from tests.tables import ROOT
-from ui.lessons import catalogue
-from ui.settings import SETTINGS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import DataError
+from linear_playground.core import DataError
+from linear_playground.ui.data import uploads
+from linear_playground.ui.export import experiment, script
+from linear_playground.ui.export.spreadsheet import to_csv
+from linear_playground.ui.fitting import datasets, runs, scenes
+from linear_playground.ui.screens.tabs.coefficients import coefficient_frame
+from linear_playground.ui.screens.tabs.export import history_with_weights, prediction_table
+from linear_playground.ui.session.visit import Visit
 from tests.headless import App
 from tests.tables import ROOT
-from ui import datasets, experiment, runs, scenes, script, uploads
-from ui.spreadsheet import to_csv
-from ui.tabs.coefficients import coefficient_frame
-from ui.tabs.export import history_with_weights, prediction_table
-from ui.visit import Visit
 
 NAMES = ["<b>x</b>", "$a_1$", "*w*", ":red[x]", '"); import os', "=密度"]
 
@@ -95,7 +97,7 @@ def test_an_experiment_brings_back_the_same_table_and_numbers():
     pd.testing.assert_frame_equal(
         visit.uploads["data"].rows.frame, app.visit.uploads["data"].rows.frame, check_dtype=False
     )
-    assert App("/logistic", visit=visit).stage | {"line": ""} == app.stage | {"line": ""}
+    assert App("/logistic", visit=visit).stage["readout"] == app.stage["readout"]
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from core import GaussianClassifier, LinearRegression, LogisticRegression
-from core.metrics import confusion_matrix
+from linear_playground.core import GaussianClassifier, LinearRegression, LogisticRegression
+from linear_playground.core.evaluation.metrics import confusion_matrix
+from linear_playground.ui.fitting.runs import Run
+from linear_playground.ui.settings.lessons import catalogue
 from tests.headless import App
 from tests.tables import fitted, kinds
-from ui.lessons import catalogue
-from ui.runs import Run
 
 close = np.testing.assert_allclose
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import generate
+from linear_playground.core import generate
+from linear_playground.ui.data.sources import GENERATORS
+from linear_playground.ui.settings import links
+from linear_playground.ui.settings.table import SETTINGS
 from tests.headless import App
-from ui import links
-from ui.settings import SETTINGS
-from ui.sources import GENERATORS
 
 
 def test_the_address_holds_data_and_what_differs_from_the_defaults():

@@ -3,8 +3,8 @@ import base64
 import numpy as np
 import pytest
 
+from linear_playground.ui.data.sources import GENERATORS, SAMPLES
 from tests.headless import App
-from ui.sources import GENERATORS, SAMPLES
 
 MODELS = ["linear", "logistic", "gaussian", "lda"]
 NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe"}

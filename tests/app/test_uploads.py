@@ -1,7 +1,8 @@
 from unittest.mock import patch
 
+from linear_playground.ui.data import uploads
+from linear_playground.ui.server import reloads
 from tests.headless import App
-from ui import reloads, uploads
 
 TABLE = "\n".join(
     ["x,reading,y", *(f"{k % 7},{-999 if k % 9 == 0 else k % 5},{2 * (k % 7) + k % 5 + 0.5}" for k in range(60))]

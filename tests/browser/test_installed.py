@@ -8,8 +8,8 @@ from importlib.metadata import distributions
 import psutil
 import pytest
 
+from linear_playground.ui.server import launcher
 from tests.driver import ROOT, Server, Visitor
-from ui import launcher
 
 DESCEND = (
     "from {} import LinearRegression as L; print(round(L(solver='descent').fit([1, 2, 3], [3, 5, 7]).coef_[0], 6))"
@@ -94,5 +94,7 @@ def test_classroom_mode_opens_up_says_so_and_prints_the_address():
 
 
 def test_classroom_mode_starts_a_server():
-    with Server([sys.executable, "-m", "ui.launcher", "--classroom", "--server.address", "127.0.0.1"]) as server:
+    with Server(
+        [sys.executable, "-m", "linear_playground.ui.server.launcher", "--classroom", "--server.address", "127.0.0.1"]
+    ) as server:
         assert f"for students:\n    {server.url}" in server.output()

@@ -6,7 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import DataError, GaussianClassifier, LinearRegression, LogisticRegression, prepare, read_table
+from linear_playground.core import (
+    DataError,
+    GaussianClassifier,
+    LinearRegression,
+    LogisticRegression,
+    prepare,
+    read_table,
+)
 from tests.tables import fitted, table
 
 close = np.testing.assert_allclose

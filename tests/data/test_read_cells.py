@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.reading import read_table
-from core.errors import DataError
+from linear_playground.core.data.reading import read_table
+from linear_playground.core.errors import DataError
 
 
 def column(cells, separator=",", **options):

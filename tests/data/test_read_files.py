@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data import limits
-from core.data.reading import read_table
-from core.errors import DataError
+from linear_playground.core.data import limits
+from linear_playground.core.data.reading import read_table
+from linear_playground.core.errors import DataError
 
 TEXT = 'Title\nwho,when,x\n"Zoë, A",2024-01-31,1.5\nBo,2024-02-01,?\nCy,2024-02-02,"1,200.5"\n'.encode()
 

@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from core.data.reading import read_table
-from core.errors import DataError
+from linear_playground.core.data.reading import read_table
+from linear_playground.core.errors import DataError
 
 CLEAN = {"x": [1, 3, 5], "y": [2, 4, 7]}
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.reading import read_table
+from linear_playground.core.data.reading import read_table
 
 
 def expectations(folder):

@@ -6,8 +6,9 @@ from sklearn import metrics as theirs
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 
-from core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression, metrics
-from core.training import newton
+from linear_playground.core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
+from linear_playground.core.evaluation import metrics
+from linear_playground.core.solvers import newton
 from tests.tables import random_classes, sample
 
 close = np.testing.assert_allclose

@@ -7,7 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import DataError, FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression, prepare
+from linear_playground.core import (
+    DataError,
+    FisherLDA,
+    GaussianClassifier,
+    LinearRegression,
+    LogisticRegression,
+    prepare,
+)
 from tests.tables import adult, fitted, kinds, random_classes
 
 close = np.testing.assert_allclose

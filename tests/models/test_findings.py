@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import GaussianClassifier, LinearRegression, LogisticRegression, prepare
+from linear_playground.core import GaussianClassifier, LinearRegression, LogisticRegression, prepare
 from tests.tables import adult, fitted, generated, kinds, sample, table
 
 DATA = {

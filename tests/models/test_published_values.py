@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
-from core.metrics import confusion_matrix
+from linear_playground.core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
+from linear_playground.core.evaluation.metrics import confusion_matrix
 from tests.tables import adult, fitted, table
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{k}" for k in range(1, 6))]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from core import LinearRegression, LogisticRegression
-from core.training.losses import CrossEntropy
+from linear_playground.core import LinearRegression, LogisticRegression
+from linear_playground.core.objectives.losses import CrossEntropy
 from tests.tables import random_classes, sample
 
 close = np.testing.assert_allclose

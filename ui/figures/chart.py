@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.lazy import lazy
+from linear_playground.core.lazy import lazy
 
 Trace = dict[str, Any]
 Span = tuple[float, float]

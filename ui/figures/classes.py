@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Array
-from core.metrics import decide, log_odds, log_probabilities
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import decide, log_odds, log_probabilities
 
 from .chart import (
     GREY,

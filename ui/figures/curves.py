@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.arrays import Array
-from core.training.history import History
-from core.training.problem import Problem
+from linear_playground.core.arrays import Array
+from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.solvers.history import History
 
 from .chart import INK, RUN, TEST, TRUTH, Chart, Span, Trace, axes, hover, line, markers, ticks, within
 from .scene import Scene

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Array
-from core.metrics import Ranking, confusion_matrix, decide, ranking
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import Ranking, confusion_matrix, decide, ranking
 
 from .chart import GREY, RUN, TEST, TRUTH, WRONG, Chart, Trace, area, axes, hover, labels, line, markers, ticks
 from .scene import Scene

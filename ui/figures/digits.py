@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Array
-from core.metrics import decide, row_log_losses
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import decide, row_log_losses
 
 from .chart import CLASS_COLOURS, GREY, Chart, axes, faded, labels, pack, plain
 from .scene import Scene

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core import GaussianClassifier
-from core.arrays import Array
+from linear_playground.core import GaussianClassifier
+from linear_playground.core.arrays import Array
 
 from .chart import Trace, area, class_colour, line
 from .scene import Scene

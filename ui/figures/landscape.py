@@ -5,11 +5,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.arrays import CACHED, Array, blocks, spread_out
-from core.training.history import History
-from core.training.problem import Problem
+from linear_playground.core.arrays import CACHED, Array, blocks, spread_out
+from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.solvers.history import History
 
-from .chart import GREY, INK, RUN, Chart, Span, Trace, axes, faded, line, markers, pack, plain, within
+from .chart import GREY, INK, RUN, Chart, Span, Trace, axes, faded, line, markers, pack, within
 from .curves import history_of, importance
 from .scene import Scene
 
@@ -194,32 +194,3 @@ def _profile(scene: Scene) -> Chart:
 
     layout = axes(surface.names[0], "loss", surface.spans[0], (0, float(losses.max())))
     return Chart("Loss landscape, over the one weight", layout, [line(weights[:, 0], losses, GREY)], now=now)
-
-
-def landscape_3d(scene: Scene) -> Chart:
-    history = history_of(scene)
-    surface = surface_of(history)
-    columns, rows = (
-        np.abs(values - np.mean(span)) <= 1.3 * np.ptp(span) / 2
-        for values, span in zip((surface.x, surface.y), surface.spans, strict=True)
-    )
-    x, y, z = surface.x[columns], surface.y[rows], surface.loss[np.ix_(rows, columns)]
-    across, up = surface.path(history.scaled)
-    seen = (across >= x[0]) & (across <= x[-1]) & (up >= y[0]) & (up <= y[-1]) & (history.objective <= z.max())
-    sheet = {
-        "type": "surface",
-        "x": pack(x),
-        "y": pack(y),
-        "z": pack(z),
-        "opacity": 0.7,
-        "showscale": False,
-        "colorscale": "Cividis",
-    }
-    path = line(across[seen], up[seen], RUN, "path, at its own loss", 6, z=pack(history.objective[seen])) | {
-        "type": "scatter3d"
-    }
-    titles = {
-        f"{axis}axis": {"title": {"text": plain(name, 24)}}
-        for axis, name in zip("xyz", (*surface.names, "loss"), strict=True)
-    }
-    return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles}, [sheet, path])

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import FisherLDA, GaussianClassifier
-from core.arrays import Array
+from linear_playground.core import FisherLDA, GaussianClassifier
+from linear_playground.core.arrays import Array
 
 from .chart import (
     GREY,

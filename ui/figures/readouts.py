@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from core import GaussianClassifier
-from core.arrays import Array
-from core.metrics import row_log_losses
-from core.words import figure
+from linear_playground.core import GaussianClassifier
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import row_log_losses
+from linear_playground.core.words import figure
 
 from . import lda
 from .decisions import outcomes

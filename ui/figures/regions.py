@@ -7,9 +7,9 @@ import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from scipy.special import expit
 
-from core.arrays import Array
-from core.lazy import lazy
-from core.metrics import log_odds
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import log_odds
+from linear_playground.core.lazy import lazy
 
 from .chart import Span, Trace, area, class_colour, faded, line, pack
 

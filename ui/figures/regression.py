@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Array
+from linear_playground.core.arrays import Array
 
 from .chart import (
     CLASS_COLOURS,

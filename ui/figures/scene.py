@@ -6,14 +6,14 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from core.arrays import Array, spread_out
-from core.data.dataset import Dataset
-from core.lazy import lazy
-from core.models.trained import TrainedModel
-from core.training.history import History
-from core.training.problem import Optimum
+from linear_playground.core.arrays import Array, spread_out
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.lazy import lazy
+from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.objectives.problem import Optimum
+from linear_playground.core.solvers.history import History
+from linear_playground.ui.settings.values import Settings
 
-from ..setting import Settings
 from .chart import Span
 
 T = TypeVar("T")

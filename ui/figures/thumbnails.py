@@ -2,10 +2,17 @@
 
 from functools import cache
 
-from core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression, generate, prepare
-from core.models.base import Model
+from linear_playground.core import (
+    FisherLDA,
+    GaussianClassifier,
+    LinearRegression,
+    LogisticRegression,
+    generate,
+    prepare,
+)
+from linear_playground.core.models.base import Model
+from linear_playground.ui.settings.table import DEFAULTS
 
-from ..settings import DEFAULTS
 from . import classes, lda, regression
 from .chart import Chart
 from .scene import Scene

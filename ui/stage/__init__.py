@@ -16,7 +16,7 @@ import numpy as np
 import streamlit as st
 from streamlit.components import v1, v2
 
-from ..figures.chart import Chart
+from linear_playground.ui.figures.chart import Chart
 
 # Inline code is sent again on every rerun, so this only fetches the real code.
 LOADER = """

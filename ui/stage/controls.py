@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from core.words import rounded
+from linear_playground.core.words import rounded
+from linear_playground.ui.settings.table import SETTINGS
 
-from ..settings import SETTINGS
 from . import Json
 
 

@@ -1,0 +1,1 @@
+"""The design matrix, and the bases that the exact solvers work in."""

@@ -1,0 +1,1 @@
+"""The ways to a minimum, and the record of a run."""

@@ -1,1 +1,0 @@
-"""Losses, the solvers that minimise them, and the record of a run."""

@@ -1,0 +1,1 @@
+"""Things to take away: tables, a script, and the whole experiment."""

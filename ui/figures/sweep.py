@@ -1,0 +1,60 @@
+"""The final loss over learning rates and batch sizes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from linear_playground.core.words import figure
+
+from .chart import (
+    RUN,
+    WRONG,
+    Chart,
+    axes,
+    faded,
+    labels,
+    markers,
+    pack,
+    ticks,
+)
+
+
+def sweep(
+    etas: Sequence[float], batches: Sequence[int], cells: Mapping[tuple[float, int], float], baseline: float
+) -> Chart:
+    """Colour runs from the best loss found (strong) to that of knowing nothing (none)."""
+    grid = np.array([[cells.get((eta, batch), np.inf) for eta in etas] for batch in batches])
+    done, best = np.isfinite(grid), min((loss for loss in cells.values() if np.isfinite(loss)), default=0.0)
+    room = max(baseline - best, 0.05 * baseline) or 1.0
+    closeness = np.where(done, -np.log10(np.clip((np.where(done, grid, 0) - best) / room, 1e-3, 1)), np.nan)
+    heat = {
+        "type": "heatmap",
+        "z": pack(closeness),
+        "zmin": 0,
+        "zmax": 3,
+        "xgap": 2,
+        "ygap": 2,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "colorscale": [[0, faded(RUN, 0.05)], [1, faded(RUN, 0.75)]],
+    }
+    (rows, columns), (lost_rows, lost_columns) = np.nonzero(done), np.nonzero(np.isnan(grid))
+    still = [
+        heat,
+        labels(columns, rows, [figure(loss) for loss in grid[done]], 13),
+        markers(lost_columns, lost_rows, WRONG, "diverged", 14, "x"),
+    ]
+    layout = axes(
+        "learning rate η",
+        "batch size",
+        (-0.5, len(etas) - 0.5),
+        (-0.5, len(batches) - 0.5),
+        **ticks([f"{batch:,}" for batch in batches]),
+    )
+    layout["xaxis"] |= ticks([f"{eta:g}" for eta in etas])
+    return Chart(
+        "Final train loss; a stronger colour is a lower loss. Click a cell to open that run",
+        layout,
+        still,
+        pointer="click",
+    )

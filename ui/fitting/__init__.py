@@ -1,0 +1,1 @@
+"""From settings to data sets, runs and comparisons."""

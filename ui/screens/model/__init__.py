@@ -1,0 +1,1 @@
+"""The page that every model is shown on."""

@@ -1,0 +1,186 @@
+"""The Theory page's demonstrations: sliders in, charts and numbers out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, xlogy
+
+from linear_playground.core import generate
+from linear_playground.core.arrays import Array
+from linear_playground.core.objectives.losses import CrossEntropy
+from linear_playground.ui.figures.chart import (
+    CLASS_COLOURS,
+    GREY,
+    INK,
+    RUN,
+    TEST,
+    WRONG,
+    Chart,
+    Trace,
+    area,
+    axes,
+    line,
+    markers,
+)
+from linear_playground.ui.stage.controls import even_stops
+
+Drawn = tuple[list[Chart], list[list[str]]]
+
+
+@dataclass(frozen=True)
+class Knob:
+    name: str
+    label: str
+    start: float
+    stops: Sequence[float]
+    hint: str
+
+
+@dataclass(frozen=True)
+class Demo:
+    draw: Callable[..., Drawn]
+    knobs: Sequence[Knob]
+
+
+def _chart(title: str, layout: dict[str, object], moving: list[Trace], still: Sequence[Trace] = ()) -> Chart:
+    return Chart(title, layout, still, lambda _: moving)
+
+
+def _bell(x: Array, mean: float, spread: float) -> Array:
+    return np.asarray(np.exp(-(((x - mean) / spread) ** 2) / 2) / (spread * np.sqrt(2 * np.pi)))
+
+
+def least_squares(slope: float, spread: float) -> Drawn:
+    x, y = generate("line", n=12, slope=2, intercept=0, noise=0.7).to_numpy().T
+    slopes = np.append(np.linspace(0, 4, 81), slope)
+    errors = ((slopes[:, None] * x - y) ** 2).mean(axis=1)
+    surprise = errors / (2 * spread**2) + np.log(spread * np.sqrt(2 * np.pi))
+    offsets = np.append(np.linspace(-3, 3, 31) * spread, np.nan)
+    bells = area(
+        (x[:, None] + 0.25 * _bell(offsets, 0, spread)).ravel(),
+        (slope * x[:, None] + offsets).ravel(),
+        RUN,
+        0.25,
+        "noise",
+    )
+    data = _chart(
+        "A bell of noise around the line",
+        axes("x", "y", (0, 3.3), (-2, 9)),
+        [bells, line([0, 4], [0, 4 * slope], RUN, "ŷ = w·x")],
+        [markers(x, y, CLASS_COLOURS[0], "data", 9)],
+    )
+    curves = [
+        line(slopes[:-1], surprise[:-1], TEST, "−ln likelihood / n"),
+        markers([slope] * 2, [errors[-1], surprise[-1]], RUN, size=11),
+    ]
+    both = _chart(
+        "Both are lowest at the same slope",
+        axes("slope w", "", (0, 4), (0, 10)),
+        curves,
+        [line(slopes[:-1], errors[:-1], INK, "mean squared error", 2, "dash")],
+    )
+    return [data, both], [["mean squared error", f"{errors[-1]:.3f}"], ["−ln likelihood / n", f"{surprise[-1]:.3f}"]]
+
+
+def sigmoid(gap: float, prior: float) -> Drawn:
+    x = np.linspace(-5, 5, 161)
+    weighed = [share * _bell(x, mean, 1) for share, mean in ((1 - prior, -gap / 2), (prior, gap / 2))]
+    bells = [
+        area(np.pad(x, 1, "edge"), np.pad(bell, 1), CLASS_COLOURS[k], 0.5, f"class {k}")
+        for k, bell in enumerate(weighed)
+    ]
+    b = float(np.log(prior / (1 - prior)))
+    posterior = [
+        line(x, expit(gap * x + b), RUN, "σ(wx + b)", 3),
+        markers(x[::8], (weighed[1] / (weighed[0] + weighed[1]))[::8], INK, "Bayes' rule"),
+    ]
+    charts = [
+        _chart("Two bells of one width", axes("x", "prior × density", (-5, 5), (0, 0.4)), bells),
+        _chart("Their posterior is a sigmoid", axes("x", "p(class 1 | x)", (-5, 5), (-0.03, 1.03)), posterior),
+    ]
+    return charts, [["w", f"{gap:.2f}"], ["b", f"{b:.2f}"]]
+
+
+def entropy(p: float, q: float) -> Drawn:
+    def cross(truth: Array | float, belief: Array | float) -> Array:
+        return np.asarray(-xlogy(truth, belief) - xlogy(1 - truth, 1 - belief))
+
+    grid = np.linspace(0.005, 0.995, 199)
+    own, paid = float(cross(p, p)), float(cross(p, q))
+    moving = [
+        line(grid, cross(p, grid), RUN, "cross-entropy H(p, q), as q varies"),
+        line([q, q], [own, paid], WRONG, "KL(p ‖ q)", 5),
+        line([0, 1], [own, own], GREY, "H(p)", 1, "dot"),
+        markers([p, q], [own, paid], RUN, size=11),
+    ]
+    chart = _chart(
+        "The price of believing q when the truth is p",
+        axes("probability", "nats", (0, 1), (0, 3)),
+        moving,
+        [line(grid, cross(grid, grid), INK, "entropy, as p varies", 2, "dash")],
+    )
+    return [chart], [
+        ["entropy", f"{own:.3f}"],
+        ["+ KL divergence", f"{paid - own:.3f}"],
+        ["= cross-entropy", f"{paid:.3f}"],
+    ]
+
+
+def convexity(w: float) -> Drawn:
+    x, y = np.array([-2, -1.5, -1, -0.4, 0.4, 1, 1.5, 2]), np.array([0, 0, 0, 1, 0, 1, 1, 1.0])
+    grid = np.append(np.linspace(-9, 9, 181), w)
+    scores, p = grid[:, None] * x, expit(w * x)
+    landscapes = {
+        "Squared error: flat far out, and not convex": (
+            ((expit(scores) - y) ** 2).mean(axis=1),
+            np.mean(2 * (p - y) * p * (1 - p) * x),
+        ),
+        "Cross-entropy: one convex bowl": (CrossEntropy().rows(scores, y).mean(axis=1), np.mean((p - y) * x)),
+    }
+    charts = []
+    for title, (loss, slope) in landscapes.items():
+        tangent = line([w - 2, w + 2], [loss[-1] - 2 * slope, loss[-1] + 2 * slope], WRONG, "slope here", 3)
+        layout = axes("weight w", "loss", (-9, 9), (0, 1.1 * loss[:-1].max()))
+        charts.append(
+            _chart(
+                title,
+                layout,
+                [tangent, markers([w], loss[-1:], RUN, size=12)],
+                [line(grid[:-1], loss[:-1], INK, width=2)],
+            )
+        )
+    return charts, [
+        [f"slope of {name}", f"{slope:.4f}"]
+        for name, (_, slope) in zip(("squared error", "cross-entropy"), landscapes.values(), strict=True)
+    ]
+
+
+_CHANCES = even_stops(0.05, 0.95, 0.01)
+DEMOS = {
+    "least_squares": Demo(
+        least_squares,
+        [
+            Knob("slope", "Slope w", 1.2, even_stops(0, 4, 0.05), "Find the likeliest line."),
+            Knob("spread", "Noise σ", 0.7, even_stops(0.3, 2, 0.05), "It never moves the minimum."),
+        ],
+    ),
+    "sigmoid": Demo(
+        sigmoid,
+        [
+            Knob("gap", "Gap between the means", 2, even_stops(0, 5, 0.1), "It sets the slope w."),
+            Knob("prior", "Prior of class 1", 0.5, _CHANCES, "It sets the intercept b."),
+        ],
+    ),
+    "entropy": Demo(
+        entropy,
+        [
+            Knob("p", "Truth p", 0.7, _CHANCES, "How often the coin lands heads."),
+            Knob("q", "Belief q", 0.3, _CHANCES, "How often the model says it does."),
+        ],
+    ),
+    "convexity": Demo(
+        convexity,
+        [Knob("w", "Weight w", -6, even_stops(-9, 9, 0.1), "Far to the left, the model is confidently wrong.")],
+    ),
+}

@@ -1,0 +1,29 @@
+"""What the server does as it starts."""
+
+import gc
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from threading import Lock, Thread
+
+import streamlit as st
+
+# Set before NumPy loads: one visitor's large matrix product must leave a core for everyone else.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
+loading = Lock()  # two threads that import the same packages can each see the other's half-made modules
+
+
+def _warm_up() -> None:
+    with loading:
+        import_module("linear_playground.ui.screens.model.page")
+        Thread(target=import_module("linear_playground.ui.server.reloads").keep_expiring, daemon=True).start()
+    import_module("linear_playground.core").LinearRegression(solver="descent", epochs=1).fit([0, 1], [0, 1])
+    gc.freeze()  # the libraries' objects stay for good, and walking them would stall everyone at each collection
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Load the libraries and compile the descent loop while the first visitor's browser starts."""
+    Thread(target=_warm_up, daemon=True).start()
+    yield

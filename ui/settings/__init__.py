@@ -1,0 +1,1 @@
+"""Every setting, and its spelling in links and lessons."""

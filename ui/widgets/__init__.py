@@ -1,0 +1,1 @@
+"""Ordinary widgets, and text that stays text."""

@@ -1,0 +1,147 @@
+"""Ordinary widgets made from the settings table, and text that stays text."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from linear_playground.core.words import figure
+from linear_playground.ui.session.visit import current
+from linear_playground.ui.settings.table import SETTINGS
+
+SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1_000, 1_500, 2_000, 3_000, 5_000)
+
+
+def bound(
+    widget: Callable[..., Any], name: str, value: Any, on_change: Callable[[Any], None], /, *args: Any, **kwargs: Any
+) -> None:
+    """Show a widget that stands at `value`, and report the visitor's changes.
+
+    The value lives in the visit, not in the widget. Where they differ (a link, Back, a fix), the widget is replaced.
+    """
+    visit = current()
+    key = visit.key(name, renew=st.session_state.get(visit.key(name), value) != value)
+
+    def report() -> None:
+        # A message that crosses a rerun still holds widgets that have gone, and Streamlit takes those for changed.
+        nonlocal value
+        if st.session_state[key] != value:
+            value = st.session_state[key]
+            with visit.lock:
+                on_change(value)
+
+    widget(*args, key=key, on_change=report, **kwargs)
+
+
+def control(
+    name: str, options: Mapping[Any, str] | Sequence[str] | None = None, value: Any = None, **extra: Any
+) -> None:
+    """The widget for one setting. `options` and `value` are for settings that depend on the data."""
+    setting, visit = SETTINGS[name], current()
+    value = visit.settings()[name] if value is None else value
+    labels = (
+        dict(options)
+        if isinstance(options, Mapping)
+        else {o: setting.options.get(o, o) for o in (setting.options if options is None else options)}
+    )
+
+    def change(chosen: Any) -> None:
+        visit.change(**{name: setting.check(chosen)})
+
+    def show(widget: Callable[..., Any], shown: Any = value, **kwargs: Any) -> None:
+        bound(widget, name, shown, change, setting.label, **{"help": setting.help} | kwargs | extra)
+
+    low, high, step = (
+        (setting.kind(limit) for limit in (setting.low, setting.high, setting.step))
+        if setting.kind in (int, float)
+        else (0, 0, 0)
+    )
+    if setting.kind is bool:
+        show(st.toggle, value=value)
+    elif setting.many:
+        show(st.multiselect, list(value), options=list(labels), default=list(value), format_func=labels.get)
+    elif labels:
+        value = value if value in labels else next(iter(labels))
+        show(st.selectbox, value, options=list(labels), index=list(labels).index(value), format_func=labels.get)
+    elif setting.log:
+        show(
+            st.select_slider,
+            options=sorted({value, *(size for size in SIZES if setting.low <= size <= setting.high)}),
+            value=value,
+        )
+    elif name == "data_seed" and value <= 100:
+        show(st.slider, min_value=0, max_value=100, value=value)
+    elif (setting.high - setting.low) / setting.step <= 500:
+        show(st.slider, min_value=low, max_value=high, step=step, value=value)
+    else:
+        show(
+            st.number_input,
+            min_value=low,
+            max_value=high,
+            step=step,
+            value=value,
+            format="%g" if setting.kind is float else None,
+        )
+
+
+def unfolded(label: str) -> DeltaGenerator | None:
+    """An expander, returned only while it is open: hidden widgets would still slow every page switch."""
+    box = st.expander(label, key=label, on_change="rerun")
+    return box if box.open else None
+
+
+def button(label: str, action: Callable[[], object], **options: Any) -> None:
+    """A button whose action redraws the whole page, even from inside a fragment."""
+
+    def clicked() -> None:
+        action()
+        st.rerun()
+
+    st.button(label, on_click=clicked, **options)
+
+
+def say(text: str, tone: str = "plain", heading: str = "") -> None:
+    """Text that may hold a user's own words. Markdown would restyle them, so this is escaped HTML."""
+    role = ' role="alert"' if tone in ("warning", "error") else ""
+    lead = f"<strong>{escape(heading)}</strong> " if heading else ""
+    st.html(f'<p class="lp-say lp-{tone}"{role}>{lead}{escape(text)}</p>')
+
+
+def warnings(texts: Iterable[str]) -> None:
+    """They take one place on the page, however many. Whatever changes place is rebuilt, and loses a click meanwhile."""
+    with st.container():
+        for text in texts:
+            say(text, "warning")
+
+
+def bullets(lines: Iterable[str]) -> None:
+    st.html(f"<ul class='lp-list'>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>")
+
+
+def literal(text: str) -> str:
+    """A user's words for a widget's label, which is always Markdown: inside code marks nothing is read."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
+def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 4) -> None:
+    """A small table. The first cell of each row is its heading."""
+
+    def text(value: object) -> str:
+        if isinstance(value, float):
+            return "–" if np.isnan(value) else figure(value, digits)
+        return escape(f"{value:,}" if isinstance(value, int | np.integer) else str(value))
+
+    top = "".join(f"<th scope='col'>{escape(name)}</th>" for name in head)
+    body = "".join(
+        f"<tr><th scope='row'>{text(first)}</th>{''.join(f'<td>{text(cell)}</td>' for cell in rest)}</tr>"
+        for first, *rest in rows
+    )
+    st.html(
+        f"<div class='lp-table' tabindex='0'><table><caption>{escape(caption)}</caption>"
+        f"<thead><tr>{top}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
