@@ -15,6 +15,7 @@ from .data.reading import read_table
 from .errors import DataError
 from .finding import Finding
 from .models.gaussian import GaussianClassifier
+from .models.indicator import LeastSquaresClassifier
 from .models.lda import FisherLDA
 from .models.linear import LinearRegression
 from .models.logistic import LogisticRegression
@@ -24,6 +25,7 @@ __all__ = [
     "Finding",
     "FisherLDA",
     "GaussianClassifier",
+    "LeastSquaresClassifier",
     "LinearRegression",
     "LogisticRegression",
     "generate",

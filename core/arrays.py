@@ -140,6 +140,14 @@ def weighted_sum(weights: Array, rows: Array) -> Array:
     return np.asarray(sum(weights[..., some] @ rows[some] for some in blocks(*rows.shape)))
 
 
+def class_sums(rows: Array, codes: Array, classes: int) -> Array:
+    """(K, p): the sum of each class's rows."""
+    sums = np.zeros((classes, rows.shape[1]))
+    for some in blocks(len(rows), max(classes, rows.shape[1])):
+        sums += (codes[some] == np.arange(classes)[:, None]) @ rows[some]
+    return sums
+
+
 def spread_out(rows: int, most: int) -> Array:
     """At most `most` row numbers, in order, the same on every call."""
     if rows <= most:

@@ -124,6 +124,13 @@ class Design:
         return basis if self.scale == "standard" else graded(basis, self.first)
 
     @lazy
+    def to_basis(self) -> Array:
+        """u = to_basis @ w gives the same scores in the basis as w does on Z."""
+        basis = self.basis
+        overlap = self.gram if basis.columns is self.Z else basis.columns.T @ self.Z / len(self.Z)
+        return np.asarray(basis.whiten.T @ overlap)
+
+    @lazy
     def largest_eigenvalue(self) -> float:
         """Of ZᵀZ / n: how steep the steepest direction is."""
         n, p = self.Z.shape
