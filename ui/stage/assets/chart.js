@@ -5,7 +5,16 @@ import { element, setText } from "./dom.js";
 import { revealed, stillLayout, themed } from "./figure.js";
 import { Layer } from "./layer.js";
 
-const GLYPHS = { circle: "●", square: "■", diamond: "◆", "triangle-up": "▲", "triangle-down": "▼", star: "★", cross: "✚", x: "✖" };
+const GLYPHS = {
+  circle: "●",
+  square: "■",
+  diamond: "◆",
+  "triangle-up": "▲",
+  "triangle-down": "▼",
+  star: "★",
+  cross: "✚",
+  x: "✖",
+};
 const OPEN_GLYPHS = { "circle-open": "○", "square-open": "□" };
 const STILL = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 const TOUCH = matchMedia("(pointer: coarse)").matches; // there, a drag must scroll the page
@@ -84,7 +93,9 @@ export class Chart {
     if (TOUCH && !layout.scene) layout.dragmode = false;
     [this.stale, this.drawnSize] = [false, size];
     const first = !this.still.on;
-    this.drawing = this.Plotly.react(this.still, themed(this.source.still, this.theme), layout, STILL).then(() => this.follow());
+    this.drawing = this.Plotly.react(this.still, themed(this.source.still, this.theme), layout, STILL).then(() =>
+      this.follow()
+    );
     if (first) this.still.on("plotly_relayout", () => this.follow());
   }
 
@@ -110,7 +121,9 @@ export class Chart {
     // Curves by epoch are drawn whole and uncovered bit by bit, which costs Plotly nothing.
     const covered = this.spec.timed && this.epoch !== undefined;
     const { xaxis, _size: area } = this.still._fullLayout;
-    this.moving.node.style.clipPath = covered ? `inset(0 calc(100% - ${area.l + xaxis.d2p(this.epoch) + 1}px) 0 0)` : "";
+    this.moving.node.style.clipPath = covered
+      ? `inset(0 calc(100% - ${area.l + xaxis.d2p(this.epoch) + 1}px) 0 0)`
+      : "";
     this.moving.draw(covered ? this.run : this.traces(), this.axes);
   }
 
@@ -133,7 +146,11 @@ export class Chart {
     if (summary === this.legendSummary) return;
     this.legendSummary = summary;
     const items = entries.map(({ name, glyph, colour, dash }) => {
-      const mark = element("i", { className: glyph ? "" : `lp-line lp-${dash ?? "solid"}`, "aria-hidden": true }, glyph);
+      const mark = element(
+        "i",
+        { className: glyph ? "" : `lp-line lp-${dash ?? "solid"}`, "aria-hidden": true },
+        glyph,
+      );
       mark.style.color = colour;
       return element("span", { title: name }, mark, name);
     });
@@ -162,7 +179,8 @@ export class Chart {
     // Plotly covers the page while a button is down, so the release is heard on the window.
     this.still.addEventListener("pointerdown", (down) => {
       if (this.spec.pointer !== "click" || down.button) return;
-      const release = (up) => Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5 && report(up, "click");
+      const release = (up) =>
+        Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5 && report(up, "click");
       addEventListener("pointerup", release, { once: true });
     });
   }
@@ -171,7 +189,11 @@ export class Chart {
   save() {
     const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     const layers = this.spec.under ? [this.traces(), this.still.data] : [this.still.data, this.traces()];
-    const data = layers.flat().map((trace) => ({ ...trace, showlegend: Boolean(trace.name), name: plain(trace.name ?? "") }));
+    const data = layers.flat().map((trace) => ({
+      ...trace,
+      showlegend: Boolean(trace.name),
+      name: plain(trace.name ?? ""),
+    }));
     const layout = {
       ...this.still.layout,
       title: { text: plain(this.spec.title), font: { size: this.theme.size } },
@@ -179,7 +201,13 @@ export class Chart {
       margin: { l: 60, r: 20, t: 50, b: 50 },
       paper_bgcolor: this.theme.paper,
     };
-    this.Plotly.downloadImage({ data, layout }, { format: "png", width: 1000, height: 600, scale: 2, filename: "chart" });
+    this.Plotly.downloadImage({ data, layout }, {
+      format: "png",
+      width: 1000,
+      height: 600,
+      scale: 2,
+      filename: "chart",
+    });
   }
 
   destroy() {

@@ -3,7 +3,10 @@
 import { element, setText } from "./dom.js";
 
 function nearest(stops, value) {
-  return stops.reduce((best, stop, place) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? place : best), 0);
+  return stops.reduce(
+    (best, stop, place) => (Math.abs(stop - value) < Math.abs(stops[best] - value) ? place : best),
+    0,
+  );
 }
 
 export class Slider {
@@ -19,10 +22,10 @@ export class Slider {
       report(this.spec.stops[this.range.value], false);
     };
     this.range.onpointerdown = () => {
-      channel.hold((this.held = true));
+      channel.hold(this.held = true);
       const done = new AbortController();
       for (const type of ["pointerup", "pointercancel", "blur"]) {
-        addEventListener(type, () => (done.abort(), channel.hold((this.held = false))), { signal: done.signal });
+        addEventListener(type, () => (done.abort(), channel.hold(this.held = false)), { signal: done.signal });
       }
     };
     this.box.oninput = () => (this.typing = true);
@@ -30,7 +33,15 @@ export class Slider {
       const { low, high, whole, value } = this.spec;
       const typed = this.box.valueAsNumber;
       const [least, most] = [this.spec.stops[0], this.spec.stops.at(-1)];
-      const fitted = typed < low ? least : typed > high ? most : isNaN(typed) ? value : whole ? Math.round(typed) : typed;
+      const fitted = typed < low
+        ? least
+        : typed > high
+        ? most
+        : isNaN(typed)
+        ? value
+        : whole
+        ? Math.round(typed)
+        : typed;
       this.typing = false;
       this.showValue(fitted);
       report(fitted, false);
@@ -53,7 +64,7 @@ export class Slider {
     this.shortcut.hidden = !shortcut;
     setText(this.shortcut, shortcut?.label);
     this.shortcut.setAttribute("aria-pressed", Boolean(shortcut?.on));
-    const safe = limit == null || limit > stops.at(-1) ? 1 : nearest(stops, limit) / (stops.length - 1);
+    const safe = (limit ?? Infinity) > stops.at(-1) ? 1 : nearest(stops, limit) / (stops.length - 1);
     this.range.style.setProperty("--safe", safe === 1 ? "100%" : `calc(0.5rem + ${safe} * (100% - 1rem))`);
     if (this.held || this.typing || this.channel.pending(spec.name)) return;
     this.range.value = nearest(stops, value);
@@ -105,7 +116,14 @@ export class Timeline {
     this.label = element("span", { className: "lp-epoch" });
     const step = (by) => () => this.seek(() => (this.place ?? this.last) + by);
     const buttons = [button("Restart", () => this.seek(() => 0)), button("Step back", step(-1)), this.toggle];
-    this.node = element("div", { className: "lp-timeline" }, ...buttons, button("Step forward", step(1)), this.range, this.label);
+    this.node = element(
+      "div",
+      { className: "lp-timeline" },
+      ...buttons,
+      button("Step forward", step(1)),
+      this.range,
+      this.label,
+    );
   }
 
   get last() {
@@ -124,7 +142,7 @@ export class Timeline {
     this.range.max = this.last;
     this.frames = frames ?? this.frames;
     if (!this.queued?.length) this.showPlace();
-    else if (this.frames) for (const action of this.queued.splice(0)) action();
+    else if (this.frames) { for (const action of this.queued.splice(0)) action(); }
     else this.needFrames();
   }
 

@@ -30,9 +30,16 @@ export function themed(value, theme, key = "") {
 export function stillLayout(layout, theme) {
   const own = themed(layout, theme);
   const grid = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e", minexponent: 5 };
-  const axis = (given = {}) => ({ ...grid, automargin: true, ...given, title: { standoff: 7, font: { size: theme.size * 0.9 }, ...given.title } });
+  const axis = (given = {}) => ({
+    ...grid,
+    automargin: true,
+    ...given,
+    title: { standoff: 7, font: { size: theme.size * 0.9 }, ...given.title },
+  });
   const scene = own.scene && { camera: { eye: { x: 1.7, y: -1.5, z: 0.9 } }, aspectmode: "cube", ...own.scene };
-  for (const name of scene ? ["xaxis", "yaxis", "zaxis"] : []) scene[name] = { ...axis(scene[name]), showbackground: false, gridcolor: "#999" };
+  for (const name of scene ? ["xaxis", "yaxis", "zaxis"] : []) {
+    scene[name] = { ...axis(scene[name]), showbackground: false, gridcolor: "#999" };
+  }
   return {
     font: { color: theme.ink, family: theme.family, size: theme.size * 0.84 },
     paper_bgcolor: "#0000",

@@ -8,6 +8,9 @@ function same(a, b) {
   return Object.is(a, b) || (typeof a === "object" && a.length === b?.length && a.every((item, k) => same(item, b[k])));
 }
 
+/** All of a trace but where its marks are. */
+const styleOf = (trace) => ({ ...trace, x: trace.x?.length > 0, y: null, z: null, text: null });
+
 const unmoved = (a, b) => ["x", "y", "z", "text"].every((name) => same(a[name], b[name]));
 
 export class Layer {
@@ -19,10 +22,11 @@ export class Layer {
   draw(traces, axes) {
     const [asked, shown] = [this.traces, this.node.data]; // they differ until an animation's frame has come
     if (!traces.length && !shown?.length) return;
-    const look = JSON.stringify(traces.map(({ x, y, z, text, ...style }) => [style, x?.length > 0]));
+    const look = JSON.stringify(traces.map(styleOf));
     const alike = look === this.look && axes === this.axes;
     Object.assign(this, { look, axes, traces });
-    const moved = alike && [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], shown[k]));
+    const moved = alike &&
+      [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], shown[k]));
     if (moved && !moved.length) return;
     // Where marks have only moved, `animate` costs half of what `react` does. It would erase a heat-map.
     if (moved && traces.every((trace) => trace.type === "scatter")) {

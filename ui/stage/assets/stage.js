@@ -85,14 +85,21 @@ class Stage {
 
     const sliders = data.sliders ?? [];
     reconcile(this.sliders, sliders, this.controls, (spec) => new Slider(spec, this.channel)).forEach((slider, place) =>
-      slider.update(sliders[place]),
+      slider.update(sliders[place])
     );
-    const charts = reconcile(this.charts, data.charts, this.grid, ({ name }) => new Chart(this.Plotly, name, this.channel));
+    const charts = reconcile(
+      this.charts,
+      data.charts,
+      this.grid,
+      ({ name }) => new Chart(this.Plotly, name, this.channel),
+    );
     let changed = false;
     charts.forEach((chart, place) => {
       changed = chart.update(data.charts[place], this.theme) || changed;
       const own = (data.switches ?? []).filter((spec) => spec.chart === place);
-      reconcile(chart.switchWidgets, own, chart.switches, () => new Switch(this.channel)).forEach((widget, k) => widget.update(own[k]));
+      reconcile(chart.switchWidgets, own, chart.switches, () => new Switch(this.channel)).forEach((widget, k) =>
+        widget.update(own[k])
+      );
     });
     if (changed && this.timeline.place !== null) charts.forEach((chart) => chart.seek());
     if (charts.some((chart) => chart.key !== chart.spec.key)) this.channel.request(); // a still layer went missing
@@ -100,10 +107,10 @@ class Stage {
     this.timeline.update(data.timeline, data.frames, changed);
     if (this.timeline.place === null) this.showText(data);
     setText(this.status, data.status);
-    this.progress.hidden = data.progress == null;
+    this.progress.hidden = typeof data.progress !== "number";
     this.progress.value = data.progress ?? 0;
     if (data.heading) document.querySelector(".st-key-details")?.classList.toggle("lp-unsettled", !data.settled);
-    if (data.play && data.timeline && !this.played) this.timeline.play((this.played = true));
+    if (data.play && data.timeline && !this.played) this.timeline.play(this.played = true);
   }
 
   showText({ equation, readout = [] }) {
@@ -111,7 +118,8 @@ class Stage {
     this.equation.title = equation ?? "";
     while (this.readout.children.length > readout.length) this.readout.lastChild.remove();
     readout.forEach(([label, value, help], place) => {
-      const item = this.readout.children[place] ?? this.readout.appendChild(element("span", {}, element("span"), " ", element("b")));
+      const item = this.readout.children[place] ??
+        this.readout.appendChild(element("span", {}, element("span"), " ", element("b")));
       item.title = help ?? "";
       setText(item.firstChild, label);
       setText(item.lastChild, value);
