@@ -36,7 +36,15 @@ class Message:
     pointer: Sequence[Json] = ()
     settle: bool = False  # the hand has come to rest
     frames: bool = False  # playback needs them
+    epoch: int | None = None  # where the timeline stands, if not at the end
     have: Sequence[str] = ()  # still layers that need not be sent again
+
+    def wanted(self, epochs: Sequence[int]) -> list[int]:
+        """The epochs to send frames of: all of a timeline's for playback, and the one that it stands at."""
+        wanted = set(epochs) if self.frames else set()
+        if self.epoch is not None and 0 <= self.epoch <= epochs[-1]:
+            wanted.add(self.epoch)
+        return sorted(wanted)
 
 
 @cache
