@@ -1,63 +1,64 @@
-"""The `linear-playground` command: Streamlit's `run` on the installed app, with one option of its own."""
+"""The `linear-playground` command: Streamlit's `run` on the installed app, with a table and one option of its own."""
 
 import os
-import socket
 import sys
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-APP = Path(__file__).resolve().parents[2] / "app.py"
-USAGE = """Usage: linear-playground [--classroom] [Streamlit's options, such as --server.port 8600]
+import click
+from streamlit import config
+from streamlit.web import bootstrap, cli
 
+from linear_playground.ui.server import options
+from linear_playground.ui.server.welcome import TABLE_VARIABLE
+
+USAGE = """Usage: linear-playground [TABLE] [--classroom] [Streamlit's options, such as --server.port 8600]
+
+  TABLE        Open the app on this file, such as my.csv. Every visitor starts with it.
   --classroom  Let other computers on this network connect, and print their address.
 
 `streamlit run --help` lists the other options."""
 
 
-def option(arguments: list[str], name: str, default: str) -> str:
-    """One of Streamlit's options, from the command line or its environment variable."""
-    words = [word for argument in arguments for word in argument.split("=", 1)]
-    given = [words[place + 1] for place, word in enumerate(words[:-1]) if word == f"--{name}"]
-    return given[-1] if given else os.environ.get(f"STREAMLIT_{name.replace('.', '_').upper()}", default)
+def check_table(path: Path) -> None:
+    """Stop with one line if the app could not open this file."""
+    import_module("linear_playground.ui.server.lifespan")  # it limits NumPy's threads, so it must load first
+    from linear_playground.core import DataError, read_table
+
+    if not os.path.isfile(path):
+        sys.exit(f"Cannot open {path}: there is no such file.")
+    try:
+        path.open("rb").close()
+        read_table(path)
+    except OSError as error:
+        sys.exit(f"Cannot open {path}: {error.strerror}.")
+    except DataError as error:
+        sys.exit(f"Cannot read {path} as a table. {' '.join(str(error).split())}")
 
 
-def local_addresses() -> list[str]:
-    """This computer's addresses on the network, from its own interfaces: nothing is sent anywhere."""
-    import psutil
-
-    found = (
-        address.address
-        for interface in psutil.net_if_addrs().values()
-        for address in interface
-        if address.family == socket.AF_INET
-    )
-    return [address for address in found if not address.startswith(("127.", "169.254."))] or [socket.gethostname()]
-
-
-def classroom(arguments: list[str]) -> tuple[list[str], str]:
-    """The options that open the server to the network, and what to tell the teacher."""
-    address, port = option(arguments, "server.address", "0.0.0.0"), option(arguments, "server.port", "8501")
-    links = "\n".join(
-        f"    http://{host}:{port}" for host in (local_addresses() if address == "0.0.0.0" else [address])
-    )
-    notice = (
-        "Classroom mode: anyone on this network can open the app, with no "
-        f"password.\nThe address for students:\n{links}"
-    )
-    # With the port named, Streamlit stops if it is taken, instead of moving to one that was not announced.
-    return ["--server.address", address, "--server.port", port, *arguments], notice
-
-
-def main() -> None:
-    arguments = [argument for argument in sys.argv[1:] if argument != "--classroom"]
-    if {"-h", "--help"} & set(arguments):
+@click.command("linear-playground", add_help_option=False)
+@click.argument("table", required=False, envvar=TABLE_VARIABLE)
+@click.option("--classroom", is_flag=True)
+@click.option("-h", "--help", "wants_help", is_flag=True)
+@cli.configurator_options
+def main(table: str | None, classroom: bool, wants_help: bool, **flags: Any) -> None:
+    if wants_help:
         print(USAGE)
         return
-    if "--classroom" in sys.argv:
-        arguments, notice = classroom(arguments)
-        print(notice, flush=True)
-    from streamlit.web import cli
+    if table is not None:
+        check_table(Path(table))
+        os.environ[TABLE_VARIABLE] = str(Path(table).absolute())
 
-    cli.main(["run", str(APP), *arguments], prog_name="streamlit")
+    def choose_options() -> None:
+        options.prefer_users_files(listening=False)
+        if classroom and not options.is_users("server.address"):
+            config.set_option("server.address", "0.0.0.0", "--classroom")
+
+    options.after_each_reading(choose_options)
+    # For a user who sets server.headless to false, this would rewrite files in their home folder.
+    bootstrap._update_global_skills_in_background = lambda: None
+    cli._main_run(str(options.APP), flag_options=flags)
 
 
 if __name__ == "__main__":

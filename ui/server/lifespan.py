@@ -8,10 +8,23 @@ from importlib import import_module
 from threading import Lock, Thread
 
 import streamlit as st
+from streamlit import net_util
+
+from linear_playground.ui.server import options, theme, welcome
 
 # Set before NumPy loads: one visitor's large matrix product must leave a core for everyone else.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
 loading = Lock()  # two threads that import the same packages can each see the other's half-made modules
+
+
+def _choose_options() -> None:
+    options.prefer_users_files(listening=True)
+    theme.fill_in()
+
+
+def _stop_address_lookups() -> None:
+    """To judge a handshake from a foreign origin, Streamlit would ask the internet for this machine's addresses."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
 def _warm_up() -> None:
@@ -25,5 +38,9 @@ def _warm_up() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Load the libraries and compile the descent loop while the first visitor's browser starts."""
+    _stop_address_lookups()
+    _choose_options()
+    options.after_each_reading(_choose_options)
     Thread(target=_warm_up, daemon=True).start()
+    welcome.greet()
     yield
