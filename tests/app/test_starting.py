@@ -136,6 +136,14 @@ def test_turning_headless_off_opens_a_browser_without_a_display_and_brings_no_ad
     assert not (desk.folder / "spies" / "rewrote-home").exists()
 
 
+def test_the_adverts_that_these_tests_look_for_appear_once_the_user_allows_them(desk):
+    allowed = ["--server.headless", "false", "--logger.hideWelcomeMessage", "false"]
+    with started(desk, STREAMLIT, "--server.port", 0, *allowed) as server:
+        assert new_session(server).initialize.recommend_skills_install
+        assert "skills" in server.output()
+    assert (desk.folder / "spies" / "rewrote-home").exists()
+
+
 def test_the_run_script_opens_a_table_named_from_the_working_folder(desk):
     clone = desk.folder / "clone"
     shutil.copytree(ROOT / "scripts", clone / "scripts")
