@@ -16,12 +16,24 @@ def rounded(value: float, digits: int = 2) -> float:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def quoted(name: object) -> str:
+    """A user's text, on one line and short enough for a sentence."""
+    text = " ".join(str(name).split()) or "(no name)"
+    return f"“{text}”" if len(text) <= 80 else f"“{text[:79]}…”"
+
+
+def joined(items: Iterable[object], most: int = 5, total: int = 0) -> str:
+    """a, b and 3 more. `total` is for items that are only the first of more."""
+    words = [str(item) for item in items]
+    total = max(total, len(words))
+    if total > min(most + 1, len(words)):
+        words[most:] = [f"{total - len(words[:most]):,} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def listing(names: Iterable[object], most: int = 5) -> str:
     """“a”, “b” and 3 more."""
-    quoted = [f"“{str(name) or '(no name)'}”" for name in names]
-    if len(quoted) > most + 1:
-        quoted[most:] = [f"{len(quoted) - most:,} more"]
-    return " and ".join([", ".join(quoted[:-1]), quoted[-1]]) if len(quoted) > 1 else "".join(quoted)
+    return joined(map(quoted, names), most)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from ..arrays import Array, spread_out
 from ..finding import Finding
-from ..words import count, listing
+from ..words import joined
 from .columns import Column, is_number, numbers
+from .gaps import Codes, column_code, without_codes
 from .labels import find_levels
 
 CODES = {-1e30, -888.0, -777.0, -200.0, -100.0, -99.9, -99.99, -999.9, -999.99, -999.25, 999.9, 9999.9} | {
@@ -18,26 +19,40 @@ FEW_ROWS = 5
 ROUNDING = 2e-3  # what an exact sum may miss by, in the target's standard deviations
 
 
-def gap_codes(frame: pd.DataFrame, known: Sequence[float]) -> Finding | None:
-    found: dict[str, float] = {}
-    for name, column in frame.items():
-        for code in {column.min(), column.max()} & CODES if is_number(column) else ():
-            rest = column[~column.isin([code, *(other for other in CODES if other <= -99)])].dropna()
-            if rest.nunique() < 2:
-                continue
-            low, high = float(rest.min()), float(rest.max())
-            apart = max(low - code, code - high) > high - low
-            if apart or (code < 0 <= low and (column == code).sum() > 1):
-                found[str(name)] = float(code)
+def gap_codes(tables: Sequence[pd.DataFrame], codes: Codes, already: Sequence[str]) -> Finding | None:
+    """The tables are the training table and any test table. A code may stand in only one of them."""
+    found: dict[str, list[float]] = {}
+    parts = [without_codes(table, codes)[0] for table in tables]
+    for name in parts[0].columns:
+        columns = [part[name] for part in parts if is_number(part[name])]
+        if is_number(parts[0][name]) and (suspects := _suspected_codes(columns)):
+            found[name] = suspects
     if not found:
         return None
-    codes = sorted(set(found.values()))
+    named = [column_code(name, code) for name, suspects in found.items() for code in suspects]
     return Finding(
         "gap_code",
-        f"{' and '.join(f'{code:g}' for code in codes)} in {listing(found)} lies far from all other values, and looks "
-        "like a code for a gap. Taken as a measurement, it distorts the fit.",
-        {"gap_codes": sorted({*known, *codes})},
+        "{codes} in {columns} lies far from all other values, and looks like a code for a gap. "
+        "Taken as a measurement, it distorts the fit.",
+        {"column_gap_codes": list(dict.fromkeys([*already, *named]))},
+        {"codes": joined(f"{code:g}" for code in sorted(set().union(*found.values()))), "columns": list(found)},
     )
+
+
+def _suspected_codes(parts: list["pd.Series"]) -> list[float]:
+    ends = {float(end) for part in parts for end in (part.min(), part.max()) if end in CODES}
+    if not ends:
+        return []
+    column = pd.concat(parts, ignore_index=True)
+    suspects = []
+    for code in sorted(ends):
+        rest = column[~column.isin([code, *(other for other in CODES if other <= -99)])].dropna()
+        if rest.nunique() < 2:
+            continue
+        low, high = float(rest.min()), float(rest.max())
+        if max(low - code, code - high) > high - low or (code < 0 <= low and (column == code).sum() > 1):
+            suspects.append(code)
+    return suspects
 
 
 def date_order(frame: pd.DataFrame, columns: dict[str, Column]) -> Finding | None:
@@ -47,12 +62,24 @@ def date_order(frame: pd.DataFrame, columns: dict[str, Column]) -> Finding | Non
             split = "last" if dates.is_monotonic_increasing else "first"
             return Finding(
                 "date_order",
-                f"The rows are in date order (“{name}”). A random split tests on rows whose neighbours in time were "
-                f"trained on, which flatters the model. Testing on the {split} rows, the "
-                "newest, shows how it forecasts.",
+                "The rows are in date order (“{column}”). A random split tests on rows whose neighbours in time were "
+                "trained on, which flatters the model. Testing on the {split} rows, the newest, shows how it "
+                "forecasts.",
                 {"split": split},
+                {"column": name, "split": split},
             )
     return None
+
+
+def repeats(originals: Array, kept_together: bool) -> Finding:
+    template = (
+        "{copies} of the {rows} rows are copies of others, too many to be chance. "
+        "Each counts as new evidence, so the fit looks surer than it is."
+    )
+    if kept_together:
+        template += " The copies of a row stay on one side of the split, so that no test row was trained on."
+    copies = int(np.count_nonzero(originals != np.arange(len(originals))))
+    return Finding("repeats", template, {"drop_repeats": True}, {"copies": copies, "rows": len(originals)})
 
 
 def leak(frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, classes: bool) -> Finding | None:
@@ -62,16 +89,20 @@ def leak(frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, cl
         return None
     sample = frame.iloc[rows[some]]
     telling = [name for name in features if _gives_away(sample[name], y[some], classes)]
-    claim = "alone predicts the target almost perfectly. If it is derived from the target, or is"
+    template = (
+        "{columns} alone predicts the target almost perfectly. If it is derived from the target, or is only known "
+        "afterwards, the scores are too good to be true."
+    )
     if not telling and not classes:
         telling = _parts(sample[[name for name in features if is_number(sample[name])]], y[some])
-        claim = "together give the target exactly. If they are its parts, or are"
+        template = (
+            "{columns} together give the target exactly. If they are its parts, or are only known afterwards, "
+            "the scores are too good to be true."
+        )
     if not telling or len(telling) == len(features):
         return None
     return Finding(
-        "leak",
-        f"{listing(telling)} {claim} only known afterwards, the scores are too good to be true.",
-        {"features": [name for name in features if name not in telling]},
+        "leak", template, {"features": [name for name in features if name not in telling]}, {"columns": telling}
     )
 
 
@@ -126,7 +157,8 @@ def rare_levels(X: Array, names: Sequence[str], numeric: Sequence[int]) -> Findi
         return None
     return Finding(
         "rare_levels",
-        f"{count(len(rare), 'level')} with fewer than {FEW_ROWS} training rows ({listing(rare, 3)}) would get weights "
-        "that are mostly chance. Pooling such levels steadies them.",
+        "{number:#level} with fewer than {rows} training rows ({levels}) would get weights that are mostly chance. "
+        "Pooling such levels steadies them.",
         {"pool_below": FEW_ROWS},
+        {"number": len(rare), "rows": FEW_ROWS, "levels": rare},
     )

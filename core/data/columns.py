@@ -1,6 +1,7 @@
 """What each column is good for, and which one is probably the target."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from pandas.api import types
 
 from ..arrays import Array, spread_out
 from ..errors import DataError
-from .labels import find_levels
+from .labels import find_levels, is_ticked
 
 Role = Literal["number", "category", "date", "row number", "constant", "free text"]
 USEFUL = ("number", "category", "date")
@@ -35,6 +36,7 @@ class Column:
     distinct: int  # counted up to MOST_LEVELS + 1 for numbers
     numeric: bool
     whole: bool
+    ticked: bool = False  # x or blank
 
     @property
     def can_be_classes(self) -> bool:
@@ -65,6 +67,10 @@ def describe(frame: pd.DataFrame) -> dict[str, Column]:
     }
 
 
+def redescribe(frame: pd.DataFrame, columns: dict[str, Column], changed: Collection[str]) -> dict[str, Column]:
+    return columns | {name: _describe(name, frame[name], name == frame.columns[0], frame.shape[1]) for name in changed}
+
+
 def _describe(name: str, column: "pd.Series", first: bool, width: int) -> Column:
     n, named_id = len(column), bool(_ID_NAME.fullmatch(name.strip()))
     role: Role
@@ -92,6 +98,8 @@ def _describe(name: str, column: "pd.Series", first: bool, width: int) -> Column
         return Column(name, "date" if distinct > 1 else "constant", gaps, distinct, False, False)
     if distinct <= 10 * MOST_LEVELS:
         distinct = len(find_levels(column)[0])
+    if distinct <= 2 and is_ticked(column):
+        return Column(name, "category", 0, 2, False, False, ticked=True)
     scattered = distinct > MOST_LEVELS or (distinct > max(10, (n - gaps) / 2)) or (distinct == n >= 5)
     role = "constant" if distinct + (0 < gaps < n) < 2 else "category"
     if scattered:

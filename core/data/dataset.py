@@ -9,6 +9,8 @@ from ..lazy import lazy
 from .encoding import Encoder
 from .frames import Rows, as_frame, matched
 from .gaps import Codes, without_codes
+from .new_rows import NewRows, new_rows
+from .reading import Table
 from .target import Target
 
 
@@ -67,3 +69,7 @@ class Dataset:
         rows, _ = without_codes(matched(as_frame(frame), self.features, "new rows"), self.gap_codes)
         X, counts = self.encoder.encode(rows)
         return named(X, self.feature_names), self.encoder.remarks(counts, rows)
+
+    def new_rows(self, rows: Table | Rows) -> NewRows:
+        """Like `encode`, but a row that cannot be predicted says why, and refuses no other."""
+        return new_rows(rows, self.encoder, self.gap_codes)

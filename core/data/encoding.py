@@ -1,7 +1,7 @@
 """Columns of a table as columns of numbers. All that is learnt here is learnt from the training rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb
@@ -16,8 +16,9 @@ from ..words import count, listing
 from .columns import is_number
 from .labels import GAP, find_levels, places_of
 from .limits import MAX_CELLS, MAX_ENCODED_COLUMNS
-from .target import measured
+from .target import as_numbers, measured
 
+SizeCheck = Callable[[int, int], None]  # given the rows and columns of X, it may raise
 RARE = "(rare)"
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -29,6 +30,8 @@ class Number:
     name: str
     fill: float
     origin: pd.Timestamp | None = None
+    low: float = -np.inf  # of the training rows
+    high: float = np.inf
 
     @property
     def names(self) -> list[str]:
@@ -38,6 +41,16 @@ class Number:
         if self.origin is None:
             return measured(column, self.name)
         return ((_dates(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
+
+    def unread(self, column: "pd.Series") -> Array:
+        """Which cells `values` would refuse."""
+        return (as_numbers(column) if self.origin is None else _as_dates(column))[1]
+
+    def written(self, value: float) -> str:
+        """A value as the table would have it."""
+        if self.origin is None or not np.isfinite(value):
+            return f"{value:,.10g}"
+        return f"{self.origin + pd.Timedelta(seconds=round(value * 86_400)):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
 
     def write(self, column: "pd.Series", out: Array) -> int:
         """Fill `out`, and count the gaps."""
@@ -60,6 +73,10 @@ class Category:
     def names(self) -> list[str]:
         return [f"{self.name} = {level}" for level in self.levels]
 
+    def unseen(self, column: "pd.Series") -> Array:
+        """Which rows have a level that training never saw."""
+        return places_of(column, [*self.levels, self.reference, *self.pooled]) < 0
+
     def write(self, column: "pd.Series", out: Array) -> int:
         """Fill `out`, and count the rows with a level that training never saw. They get the reference."""
         places = places_of(column, [*self.levels, self.reference, *self.pooled])
@@ -68,11 +85,17 @@ class Category:
         return int((places < 0).sum())
 
 
-def _dates(column: "pd.Series", name: str) -> "pd.Series":
+def _as_dates(column: "pd.Series") -> tuple["pd.Series", Array]:
+    """The dates, and which cells hold something else."""
+    if is_number(column):
+        return pd.Series(pd.NaT, column.index, "datetime64[us, UTC]"), column.notna().to_numpy()
     dates = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
-    if (unread := dates.isna() & column.notna() & (column != "")).any() or (
-        is_number(column.dropna()) and column.notna().any()
-    ):
+    return dates, (dates.isna() & column.notna() & (column != "")).to_numpy()
+
+
+def _dates(column: "pd.Series", name: str) -> "pd.Series":
+    dates, unread = _as_dates(column)
+    if unread.any():
         raise DataError(f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}.")
     return dates
 
@@ -82,7 +105,9 @@ def _learn(name: str, column: "pd.Series", pool_below: int) -> Number | Category
         origin = None if is_number(column) or column.isna().all() else _dates(column, name).min()
         values = Number(name, 0.0, origin).values(column)
         known = values[~np.isnan(values)]
-        return Number(name, float(np.median(known)) if len(known) else 0.0, origin)
+        if not len(known):
+            return Number(name, 0.0, origin)
+        return Number(name, float(np.median(known)), origin, float(known.min()), float(known.max()))
     if column.nunique() > 10 * MAX_ENCODED_COLUMNS:
         raise DataError(f"“{name}” has too many different values to code as categories. Leave it out of the features.")
     labels, codes = find_levels(column)
@@ -99,7 +124,9 @@ def _learn(name: str, column: "pd.Series", pool_below: int) -> Number | Category
 class Encoder:
     """First the base columns, one or more for each feature; then the products of the numeric ones."""
 
-    def __init__(self, rows: pd.DataFrame, degree: int, pool_below: int, total_rows: int) -> None:
+    def __init__(
+        self, rows: pd.DataFrame, degree: int, pool_below: int, total_rows: int, check: SizeCheck | None = None
+    ) -> None:
         self.features = [_learn(str(name), column, pool_below) for name, column in rows.items()]
         self.base_names = [name for feature in self.features for name in feature.names]
         ends = np.cumsum([len(feature.names) for feature in self.features])
@@ -108,6 +135,8 @@ class Encoder:
         numbers = {s.start: f for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)}
         products = comb(len(numbers) + degree, degree) - 1 - len(numbers)
         _check_size(len(self.base_names) + products, total_rows, self.features, degree)
+        if check:
+            check(total_rows, len(self.base_names) + products)
         self.centres: dict[int, float] = {}
         binary = set()
         for j, feature in numbers.items() if degree > 1 else ():
@@ -144,9 +173,11 @@ class Encoder:
     def remarks(self, counts: Mapping[str, int], new: pd.DataFrame) -> list[str]:
         """Sentences on what `encode` counted. Only `new` rows can hold a level that training never saw."""
         filled = {f.name: counts[f.name] for f in self.features if isinstance(f, Number) and f.name in counts}
-        notes = [f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median."] * bool(filled)
+        notes = []
+        if filled:
+            notes.append(f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median.")
         for f in (f for f in self.features if isinstance(f, Category) and f.name in counts):
-            unseen = new[f.name][places_of(new[f.name], [*f.levels, f.reference, *f.pooled]) < 0].astype("str")
+            unseen = new[f.name][f.unseen(new[f.name])].astype("str")
             notes.append(
                 f"Training never saw {listing(unseen.fillna(GAP).unique(), 3)} in “{f.name}” "
                 f"({count(len(unseen), 'row')}), so that counts as “{f.reference}”."
@@ -163,16 +194,20 @@ def _tidy_mean(values: Array) -> float:
 def _check_size(columns: int, rows: int, features: Sequence[Number | Category], degree: int) -> None:
     if not columns:
         raise DataError("The chosen features never vary in the training rows. Choose other features.")
-    if columns > MAX_ENCODED_COLUMNS or columns * rows > MAX_CELLS:
-        widest = max(features, key=lambda feature: len(feature.names))
-        cure = (
-            "Lower the degree"
-            if degree > 1
-            else f"Leave out “{widest.name}”"
-            if len(widest.names) > 1
-            else "Use fewer rows"
-        )
-        raise DataError(
-            f"These features would make {columns:,} columns and {columns * rows:,} cells; the limits are "
-            f"{MAX_ENCODED_COLUMNS:,} columns and {MAX_CELLS:,} cells. {cure}, or choose fewer features."
-        )
+    if columns <= MAX_ENCODED_COLUMNS and columns * rows <= MAX_CELLS:
+        return
+    widest = max(features, key=lambda feature: len(feature.names))
+    base = sum(len(feature.names) for feature in features)
+    most = min(MAX_ENCODED_COLUMNS, MAX_CELLS // rows)
+    if base <= most and degree > 1:
+        cure = "Lower the degree, or choose fewer features."
+    elif len(features) <= most:
+        cure = f"Leave out “{widest.name}”, whose levels make {len(widest.names):,} columns, or pool the rare levels."
+    elif columns > MAX_ENCODED_COLUMNS:
+        cure = f"Choose at most {most:,} features. If each column is one case, turn the table so that each is a row."
+    else:
+        cure = f"Choose at most {most:,} features, or use at most {MAX_CELLS // columns:,} rows."
+    raise DataError(
+        f"These features would make {columns:,} columns and {columns * rows:,} cells; the limits are "
+        f"{MAX_ENCODED_COLUMNS:,} columns and {MAX_CELLS:,} cells. {cure}"
+    )

@@ -1,6 +1,6 @@
 """Taking in a DataFrame that may not have come from `read_table`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,7 @@ from pandas.api.types import infer_dtype
 from ..errors import DataError
 from ..words import listing
 from .labels import key
-from .reading.cells import is_gap
+from .marks import is_gap
 
 Rows = pd.DataFrame | Mapping[str, Any] | pd.Series
 
@@ -49,13 +49,19 @@ def _typed(column: "pd.Series") -> "pd.Series":
     return text.mask(text.str.isspace() | (text == ""))
 
 
+def counterparts(names: Iterable[str], others: Iterable[str]) -> dict[str, str]:
+    """For each name that another table has too, its spelling there."""
+    exact = dict.fromkeys(others)
+    near = {key(other): other for other in exact}
+    return {name: name if name in exact else near[key(name)] for name in names if name in exact or key(name) in near}
+
+
 def matched(frame: pd.DataFrame, names: Sequence[str], what: str) -> pd.DataFrame:
     """The named columns of another table, whatever their order or letter case there."""
-    theirs = {key(name): name for name in frame.columns} | {name: name for name in frame.columns}
-    missing = [name for name in names if name not in theirs and key(name) not in theirs]
-    if missing:
+    theirs = counterparts(names, frame.columns)
+    if missing := [name for name in names if name not in theirs]:
         raise DataError(
             f"The {what} lack {listing(missing)}. Their columns are {listing(frame.columns, 8)}. "
             "Name the columns as in the training table."
         )
-    return frame[[theirs[name if name in theirs else key(name)] for name in names]].set_axis(list(names), axis=1)
+    return frame[[theirs[name] for name in names]].set_axis(list(names), axis=1)

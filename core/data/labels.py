@@ -12,6 +12,15 @@ from ..arrays import Array
 GAP = "(gap)"
 INITIALS = {"y": "yes", "n": "no", "t": "true", "f": "false"}  # in a column that holds nothing else
 POSITIVE = ("1", "yes", "true", "是", "positive")
+# Of two classes, these say yes only beside a word that says no: “si” beside “fe” is silicon.
+YES = {"ja", "j", "oui", "sí", "si", "sì", "sim", "tak", "ano", "evet", "igen", "kyllä", "da", "да", "так", "ναι"}
+YES |= {"はい", "예", "네", "有", "wahr", "vrai", "verdadero", "vero", "waar", "истина", "present", "on"}
+YES |= {"pos", "+", "positiv", "positif", "positivo", "tested_positive", "阳性", "陽性"}
+NO = {"no", "nein", "nee", "nej", "nei", "n", "non", "não", "nao", "nie", "ne", "hayır", "nem", "ei", "nu", "нет", "ні"}
+NO |= {"όχι", "いいえ", "아니오", "아니요", "无", "無", "falsch", "faux", "falso", "onwaar", "ложь", "absent", "off"}
+NO |= {"neg", "-", "negativ", "négatif", "negativo", "tested_negative", "阴性", "陰性"}
+TICKS = {"x", "✓", "✔", "√", "☑", "✅", "×", "*", "y", "yes", "ja", "oui", "true", "是"}
+BLANK = "(blank)"
 
 
 def spelling(value: object) -> str:
@@ -72,6 +81,10 @@ def places_among(labels: Sequence[object], levels: Sequence[str]) -> Array:
     exact, near = ({name(level): place for place, level in enumerate(levels)} for name in (spelling, key))
     for short, word in INITIALS.items() if _yes_or_no(near.keys() - {GAP}) else ():
         near[short] = near[word] = near.get(word, near.get(short, -1))
+    # A spreadsheet that saves a file again drops the leading zeros of its codes.
+    for name, place in list(near.items()):
+        if name.isdecimal():
+            near.setdefault(name.lstrip("0") or "0", place)
     return np.array([exact.get(spelling(label), near.get(key(label), -1)) for label in labels], dtype=np.intp)
 
 
@@ -81,8 +94,15 @@ def places_of(column: "pd.Series", levels: Sequence[str]) -> Array:
     return np.asarray(places_among([*values, GAP], levels)[codes])
 
 
+def is_ticked(column: "pd.Series") -> bool:
+    """Whether a column holds only a tick, such as x, or nothing. There a blank says no."""
+    marks = column.dropna().unique()
+    return column.hasnans and 0 < len(marks) < 5 and len(keys := set(map(key, marks))) == 1 and keys <= TICKS
+
+
 def guess_positive(levels: Sequence[str], counts: Array) -> int:
     """Of two classes: the one that says yes, or else the rarer."""
     keys = _keys(levels)
     said = [keys.index(word) for word in POSITIVE if word in keys]
+    said += [place for place in (0, 1) if keys[1 - place] == BLANK or (keys[place] in YES and keys[1 - place] in NO)]
     return said[0] if said else int(counts[1] <= counts[0])

@@ -1,6 +1,27 @@
 """The largest tables that are accepted. Each limit is checked before its memory is spent."""
 
+from ..errors import DataError
+
 MAX_FILE_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 MAX_CELLS = 100_000_000
 MAX_ENCODED_COLUMNS = 2_000
+MAX_COLUMNS = 50_000
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise DataError(
+            f"Unpacked, the file is larger than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GB. "
+            "Keep fewer rows or columns."
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise DataError(f"The table has {columns:,} columns, over the limit of {MAX_COLUMNS:,}. Keep fewer columns.")
+    if rows * columns > MAX_CELLS:
+        raise DataError(
+            f"With {rows:,} rows of {columns:,} columns, the table is over the limit of "
+            f"{MAX_CELLS:,} cells. Keep fewer rows or columns."
+        )

@@ -1,7 +1,7 @@
 """From a table to training and test matrices, with a note on each choice made on the way."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,18 +9,24 @@ import pandas as pd
 
 from ..arrays import Array, named
 from ..errors import DataError, check_choice, check_number
+from ..finding import Finding
 from ..words import count, listing
 from . import cautions
-from .columns import USEFUL, Column, default_features, describe, guess_target
+from .columns import USEFUL, Column, default_features, describe, guess_target, redescribe
 from .dataset import Dataset
-from .encoding import Category, Encoder, Number
-from .frames import as_frame, matched
+from .encoding import Category, Encoder, Number, SizeCheck
+from .frames import as_frame, counterparts, matched
 from .gaps import Codes, codes_by_column, known, without_codes
-from .labels import GAP, merged_spellings
-from .splitting import FEWEST_TO_SPLIT, held_out
+from .labels import BLANK, GAP, merged_spellings
+from .repeats import copied, originals
+from .splitting import FEWEST_TO_SPLIT, held_out, held_out_together
 from .target import Target, learn_target
 
 TASKS = ("regression", "classification")
+
+
+class MissingTarget(DataError):
+    """The test table has the features but not the target, so its rows can only be predicted."""
 
 
 def prepare(
@@ -37,47 +43,70 @@ def prepare(
     split: str = "random",
     split_seed: int = 0,
     gap_codes: Sequence[float] = (),
+    column_gap_codes: Sequence[str] = (),
     pool_below: int = 0,
+    drop_repeats: bool = False,
     columns: dict[str, Column] | None = None,
+    check: SizeCheck | None = None,
 ) -> Dataset:
-    """Choose, split and encode. What is left as None is guessed; `columns` is `describe(frame)`, if known."""
+    """Choose, split and encode. What is left as None is guessed.
+
+    column_gap_codes   such as "siblings=99": a code for a gap in that column alone
+    columns            `describe(frame)`, if known
+    check              called with the rows and columns of X before its memory is spent; it may raise
+    """
     check_number("degree", degree, 1, 30, whole=True)
     check_choice("gaps", gaps, ("fill", "drop"))
     check_choice("split", split, ("random", "last", "first"))
     check_number("split_seed", split_seed, 0, 2**32 - 1, whole=True)
     check_number("test_fraction", test_fraction or 0, 0, 0.95)
     frame = as_frame(frame)
-    columns = columns or describe(frame)
+    column_gap_codes = [str(item) for item in _as_list(column_gap_codes) or ()]
+    codes = codes_by_column(frame, gap_codes, column_gap_codes)
+    columns = redescribe(
+        without_codes(frame, codes)[0], columns or describe(frame), [name for name in codes if codes[name]]
+    )
     target, features, notes = _choose(frame, columns, target, features)
     task = task or ("regression" if columns[target].can_be_measured and positive is None else "classification")
     check_choice("task", task, TASKS)
 
     tables = [frame[[*features, target]]]
     if test is not None:
-        tables.append(matched(as_frame(test), [*features, target], "test rows"))
-    codes = codes_by_column(tables[0], gap_codes)
+        tables.append(_test_table(as_frame(test), features, target))
+    if columns[target].ticked:
+        tables = [_with_blanks(table, target) for table in tables]
+        notes.append(f"A blank in “{target}” is a class of its own.")
     parts = [_usable(table, target, codes, gaps == "drop", notes) for table in tables]
+    # Whole rows are compared, so that which rows are copies does not change with the choice of features.
+    compared = frame[[c.name for c in columns.values() if c.role != "row number" or c.name in tables[0]]]
+    if drop_repeats:
+        parts[0] = _without_repeats(parts[0], compared, notes)
+    copies = None if drop_repeats else copied(compared.iloc[parts[0].index] if len(parts[0]) < len(frame) else compared)
     if len(parts[0]) < 2:
         cure = "Fill the gaps instead of dropping them" if gaps == "drop" else "Choose another target"
         raise DataError(f"Fewer than two rows are left with a value of “{target}”. {cure}, or add rows.")
     outcome = learn_target(parts[0][target], target, task, _as_list(positive))
     training, testing = parts[0], parts[-1]
     if test is None:
-        held = _split(outcome.encode(training[target]), outcome, test_fraction, split, split_seed, notes)
+        held = _split(outcome.encode(training[target]), outcome, test_fraction, split, split_seed, copies, notes)
         training, testing = training[~held] if held.any() else training, training[held]
 
-    encoder = Encoder(training[features], degree, pool_below, len(training) + len(testing))
+    encoder = Encoder(training[features], degree, pool_below, len(training) + len(testing), check)
     (X_train, counts), (X_test, test_counts) = encoder.encode(training), encoder.encode(testing)
     notes += _coding_notes(parts[0], encoder, outcome) + encoder.remarks(
         Counter(counts) + Counter(test_counts), testing
     )
     y_train, train_rows = outcome.encode(training[target]), training.index.to_numpy()
-    checks = [
-        partial(cautions.gap_codes, without_codes(tables[0], codes)[0], gap_codes),
+    checks: list[Callable[[], Finding | None]] = [
+        partial(cautions.gap_codes, tables, codes, column_gap_codes),
         partial(cautions.leak, tables[0], train_rows, features, y_train, bool(outcome.levels)),
-        *[partial(cautions.date_order, frame, columns)] * (test is None and split == "random" and len(testing) > 0),
-        *[partial(cautions.rare_levels, X_train, encoder.base_names, encoder.numeric)] * (not pool_below),
     ]
+    if copies is not None:
+        checks.append(partial(cautions.repeats, copies, test is None and len(testing) > 0))
+    if test is None and split == "random" and len(testing):
+        checks.append(partial(cautions.date_order, frame, columns))
+    if not pool_below:
+        checks.append(partial(cautions.rare_levels, X_train, encoder.base_names, encoder.numeric))
     return Dataset(
         X_train=named(X_train, encoder.names),
         y_train=y_train,
@@ -89,11 +118,40 @@ def prepare(
         target=outcome,
         encoder=encoder,
         left_out=sum(map(len, tables)) - sum(map(len, parts)),
-        filled=sum(int((~known(training[name])).sum()) for name in features if columns[name].gaps or name in codes),
+        filled=sum(
+            int((~known(training[name])).sum())
+            for name in features
+            if columns[name].gaps or columns[name].ticked or name in codes
+        ),
         gap_codes=codes,
         remarks=notes,
         checks=checks,
     )
+
+
+def _test_table(test: pd.DataFrame, features: list[str], target: str) -> pd.DataFrame:
+    has_features = len(counterparts(features, test.columns)) == len(features)
+    theirs = counterparts([target], test.columns)
+    if has_features and (not theirs or (len(test) and test[theirs[target]].isna().all())):
+        raise MissingTarget(
+            f"The test rows have no values of “{target}”, so they cannot test the model. Add that column, "
+            "or use the rows to predict for."
+        )
+    return matched(test, [*features, target], "test rows")
+
+
+def _with_blanks(table: pd.DataFrame, target: str) -> pd.DataFrame:
+    """In a column of ticks, a blank is the other class, except in a row that is blank all through."""
+    table = table.copy(deep=False)
+    table[target] = table[target].astype("str").mask(table[target].isna() & table.notna().any(axis=1), BLANK)
+    return table
+
+
+def _without_repeats(rows: pd.DataFrame, compared: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    first = originals(compared.iloc[rows.index]) == np.arange(len(rows))
+    if not first.all():
+        notes.append(f"Left out as a copy of an earlier row: {count(int((~first).sum()), 'row')}.")
+    return rows.iloc[np.flatnonzero(first)]
 
 
 def _usable(table: pd.DataFrame, target: str, codes: Codes, drop: bool, notes: list[str]) -> pd.DataFrame:
@@ -106,7 +164,8 @@ def _usable(table: pd.DataFrame, target: str, codes: Codes, drop: bool, notes: l
         (missing := int((~labelled).sum()), f"{count(missing, 'row')} with no value of “{target}” left out."),
         (gappy := int((labelled & ~kept).sum()), f"{count(gappy, 'row')} with a gap in a feature left out."),
     ):
-        notes += [what] * bool(number)
+        if number:
+            notes.append(what)
     return table if kept.all() else table[kept]
 
 
@@ -144,12 +203,20 @@ def _as_list(value: object) -> list[object] | None:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def _split(y: Array, target: Target, fraction: float | None, split: str, seed: int, notes: list[str]) -> Array:
+def _split(
+    y: Array, target: Target, fraction: float | None, split: str, seed: int, copies: Array | None, notes: list[str]
+) -> Array:
     if fraction is None:
         fraction = 0.2 if len(y) >= FEWEST_TO_SPLIT else 0.0
         if not fraction:
             notes.append(f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing.")
-    held = held_out(len(y), y if target.levels else None, fraction, split, seed)
+    classes = y if target.levels else None
+    if copies is not None and split == "random":
+        held = held_out_together(copies, classes, fraction, seed)
+    else:
+        held = held_out(len(y), classes, fraction, split, seed)
+        if copies is not None:  # a row goes where its copy nearest to the training end does
+            held = ~np.isin(copies, copies[~held])
     if target.levels and len(absent := np.setdiff1d(y, y[~held])):
         raise DataError(
             f"All rows of {listing(target.class_names[k] for k in absent)} are among the {split} rows, so training "
@@ -159,15 +226,21 @@ def _split(y: Array, target: Target, fraction: float | None, split: str, seed: i
 
 
 def _coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[str]:
-    notes = [f"The positive class is {listing(target.positive, 10)}."] * bool(target.positive)
+    notes = []
+    if target.positive:
+        notes.append(f"The positive class is {listing(target.positive, 10)}.")
     categories = [feature for feature in encoder.features if isinstance(feature, Category)]
     if categories:
         pairs = listing((f"{category.name} = {category.reference}" for category in categories), 12)
         notes.append(f"Categories are coded against their most frequent level: {pairs}.")
-    labelled = [category.name for category in categories] + [target.name] * bool(target.levels)
+    labelled = [category.name for category in categories]
+    if target.levels:
+        labelled.append(target.name)
     for name in labelled:
         if merged := merged_spellings(rows[name]):
-            groups = "; ".join(listing(group) for group in merged[:3]) + "; and more" * (len(merged) > 3)
+            groups = "; ".join(listing(group) for group in merged[:3])
+            if len(merged) > 3:
+                groups += "; and more"
             notes.append(f"In “{name}”, these spellings count as one label: {groups}.")
     if gappy := [category.name for category in categories if GAP in (*category.levels, category.reference)]:
         notes.append(f"A gap in {listing(gappy)} is a level of its own.")

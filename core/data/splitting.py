@@ -29,6 +29,14 @@ def held_out(n: int, classes: Array | None, fraction: float, split: str, seed: i
     return held
 
 
+def held_out_together(originals: Array, classes: Array | None, fraction: float, seed: int) -> Array:
+    """A random split in which each row goes where its original does."""
+    firsts, groups = np.unique(originals, return_inverse=True)
+    return np.asarray(
+        held_out(len(firsts), None if classes is None else classes[firsts], fraction, "random", seed)[groups]
+    )
+
+
 def folds(classes: Array, number: int, seed: int) -> Array:
     """Each row's fold, with every class spread evenly among them."""
     fold = np.empty(len(classes), dtype=np.intp)

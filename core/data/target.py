@@ -42,14 +42,19 @@ class Target:
 
 def measured(column: "pd.Series", name: str) -> Array:
     """A column that must hold numbers, even if they arrive as text."""
+    values, unread = as_numbers(column)
+    if unread.any():
+        raise DataError(f"“{name}” must hold numbers here, but it holds {listing(column[unread].unique(), 3)}.")
+    return values
+
+
+def as_numbers(column: "pd.Series") -> tuple[Array, Array]:
+    """The numbers, and which cells hold something else."""
     if is_number(column):
-        return numbers(column)
+        return numbers(column), np.zeros(len(column), dtype=bool)
     text = (column.astype(int) if column.dtype == bool else column).astype("str").str.strip()
     values = pd.to_numeric(text, errors="coerce")
-    words = text[values.isna() & text.notna() & (text != "")]
-    if len(words):
-        raise DataError(f"“{name}” must hold numbers here, but it holds {listing(words.unique(), 3)}.")
-    return numbers(values)
+    return numbers(values), (values.isna() & text.notna() & (text != "")).to_numpy()
 
 
 def learn_target(column: "pd.Series", name: str, task: str, positive: Sequence[object] | None) -> Target:

@@ -178,7 +178,7 @@ def test_a_code_for_gaps_is_pointed_out_and_cured(shared):
     rows = read_table(shared / "wild" / "air_quality_uci.csv").frame
     spoilt = prepare(rows, "CO(GT)")
     cured = prepare(rows, "CO(GT)", **cautions(spoilt)["gap_code"])
-    assert cautions(spoilt)["gap_code"] == {"gap_codes": [-200]}
+    assert {"CO(GT)=-200", "NOx(GT)=-200"} <= set(cautions(spoilt)["gap_code"]["column_gap_codes"])
     assert "gap_code" not in cautions(cured)
     assert fitted(LinearRegression(), cured).score(cured.X_test, cured.y_test) > 0.9
 

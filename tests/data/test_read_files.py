@@ -4,7 +4,6 @@ import datetime
 import gzip
 import io
 import random
-import zipfile
 from unittest.mock import patch
 
 import openpyxl
@@ -34,16 +33,9 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
-def archive():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as packed:
-        packed.writestr("table.csv", TEXT)
-    return buffer.getvalue()
-
-
 def in_one_go():
     """Treat every file as a large one."""
-    return patch("core.data.reading.table.ROW_BY_ROW_BYTES", 0)
+    return patch("linear_playground.core.data.reading.files.ROW_BY_ROW_BYTES", 0)
 
 
 BOOK = workbook(
@@ -97,11 +89,10 @@ def test_a_sheet_can_be_chosen(sheet):
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", {}, r"old \.xls"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", {}, "workbook is damaged"),
         (b"<!DOCTYPE html>\n<html>", {}, "web page"),
         (b'[\n {"x": 1}]', {}, "JSON"),
         (random.Random(0).randbytes(2000), {"name": "noise.csv"}, "noise.csv: .*binary"),
-        (archive(), {}, "Unpack it"),
         (gzip.compress(TEXT)[:-12], {}, "cut short"),
         (BOOK[:-100], {}, "damaged"),
         (BOOK, {"sheet": "Other"}, "“About” and “Data”"),

@@ -40,7 +40,7 @@ def test_legacy_encodings_give_the_right_letters(shared):
 @pytest.mark.parametrize("folder", ["samples", "reference", "nist"])
 def test_clean_files_read_as_pandas_reads_them(shared, folder):
     for path in (shared / folder).glob("*.csv"):
-        pd.testing.assert_frame_equal(read_table(path).frame, pd.read_csv(path), obj=path.name)
+        pd.testing.assert_frame_equal(read_table(path).frame, pd.read_csv(path, skipinitialspace=True), obj=path.name)
 
 
 def test_floats_are_the_nearest_to_what_is_written(shared):

@@ -1,12 +1,19 @@
 """Reading a table from a file as people really save it.
 
-source, records, excel    bytes → rows of text cells
-layout, rows              which rows are the title, the header, the data and the footer
-parsing                   the data rows → a frame, by pandas' C engine
-cells, dates, columns     what one cell means, and what a whole column is
+files, formats, source               `read_table`; which format a file has; its bytes
+charsets, separators, records        text → rows of cells
+workbooks, sheets, looks             the same from a spreadsheet; xlsx, ods and xls hold each format's part
+typed_files                          Parquet, Stata and ARFF
+layout, head, names                  which rows are the title and the header
+rows                                 which rows are data
+parsing, bulk                        those rows → a frame, one by one or all at once
+cells, dates, months                 what one cell means
+column, column_types, *_columns      what a whole column is, given the file's habits
+assembly, table, conventions         the table, and how it was read, so that new rows are read alike
 """
 
-from .columns import ColumnType
-from .table import Table, read_table
+from .conventions import ColumnType, Reading
+from .files import read_table
+from .table import Table
 
-__all__ = ["ColumnType", "Table", "read_table"]
+__all__ = ["ColumnType", "Reading", "Table", "read_table"]

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:size]: i for i, name in enumerate(_MONTH_NAMES.split(), start=1) for size in (3, 4, 9)}
+from .months import month_number
 
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_NAME, _DAY, _YEAR = r"(?P<name>[a-z]{3,9})\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mer|jeu|ven|sam|dim)[a-z]*\.?|mardi|[^\W\d][^\s\d,]+,) )?"
+_NAME = r"(?:de )?(?P<name>[^\W\d_]{3,12})\.?(?: de)?"
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<year>\d{4}|\d\d)(?: ?[гр]\.)?"
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:(?P<zone>[+-]\d\d(?::?\d\d)?)|Z|UTC|GMT)?)?"
 )
 _SPELLINGS = [
-    re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE | re.ASCII)
+    re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
     for date in (
         r"(?P<year>\d{4})[-/.年년] ?(?P<month>\d\d?)[-/.月월] ?(?P<day>\d\d?)[日일.]?",
         # With dots and a short year, only dd.mm.yy: 1.2.10 is a version number.
@@ -46,11 +46,12 @@ class DateParts(NamedTuple):
 def date_parts(cell: str) -> DateParts | None:
     if not any(map(str.isdigit, cell[:20])):
         return None
+    cell = cell.replace("\xa0", " ").replace("\u202f", " ")
     match = next(filter(None, (spelling.fullmatch(cell) for spelling in _SPELLINGS)), None)
     if not match:
         return None
     part = {key: text for key, text in match.groupdict().items() if text}
-    first = _MONTHS.get(part["name"].lower(), 0) if "name" in part else int(part.get("month") or part["a"])
+    first = month_number(part["name"]) if "name" in part else int(part.get("month") or part["a"])
     second = int(part.get("b") or part.get("day") or 1)
     if not (1 <= min(first, second) <= 12 and max(first, second) <= 31):
         return None

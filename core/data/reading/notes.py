@@ -1,27 +1,10 @@
 """The sentences that tell the user what was assumed or skipped."""
 
 from collections import Counter
-from collections.abc import Sequence
+
+from ...words import joined, quoted
 
 SHOWN = 5
-
-
-def listing(items: Sequence[object], total: int = 0) -> str:
-    """'a, b and c', or the first few and a count of the rest. `total` is for items that are only a start."""
-    words = [str(item) for item in items[:SHOWN]]
-    if rest := max(total, len(items)) - len(words):
-        words.append(f"{rest:,} more")
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def quoted(text: str) -> str:
-    """Text from the file, on one line and short enough for a sentence."""
-    text = " ".join(text.split())
-    return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Notes:
@@ -46,8 +29,11 @@ class Notes:
             self._first.setdefault(key, []).append(subject)
 
     def sentences(self) -> list[str]:
-        result = []
-        for (noun, sentence), first in self._first.items():
-            subjects = f"{noun}{'s' if len(first) > 1 else ''} {listing(first, self._totals[noun, sentence])}"
-            result.append(f"{subjects}: {sentence}" if noun else sentence)
-        return result
+        return [self._sentence(noun, sentence) for noun, sentence in self._first]
+
+    def _sentence(self, noun: str, sentence: str) -> str:
+        if not noun:
+            return sentence
+        total = self._totals[noun, sentence]
+        subjects = joined(self._first[noun, sentence], SHOWN, total)
+        return f"{noun} {subjects}: {sentence}" if total == 1 else f"{noun}s {subjects}: {sentence}"

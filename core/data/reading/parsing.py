@@ -4,141 +4,61 @@ import csv
 import io
 import warnings
 from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import pandas as pd
 
-from ...errors import DataError
 from .. import limits
-from .cells import GAPS, Decimal
+from ..marks import GAPS
+from .cells import Decimal
 from .layout import Layout
-from .records import MAX_LINE_CHARACTERS, WHITESPACE, Record, read_lines
-from .rows import is_footer
-from .source import Source, occurrences
+from .records import MAX_LINE_CHARACTERS, Record
+from .rows import Rows
+from .source import Source
+
+_AS_TEXT: dict[str, Any] = {"dtype": "str", "na_values": [""], "keep_default_na": False}
 
 
 @dataclass(frozen=True)
 class Parsed:
     frame: pd.DataFrame  # columns are named by position
     lines: Sequence[int]  # the line that each row came from
+    text: Callable[[list[int]], pd.DataFrame]  # some columns again, as they are written
+    bad_rows: Mapping[int, str] = field(default_factory=dict)
+    footer_rows: int = 0  # the last rows, where they look like a footer and were kept
 
 
-def check_cells(rows: int, columns: int) -> None:
-    if rows * columns > limits.MAX_CELLS:
-        raise DataError(
-            f"With {rows:,} rows of {columns:,} columns, the table is over the limit of "
-            f"{limits.MAX_CELLS:,} cells. Keep fewer rows or columns."
-        )
-
-
-def parse_rows(rows: Iterable[Record], layout: Layout, plain: set[int], decimal: Decimal) -> Parsed:
-    """Parse rows that the layout rules have passed one by one."""
-    lines = array("q")
+def parse_rows(records: Iterable[Record], rows: Rows, plain: set[int], decimal: Decimal) -> Parsed:
+    """Parse the records that the rules pass, one by one."""
+    lines, fields = array("q"), rows.layout.fields
     text = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace", newline="")
     writer = csv.writer(text)
-    for row in rows:
+    for row in rows.data(records):
         lines.append(row.line)
-        check_cells(len(lines), layout.fields)
+        limits.check_cells(len(lines), fields)
         joined = ",".join(row.cells)
         # Joining is several times faster than the writer, which is needed only for quoting.
-        if joined.count(",") >= layout.fields or '"' in joined or "\n" in joined or "\r" in joined:
+        if joined.count(",") >= fields or '"' in joined or "\n" in joined or "\r" in joined:
             writer.writerow(row.cells)
         else:
             text.write(joined + "\n")
     text.flush()
     tidy = Source(text.buffer.getvalue())
-    frame = _parse(tidy, layout, plain, decimal=decimal, skipinitialspace=True, skip_blank_lines=False)
-    return Parsed(frame, lines)
+    frame = parse(tidy, rows.layout, plain, decimal=decimal, skipinitialspace=True)
+    return Parsed(frame, lines, partial(parse_text, tidy, fields), rows.bad_rows, rows.footer_rows)
 
 
-def parse_whole(
-    source: Source,
-    encoding: str,
-    separator: str,
-    layout: Layout,
-    rows: int,
-    plain: set[int],
-    decimal: Decimal,
-) -> Parsed | None:
-    """Parse a file in one go. None if any of its `rows` lines may need the layout rules after all."""
-    start = "".join(islice(read_lines(source, encoding), layout.first_line - 1, layout.first_line + 20))
-    try:
-        frame = _parse(
-            source,
-            layout,
-            plain,
-            decimal=decimal,
-            encoding=encoding,
-            sep=r"\s+" if separator == WHITESPACE else separator,
-            skipinitialspace=f"{separator} " in start,  # slows the parser by half
-            skip=layout.first_line - 1,
-        )
-        # One row for each line rules out empty lines and runaway quotes.
-        is_clean = len(frame) == rows and _is_all_data(frame, source, separator, layout, plain)
-    except ValueError:
-        return None
-    return Parsed(frame, range(layout.first_line, layout.first_line + rows)) if is_clean else None
-
-
-def _is_all_data(frame: pd.DataFrame, source: Source, separator: str, layout: Layout, plain: set[int]) -> bool:
-    if not isinstance(frame.index, pd.RangeIndex):  # pandas makes an index of cells that are too many
-        return False
-    if is_footer([str(cell) for cell in frame.iloc[-1].astype(object).fillna("")], layout):
-        return False
-    # A remark or a repeated header shows as a word among numbers. Without numbers, it has to be looked for.
-    if any(frame[j].dtype.kind not in "if" for j in plain):
-        return False
-    if not plain - {0}:
-        first = frame[0].astype("str").str.strip("\ufeff ").str.lower()
-        name = layout.header.cells[0].lower() if layout.header else None
-        if (first == name).any() or first.str.match(r"[#/%`]|[-=+:]{3}").any():
-            return False
-    # A gap at the end of a row may be a row that is short, empty or a remark.
-    open_ended = frame[layout.width - 1].isna()
-    if not open_ended.any():
-        return True
-    values = frame.columns[int(0 not in plain and layout.width > 1) :]
-    if separator == WHITESPACE or frame.loc[open_ended, values].isna().all(axis=1).any():
-        return False
-    return _separators(source, separator, layout) == len(frame) * (layout.fields - 1)
-
-
-def _pass_over(stream: BinaryIO, lines: int) -> bytes:
-    above = b"".join(stream.readline(MAX_LINE_CHARACTERS) for _ in range(lines))
-    if len(above.splitlines()) != lines:
-        raise ValueError("some lines end in a bare CR, where a stream does not stop")
-    return above
-
-
-def _separators(source: Source, separator: str, layout: Layout) -> int:
-    """The count of separators from the first row of data on."""
-    with source.open() as stream:
-        above = _pass_over(stream, layout.first_line - 1)
-    return sum(occurrences(block, separator) for block in source.blocks()) - occurrences(above, separator)
-
-
-def _parse(source: Source, layout: Layout, plain: set[int], skip: int = 0, **options: Any) -> pd.DataFrame:
-    def read(**more: Any) -> pd.DataFrame:
-        more |= {"engine": "c", "compression": None, "header": None, "names": range(layout.fields), **options}
-        with source.open() as stream, warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such columns are read again below
-            # Given a path, pandas parses on several cores. A stream it parses faster without `skiprows`.
-            if isinstance(source.content, Path) and not source.gzipped:
-                return pd.DataFrame(pd.read_csv(source.content, skiprows=skip, **more))
-            _pass_over(stream, skip)
-            return pd.DataFrame(pd.read_csv(stream, **more))
-
-    as_text = {"dtype": "str", "na_values": [""], "keep_default_na": False}
+def parse(source: Source, layout: Layout, plain: set[int], **options: Any) -> pd.DataFrame:
     gaps = {j: GAPS if j in plain else {""} for j in range(layout.fields)}
     # Asking for text is three times slower than letting pandas find it, so only its wrong guesses are redone.
     try:
-        frame = read(na_values=gaps, keep_default_na=False)
+        frame = _read_csv(source, layout.fields, na_values=gaps, keep_default_na=False, **options)
     except OverflowError:  # a whole number with hundreds of digits
-        return read(**as_text)
+        return _read_csv(source, layout.fields, **_AS_TEXT, **options)
     wrong = []
     for j, dtype in enumerate(frame.dtypes):
         if dtype.kind == "b" and len(spellings := sorted(set(layout.sample[j]), key=str.lower)) == 2:
@@ -146,5 +66,27 @@ def _parse(source: Source, layout: Layout, plain: set[int], skip: int = 0, **opt
         elif not (dtype.kind in "if" if j in plain else dtype == "str" or frame[j].isna().all()):
             wrong.append(j)
     if wrong:
-        frame[wrong] = read(usecols=wrong, **as_text)
+        frame[wrong] = parse_text(source, layout.fields, wrong, **options)
     return frame
+
+
+def parse_text(source: Source, fields: int, columns: list[int], **options: Any) -> pd.DataFrame:
+    return _read_csv(source, fields, usecols=columns, **_AS_TEXT, **options)
+
+
+def _read_csv(source: Source, fields: int, skip: int = 0, **options: Any) -> pd.DataFrame:
+    options |= {"engine": "c", "compression": None, "header": None, "names": range(fields), "skip_blank_lines": False}
+    with source.open() as stream, warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such columns are read again as text
+        # Given a path, pandas parses on several cores. A stream it parses faster without `skiprows`.
+        if isinstance(source.content, Path) and not source.is_packed and "nrows" not in options:
+            return pd.DataFrame(pd.read_csv(source.content, skiprows=skip, **options))
+        pass_over(stream, skip)
+        return pd.DataFrame(pd.read_csv(stream, **options))
+
+
+def pass_over(stream: BinaryIO, lines: int) -> bytes:
+    above = b"".join(stream.readline(MAX_LINE_CHARACTERS) for _ in range(lines))
+    if len(above.splitlines()) != lines:
+        raise ValueError("some lines end in a bare CR, where a stream does not stop")
+    return above

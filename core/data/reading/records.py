@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections import deque
+import re
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from .source import Source
 
 WHITESPACE = "whitespace"
 MAX_LINE_CHARACTERS = 2**22
+COMMENT = re.compile(r"\s*(?:#(?! of )[ #!]|#$|// |% |```|@(?:relation|attribute|data)\b|sep=.?$)", re.I)
+RULE = re.compile(r"[-=+:_ ]*(?:---|===)[-=+:_ ]*")
 
 
 class Record(NamedTuple):
@@ -71,3 +74,28 @@ def split_records(lines: Iterable[str], separator: str | None) -> Iterator[Recor
                 del taken[1:]
                 yield Record(number, [cell.strip().strip('"') for cell in unquoted(line)], stray_quote=True)
         number += len(taken)
+
+
+def usual_length(rows: list[list[str]]) -> int:
+    """The commonest row length. Long rows weigh more, so that title lines cannot outvote a short table."""
+    counts = Counter(map(len, rows))
+    return max(counts, key=lambda length: counts[length] * abs(length - 0.99) ** 0.5, default=0)
+
+
+def span(cells: list[str]) -> int:
+    """The length of a row without its trailing empty cells."""
+    length = len(cells)
+    while length and not cells[length - 1].strip():
+        length -= 1
+    return length
+
+
+def is_comment(cells: list[str], separator: str | None, full: int | None = None) -> bool:
+    """A row of `full` cells or more is data, however it begins."""
+    if full is not None and len(cells) >= full and (span(cells) > 1 or full == 1):
+        return False
+    if separator == WHITESPACE:
+        return bool(COMMENT.match(" ".join(cells[:3])))
+    if cells[0] == "#" or cells[0].startswith("%"):  # also column names: "#", "% fat"
+        return span(cells) == 1 and bool(COMMENT.match(cells[0]))
+    return bool(COMMENT.match(cells[0]))

@@ -2,16 +2,19 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...errors import DataError
-from .cells import kind
-from .layout import RULE, TYPED, Layout, is_comment, span
-from .notes import Notes, counted, listing, quoted
-from .records import Record
+from ...words import count, joined, quoted
+from .cells import is_label
+from .head import TYPED
+from .layout import Layout
+from .notes import Notes
+from .records import RULE, WHITESPACE, Record, is_comment, span
 
 FOOTER_ROWS = 50
 EMPTY_ROW = "empty, so skipped."
+RULE_STARTS, COMMENT_STARTS = "-=+:", "#/%`"
 
 _REMARK = re.compile(r"[#*©]|(?:notes?|sources?)\b|.*(?:: |:$|：)|\(\d+ rows?|(?:\S+ ){5}", re.I)
 _TOTAL_WORDS = "(?:grand )?totals?|totale|totaal|sum|summe|gesamt|итого|всего|合计|总计|合計|總計|합계"
@@ -19,91 +22,138 @@ _TOTAL = re.compile(rf"(?:{_TOTAL_WORDS})(?: ?[:(].*)?", re.I)
 _AVERAGE = re.compile(r"(?:average|mean|avg|median|count|min|max|平均值?):?", re.I)
 
 
-def is_footer(cells: list[str], layout: Layout) -> bool:
-    """Whether a row at the end of the table is a total or a remark."""
-    filled = [(j, cell.strip()) for j, cell in enumerate(cells[: layout.fields]) if cell.strip()]
-    if not filled:
-        return True
-    j, label = filled[0]
-    if kind(label) != "word" or layout.sample[j].count(label) > 1:
-        return False
-    misplaced = layout.kinds[j] in TYPED
-    if _TOTAL.fullmatch(label) or (misplaced and _AVERAGE.fullmatch(label)):
-        return layout.width > 1 or misplaced
-    if layout.width == 1:
-        return misplaced and bool(_REMARK.match(label))
-    sparse = len(cells) != layout.fields or len(filled) <= layout.width / 2
-    return sparse and (misplaced or len(cells) == 1 or bool(_REMARK.match(label)))
+class Rows:
+    """The rules for the rows of a table, for whichever parser asks. Every line that is not data gets a note."""
 
+    def __init__(self, layout: Layout, notes: Notes, keep_all: bool) -> None:
+        """With `keep_all`, as for new rows, whatever may be a row stays, and what is wrong with it is recorded."""
+        self.layout, self.notes, self.keep_all = layout, notes, keep_all
+        self.names = [cell.casefold() for cell in layout.header.cells] if layout.header else []
+        del self.names[span(self.names) :]
+        self.bad_rows: dict[int, str] = {}
+        self.footer_rows = 0  # that were kept
 
-def data_rows(
-    records: Iterable[Record], layout: Layout, separator: str | None, ragged: bool, notes: Notes
-) -> Iterator[Record]:
-    """The rows of data, each with `layout.fields` cells. Every other line gets a note."""
-    names = [cell.casefold() for cell in layout.header.cells] if layout.header else []
-    del names[span(names) :]
-    full = f"the {counted(layout.width, 'cell')} of a row"
-    too_long = array("q")
-    kept = 0
-    for record in _without_footer(records, layout, notes):
-        line, cells, stray_quote = record
-        length, first = span(cells), cells[0].strip()
-        if first[:1] in "-=+:" and RULE.fullmatch("".join(cells)):
-            notes.line(line, "skipped as a ruled line.")
-        elif first[:1] in "#/%`" and is_comment([first, *cells[1:]], separator):
-            notes.line(line, "skipped as a comment.")
-        elif names and first.casefold() == names[0] and [c.strip().casefold() for c in cells[:length]] == names:
-            notes.line(line, "skipped as a repeat of the header.")
-        elif length == 1 < layout.width and layout.kinds[0] in TYPED and kind(first) == "word":
-            notes.line(line, "skipped as a remark between the rows.")
-        elif len(cells) > layout.fields and length > layout.width:
-            too_long.append(line)
-            notes.line(line, f"skipped for having more than {full}.")
-        else:
+    def is_footer(self, cells: Sequence[str]) -> bool:
+        """Whether a row at the end of the table is a total or a remark."""
+        layout = self.layout
+        filled = [(j, cell.strip()) for j, cell in enumerate(cells[: layout.fields]) if cell.strip()]
+        if not filled:
+            return True
+        j, label = filled[0]
+        if not is_label(label) or layout.sample[j].count(label) > 1:
+            return False
+        misplaced = layout.kinds[j] in TYPED
+        if _TOTAL.fullmatch(label) or (misplaced and _AVERAGE.fullmatch(label)):
+            return layout.width > 1 or misplaced
+        if layout.width == 1:
+            return misplaced and bool(_REMARK.match(label))
+        sparse = len(cells) != layout.fields or len(filled) <= layout.width / 2
+        return sparse and (misplaced or len(cells) == 1 or bool(_REMARK.match(label)))
+
+    def why_skipped(self, cells: list[str]) -> str | None:
+        """The note for a row among the data that is none."""
+        layout, first = self.layout, cells[0].strip()
+        full = layout.width if self.keep_all else None
+        if first[:1] in RULE_STARTS and RULE.fullmatch("".join(cells)) and not (full and {*cells} == {"-"}):
+            return "skipped as a ruled line."
+        if first[:1] in COMMENT_STARTS and is_comment([first, *cells[1:]], layout.separator, full):
+            return "skipped as a comment."
+        if self.names[:1] == [first.casefold()] and [c.strip().casefold() for c in cells[: span(cells)]] == self.names:
+            return "skipped as a repeat of the header."
+        if not self.keep_all and layout.kinds[0] in TYPED and span(cells) == 1 < layout.width and is_label(first):
+            return "skipped as a remark between the rows."
+        return None
+
+    def suspects(self) -> str:
+        """A pattern for the first cell of each row that `why_skipped` might skip in a column of text."""
+        starts = f"[{re.escape(COMMENT_STARTS)}]|[{re.escape(RULE_STARTS)}]{{3}}"
+        return f"{starts}|{re.escape(self.names[0])}$" if self.names else starts
+
+    def data(self, records: Iterable[Record]) -> Iterator[Record]:
+        """The rows of data, each with `layout.fields` cells."""
+        layout, notes = self.layout, self.notes
+        too_long = array("q")
+        kept = 0
+        for record in self.without_footer(records):
+            line, cells, stray_quote = record
+            if reason := self.why_skipped(cells):
+                notes.line(line, reason)
+                continue
+            if len(cells) > layout.fields and span(cells) > layout.width:
+                if not self.keep_all:
+                    too_long.append(line)
+                    notes.line(line, f"skipped for having more than the {count(layout.width, 'cell')} of a row.")
+                    continue
+                cells = self._squeezed(record, kept)
+            elif len(cells) < layout.width and not layout.stored:
+                notes.line(line, f"fewer than the {layout.width:,} cells of a row, so the last ones were read as gaps.")
             if stray_quote:
                 notes.line(line, "a quotation mark that is never closed was ignored.")
-            if len(cells) < layout.width and not ragged:
-                notes.line(line, f"fewer than {full}, so the last ones were read as gaps.")
-            if len(cells) != layout.fields:
+            if len(cells) != layout.fields or cells is not record.cells:
                 record = record._replace(cells=(cells + [""] * layout.fields)[: layout.fields])
             kept += 1
             yield record
-    # Leaving out this many would give a model of some other data.
-    if len(too_long) > max(2, kept / 10):
-        raise DataError(
-            f"Lines {listing(too_long)} have more than {full}. "
-            "Put quotes around values that hold the separator, or choose another separator."
+        # Leaving out this many would give a model of some other data.
+        if len(too_long) > max(2, kept / 10):
+            raise DataError(
+                f"Lines {joined(too_long)} have more than the {count(layout.width, 'cell')} of a row. "
+                "Put quotes around values that hold the separator, or choose another separator."
+            )
+        if not kept:
+            raise DataError("The file has no rows of data. Check the header row and the separator.")
+
+    def _squeezed(self, record: Record, place: int) -> list[str]:
+        """A row that is too long, with the rest of its text in its last cell."""
+        width, separator = self.layout.width, self.layout.separator
+        self.bad_rows[place] = (
+            f"Line {record.line} has {span(record.cells):,} cells, but the table has {count(width, 'column')}. "
+            "Put quotes around values that hold the separator."
         )
-    if not kept:
-        raise DataError("The file has no rows of data. Check the header row and the separator.")
+        self.notes.line(record.line, f"more than the {count(width, 'cell')} of a row, so all were read as gaps.")
+        joint = " " if separator in (None, WHITESPACE) else str(separator)
+        return [*record.cells[: width - 1], joint.join(record.cells[width - 1 :])]
 
+    def without_footer(self, records: Iterable[Record]) -> Iterator[Record]:
+        """The rows that are not empty. The latest are held back, since a footer is known only at the end."""
+        held: list[Record] = []
+        for record in self._filled(records):
+            held.append(record)
+            if len(held) == 2 * FOOTER_ROWS:
+                yield from held[:FOOTER_ROWS]
+                del held[:FOOTER_ROWS]
+        end = len(held)
+        while end > 1 and self.is_footer(held[end - 1].cells):
+            end -= 1
+        if self.keep_all:
+            self.footer_rows = sum(not self.why_skipped(record.cells) for record in held[end:])
+            end = len(held)
+        yield from held[:end]
+        for record in held[end:]:
+            beginning = quoted(" ".join(held[end].cells))
+            self.notes.line(record.line, f"skipped as a total or footer, beginning {beginning}.")
 
-def _without_footer(records: Iterable[Record], layout: Layout, notes: Notes) -> Iterator[Record]:
-    """The rows that are not empty. The latest are held back, since a footer is known only at the end."""
-    held: list[Record] = []
-    first_empty = last_empty = 0
-    for record in records:
-        if record.line < layout.first_line:
-            continue
-        if not span(record.cells):
-            first_empty = first_empty or record.line
-            last_empty = record.line if len(record.cells) > 1 else last_empty
-            continue
-        if first_empty:
-            for line in range(first_empty, record.line):
-                notes.line(line, EMPTY_ROW)
-            first_empty = 0
-        held.append(record)
-        if len(held) == 2 * FOOTER_ROWS:
-            yield from held[:FOOTER_ROWS]
-            del held[:FOOTER_ROWS]
-    if first_empty:  # rows of bare separators are worth a word, blank lines at the end are not
-        for line in range(first_empty, last_empty + 1):
-            notes.line(line, EMPTY_ROW)
-    end = len(held)
-    while end > 1 and is_footer(held[end - 1].cells, layout):
-        end -= 1
-    yield from held[:end]
-    for record in held[end:]:
-        beginning = quoted(" ".join(held[end].cells))
-        notes.line(record.line, f"skipped as a total or footer, beginning {beginning}.")
+    def _filled(self, records: Iterable[Record]) -> Iterator[Record]:
+        """No empty rows. Among new rows, a row of empty cells stays, so that the others keep their place."""
+        empty = array("q")
+        full: set[int] = set()
+        for record in records:
+            if record.line < self.layout.first_line:
+                continue
+            if not span(record.cells):
+                empty.append(record.line)
+                if len(record.cells) > 1 or self.layout.fields == 1:
+                    full.add(record.line)
+                continue
+            for line in empty:
+                if self.keep_all and line in full:
+                    yield Record(line, [""] * self.layout.fields)
+                else:
+                    self.notes.line(line, EMPTY_ROW)
+            if empty:
+                empty, full = array("q"), set()
+            yield record
+        # Rows of bare separators are worth a word, blank lines at the end are not.
+        last = max(full, default=0) if self.layout.fields > 1 else 0
+        for line in empty:
+            if line <= last:
+                self.notes.line(line, EMPTY_ROW)

@@ -1,14 +1,15 @@
-"""A file's bytes: where they are, how they are packed and encoded, and whether they are too many."""
+"""A file's bytes: where they are, how they are packed, and whether they are too many."""
 
 import gzip
 import io
 import os
+import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, cast
 
-import chardet
 import numpy as np
 
 from ...errors import DataError
@@ -16,24 +17,8 @@ from .. import limits
 
 BLOCK_BYTES = 2**18
 ENCODING_SAMPLE_BYTES = 2**16
-GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
+GZIP = b"\x1f\x8b"
 SAVE_AS = "Save the table as CSV or .xlsx."
-OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
-    b"%PDF-": "a PDF document",
-    b"PAR1\x15": "a Parquet file",
-    b"SQLite format": "an SQLite database",
-    b"BZh91AY": "a bzip2 archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b"<?xml": "an XML document",
-    b"{\\rtf": "a rich-text document",
-    b'{"': "a JSON file",
-    b'[{"': "a JSON file",
-}
 
 
 @dataclass(frozen=True)
@@ -42,12 +27,20 @@ class Source:
 
     content: Path | bytes
     gzipped: bool = False
+    member: str | None = None  # of a zip archive
+
+    @property
+    def is_packed(self) -> bool:
+        return self.gzipped or self.member is not None
 
     def open(self) -> BinaryIO:
-        stream = io.BytesIO(self.content) if isinstance(self.content, bytes) else None
+        file = io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
+        if self.member is not None:
+            with zipfile.ZipFile(file) as archive:  # the file stays open until the member is closed
+                return cast(BinaryIO, archive.open(self.member))
         if self.gzipped:
-            return cast(BinaryIO, gzip.open(stream or cast(Path, self.content)))
-        return stream or cast(Path, self.content).open("rb")
+            return cast(BinaryIO, gzip.open(file))
+        return file.open("rb") if isinstance(file, Path) else file
 
     def head(self, size: int = 4096) -> bytes:
         with self.open() as stream:
@@ -59,8 +52,19 @@ class Source:
         with self.open() as stream:
             while block := stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES):
                 size += len(block)
-                check_unpacked_size(size)
+                limits.check_unpacked_size(size)
                 yield block
+
+    def whole(self) -> bytes:
+        """For formats that are not read from start to end."""
+        if self.is_packed:
+            if sum(map(len, self.blocks())) > limits.MAX_FILE_BYTES:
+                raise DataError(
+                    f"Unpacked, the file is larger than the limit of {limits.MAX_FILE_BYTES // 2**20} MB for its "
+                    "format. Keep fewer rows or columns, or save it as CSV."
+                )
+            return b"".join(self.blocks())
+        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
 
 
 @dataclass(frozen=True)
@@ -69,11 +73,13 @@ class Survey:
 
     size: int
     lines: int  # up to the last one with something on it
-    non_ascii: bytes  # the first lines that say anything about the encoding
+    telling: bytes  # the first lines that are not plain ASCII. Rows of digits would drown their few letters
     has_nul: bool
+    tail: bytes  # the last lines
 
 
-def locate(source: str | os.PathLike[str] | bytes) -> Source:
+def locate(source: str | os.PathLike[str] | bytes, *, hold: bool = False) -> Source:
+    """`hold` keeps the bytes, for a table that may be read again after its file has gone."""
     content = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else Path(source)
     size = len(content) if isinstance(content, bytes) else content.stat().st_size
     if size > limits.MAX_FILE_BYTES:
@@ -81,21 +87,20 @@ def locate(source: str | os.PathLike[str] | bytes) -> Source:
             f"The file is larger than the limit of {limits.MAX_FILE_BYTES // 2**20} MB. "
             "Keep fewer rows or columns, or gzip it."
         )
-    found = Source(content, gzipped=Source(content).head().startswith(GZIP))
-    head = found.head()
-    squeezed = b"".join(head.removeprefix(b"\xef\xbb\xbf").lower().split())
-    for signature, what in OTHER_FORMATS.items():
-        if head.startswith(signature) or (signature[:1] in b"<{[" and squeezed.startswith(signature)):
-            raise DataError(f"This is {what}, which cannot be read. {SAVE_AS}")
-    return found
+    if hold:
+        content = Source(content).whole()
+    return Source(content, gzipped=Source(content).head().startswith(GZIP))
 
 
-def check_unpacked_size(size: int) -> None:
-    if size > limits.MAX_UNPACKED_BYTES:
-        raise DataError(
-            f"Unpacked, the file is larger than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
-            "Keep fewer rows or columns."
-        )
+@contextmanager
+def damage_named(what: str) -> Iterator[None]:
+    """The libraries that open binary formats meet damage with errors of a dozen kinds."""
+    try:
+        yield
+    except (DataError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # a panic in Rust is no Exception
+        raise DataError(f"The {what} is damaged, cut short or locked with a password. {SAVE_AS}") from error
 
 
 def occurrences(block: bytes, character: str) -> int:
@@ -103,26 +108,22 @@ def occurrences(block: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
+def _telling(block: bytes) -> bytes:
+    if 0 in block and block.count(0) > len(block) / 10:  # characters of several bytes cannot be cut into lines
+        return block
+    return b"" if block.isascii() else b"".join(line for line in io.BytesIO(block) if not line.isascii())
+
+
 def survey(source: Source) -> Survey:
     size = line_ends = 0
-    non_ascii = last = b""
+    telling = before = last = b""
     has_nul = False
     for block in source.blocks():
         size += len(block)
         line_ends += occurrences(block, "\n" if b"\n" in block else "\r")
-        if len(non_ascii) < ENCODING_SAMPLE_BYTES and not block.isascii():
-            non_ascii += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
         has_nul |= 0 in block
-        last = block
-    return Survey(size, line_ends + 1 - last[len(last.rstrip()) :].count(b"\n"), non_ascii, has_nul)
-
-
-def detect_encoding(source: Source, facts: Survey) -> str:
-    # Rows of digits would drown the few letters that tell encodings apart. UTF-16, with its zero bytes,
-    # cannot be cut into lines before it is decoded.
-    head = source.head()
-    sample = head if head.count(0) > len(head) / 10 else facts.non_ascii
-    encoding = chardet.detect(sample, prefer_superset=True, max_bytes=ENCODING_SAMPLE_BYTES)["encoding"]
-    if encoding is None:
-        raise DataError(f"The file holds binary data, not text. {SAVE_AS}")
-    return encoding.lower()
+        if len(telling) < ENCODING_SAMPLE_BYTES:
+            telling += _telling(block)
+        before, last = last, block
+    tail = before + last
+    return Survey(size, line_ends + 1 - tail[len(tail.rstrip()) :].count(b"\n"), telling, has_nul, tail)

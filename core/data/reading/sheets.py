@@ -1,0 +1,74 @@
+"""A sheet's values → rows of text cells, as it shows them, so that it follows the same rules as a text file."""
+
+import datetime
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .looks import PADDING, Look, Looks
+from .notes import Notes
+from .records import Record
+
+DAY_ZERO, DAY_ZERO_1904 = datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)
+LAST_DAY = 2_900_000
+UNSAVED_FORMULA = (
+    "a formula has no saved value, so it was read as a gap. Open the workbook in a spreadsheet, and save it again."
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    values: Callable[[], Iterable[list[Any]]]  # the rows, from cell A1
+    looks: Looks
+    day_zero: datetime.datetime = DAY_ZERO
+
+    def records(self, notes: Notes | None = None) -> Iterator[Record]:
+        notes = notes or Notes()
+        merged: dict[int, list[tuple[int, int]]] = {}
+        for column, first, last in self.looks.merged:
+            merged.setdefault(first, []).append((column, last))
+        carried: dict[int, tuple[str, int]] = {}
+        for row, values in enumerate(self.values()):
+            cells = [value if type(value) is str else _text(value) for value in values]
+            unsaved = False
+            for column, looks in self.looks.cells.items():
+                if row < len(looks) and looks[row]:
+                    cells += [""] * (column + 1 - len(cells))
+                    unsaved |= not cells[column] and bool(looks[row] & Look.FORMULA)
+                    if cells[column] and type(values[column]) in (int, float):
+                        cells[column] = self._shown(values[column], looks[row])
+            if unsaved:
+                notes.line(row + 1, UNSAVED_FORMULA)
+            for column, (text, last) in carried.items():
+                if row <= last:
+                    cells[column] = text
+                    notes.add("Cells that are merged over several rows were filled down.")
+            for column, last in merged.get(row, ()):
+                if column < len(cells):
+                    carried[column] = cells[column], last
+            yield Record(row + 1, cells or [""])
+        for rows in self.looks.hidden:
+            for row in range(rows.start, min(rows.stop, self.looks.rows)):
+                notes.line(
+                    row + 1, "hidden in the sheet, but read like the others. Delete such rows to leave them out."
+                )
+
+    def _shown(self, number: float, look: int) -> str:
+        if look & Look.PERCENT:
+            return f"{number * 100:.15g}%"
+        if look & Look.DATE and 0 <= number < LAST_DAY:
+            elapsed = datetime.timedelta(seconds=round(number * 86_400))
+            return _text(elapsed if number < 1 else self.day_zero + elapsed)
+        return _text(number).zfill(look // PADDING)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds()), 3), 60)
+        sign = "-" if value.days < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+    return str(value)
