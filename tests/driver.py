@@ -37,7 +37,7 @@ SETTLED = """() => {
         && has('[data-testid=stMain] h1, [data-testid=stException]')
         && !has('[data-testid=stSkeleton], [data-testid=stFileChip]')
         && !has('.stBidiComponent:not(.st-key-ticket *, :has(.lp-stage))')
-        && !has('.lp-stage[data-settled=false], .lp-hero:not([data-settled])');
+        && !has('.lp-stage[data-settled=false], .lp-hero:not([data-settled]), .lp-plot[aria-busy]');
     const quiet = (window.quiet = calm && (window.quiet || { since: performance.now(), frames: 0 }));
     if (!calm || ++quiet.frames < 10 || performance.now() - quiet.since < 350) return false;
     return !(window.quiet = null);
@@ -106,6 +106,7 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.page, self.url, self.errors = self.context.new_page(), url, []
         self.page.add_init_script(WATCH_REQUESTS)
+        self.page.add_init_script(path=ROOT / "tests" / "browser" / "measuring.js")
         self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.stage = self.page.locator(STAGE)
@@ -179,18 +180,9 @@ class Visitor:
         return Path(download.value.path())
 
     def place(self, x, y, chart=0):
-        """Where a point of the data lies on the screen."""
-        return (
-            self.page.locator(".lp-still")
-            .nth(chart)
-            .evaluate(
-                """(plot, [x, y]) => {
-                const { xaxis, yaxis, _size } = plot._fullLayout, box = plot.getBoundingClientRect();
-                return [box.left + _size.l + xaxis.d2p(x), box.top + _size.t + yaxis.d2p(y)];
-            }""",
-                [x, y],
-            )
-        )
+        """Where a point of the data lies on the screen, by the ticks that are drawn."""
+        plot = self.page.locator(".lp-still").nth(chart)
+        return plot.evaluate("(plot, [x, y]) => measuring.ruler(plot).place(x, y)", [x, y])
 
     def number(self, label):
         """One of the numbers under the charts."""

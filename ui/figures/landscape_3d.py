@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from .chart import RUN, Chart, line, pack, plain
+from .chart import GREY, RUN, Chart, line, pack, plain
 from .curves import history_of
 from .landscape import surface_of
 from .scene import Scene
+
+FROM_ABOVE = {"eye": {"x": 1.45, "y": -1.3, "z": 1.35}}  # so that the near wall does not hide the valley's floor
 
 
 def landscape_3d(scene: Scene) -> Chart:
@@ -17,21 +19,29 @@ def landscape_3d(scene: Scene) -> Chart:
     )
     x, y, z = surface.x[columns], surface.y[rows], surface.loss[np.ix_(rows, columns)]
     across, up = surface.path(history.scaled)
-    seen = (across >= x[0]) & (across <= x[-1]) & (up >= y[0]) & (up <= y[-1]) & (history.objective <= z.max())
+    inside = (across >= x[0]) & (across <= x[-1]) & (up >= y[0]) & (up <= y[-1])
+    # With more weights than two, the path runs above the slice. Its highest steps would squash the surface flat.
+    ceiling = max(z.max() + np.ptp(z), min(history.objective[0], np.median(history.objective)))
+    height = np.where(inside & (history.objective <= ceiling), history.objective, np.nan)
+    # Faint, and with level lines to show its shape, since the path lies in it or under it.
     sheet = {
         "type": "surface",
         "x": pack(x),
         "y": pack(y),
         "z": pack(z),
-        "opacity": 0.7,
+        "opacity": 0.35,
         "showscale": False,
-        "colorscale": "Cividis",
+        "colorscale": [[0, "#56b4e9"], [1, "#e69f00"]],
+        "contours": {"z": {"show": True, "color": GREY, "highlight": False}},
     }
-    path = line(across[seen], up[seen], RUN, "path, at its own loss", 6, z=pack(history.objective[seen])) | {
-        "type": "scatter3d"
+    across, up = (np.where(np.isnan(height), np.nan, values) for values in (across, up))
+    path = line(across, up, RUN, "path, at its own loss", 7, z=pack(height)) | {
+        "type": "scatter3d",
+        "mode": "lines+markers",
+        "marker": {"color": RUN, "size": 3},
     }
     titles = {
         f"{axis}axis": {"title": {"text": plain(name, 24)}}
         for axis, name in zip("xyz", (*surface.names, "loss"), strict=True)
     }
-    return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles}, [sheet, path])
+    return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles | {"camera": FROM_ABOVE}}, [sheet, path])

@@ -6,17 +6,7 @@ import numpy as np
 
 from linear_playground.core.words import figure
 
-from .chart import (
-    RUN,
-    WRONG,
-    Chart,
-    axes,
-    faded,
-    labels,
-    markers,
-    pack,
-    ticks,
-)
+from .chart import RUN, WRONG, Chart, axes, faded, labels, markers, pack, ticks
 
 
 def sweep(
@@ -49,9 +39,10 @@ def sweep(
         "batch size",
         (-0.5, len(etas) - 0.5),
         (-0.5, len(batches) - 0.5),
+        fixedrange=True,
         **ticks([f"{batch:,}" for batch in batches]),
     )
-    layout["xaxis"] |= ticks([f"{eta:g}" for eta in etas])
+    layout["xaxis"] |= ticks([f"{eta:g}" for eta in etas]) | {"fixedrange": True}
     return Chart(
         "Final train loss; a stronger colour is a lower loss. Click a cell to open that run",
         layout,

@@ -18,12 +18,7 @@ from streamlit.components import v1, v2
 
 from linear_playground.ui.figures.chart import Chart
 
-# Inline code is sent again on every rerun, so this only fetches the real code.
-LOADER = """
-export default function (component) {
-  import(new URL(component.data.assets + "stage.js", location.href)).then((stage) => stage.show(component));
-}
-"""
+LOADER = (Path(__file__).with_name("assets") / "loader.js").read_text(encoding="utf-8")
 Json = dict[str, Any]
 
 

@@ -16,7 +16,8 @@ export class Channel {
 
   /** Report slider values and pointer events. `settle` says that no more will follow. */
   input({ values = {}, pointer, settle = false }) {
-    const message = (this.waiting ??= {});
+    this.waiting ??= {};
+    const message = this.waiting;
     message.values = { ...message.values, ...values };
     message.settle = settle;
     if (pointer) {
@@ -88,10 +89,15 @@ export class Channel {
   /** Open the direct line. Without it everything still works, through Streamlit. */
   connect(line) {
     this.socket?.close();
-    const socket = (this.socket = new WebSocket(new URL(line, location.href).href.replace(/^http/, "ws")));
-    const giveUp = () => this.direct && this.flying && this.throughStreamlit(this.flying);
-    socket.onmessage = ({ data }) => (data ? this.deliver(JSON.parse(data)) : giveUp());
-    socket.onclose = giveUp;
+    this.socket = new WebSocket(new URL(line, location.href).href.replace(/^http/, "ws"));
+    const giveUp = () => {
+      if (this.direct && this.flying) this.throughStreamlit(this.flying);
+    };
+    this.socket.onmessage = ({ data }) => {
+      if (data) this.deliver(JSON.parse(data));
+      else giveUp();
+    };
+    this.socket.onclose = giveUp;
   }
 
   throughStreamlit(message) {

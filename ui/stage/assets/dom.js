@@ -14,7 +14,7 @@ export function setText(node, text = "") {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Keep one widget for each named description, in order, inside `parent`. */
+/** Keep one widget for each named description, in order, inside `parent`, and bring each up to date. */
 export function reconcile(widgets, descriptions, parent, create) {
   const names = descriptions.map((description) => description.name);
   for (const [name, widget] of widgets) {
@@ -27,6 +27,14 @@ export function reconcile(widgets, descriptions, parent, create) {
     if (!widgets.has(description.name)) widgets.set(description.name, create(description));
     const widget = widgets.get(description.name);
     if (parent.children[place] !== widget.node) parent.insertBefore(widget.node, parent.children[place] ?? null);
+    widget.update(description);
     return widget;
   });
+}
+
+/** A box that scrolls must be within the keyboard's reach. */
+export function setScrolling(node, scrolls) {
+  node.classList.toggle("lp-scrolls", scrolls);
+  if (scrolls) node.tabIndex = 0;
+  else node.removeAttribute("tabindex");
 }

@@ -27,28 +27,43 @@ export function themed(value, theme, key = "") {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, themed(item, theme, name)]));
 }
 
-export function stillLayout(layout, theme) {
-  const own = themed(layout, theme);
-  const grid = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e", minexponent: 5 };
-  const axis = (given = {}) => ({
-    ...grid,
-    automargin: true,
+const GRID = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e", minexponent: 5 };
+
+function flatAxis(theme, given = {}) {
+  const title = { standoff: 7, font: { size: theme.size * 0.9 }, ...given.title };
+  return { ...GRID, automargin: true, ...given, title };
+}
+
+/** WebGL has no margins to grow, so in a narrow plot the camera stands back until the titles are in view. */
+function sceneLayout(theme, given, { width, height }) {
+  const axis = (own) => ({ ...flatAxis(theme, own), showbackground: false, gridcolor: "#999", nticks: 5 });
+  const { eye = { x: 1.7, y: -1.5, z: 0.9 } } = given.camera ?? {};
+  const back = Math.max(1, (1.35 * height) / width);
+  return {
+    aspectmode: "cube",
     ...given,
-    title: { standoff: 7, font: { size: theme.size * 0.9 }, ...given.title },
-  });
-  const scene = own.scene && { camera: { eye: { x: 1.7, y: -1.5, z: 0.9 } }, aspectmode: "cube", ...own.scene };
-  for (const name of scene ? ["xaxis", "yaxis", "zaxis"] : []) {
-    scene[name] = { ...axis(scene[name]), showbackground: false, gridcolor: "#999" };
-  }
+    camera: { eye: { x: eye.x * back, y: eye.y * back, z: eye.z * back }, center: { x: 0, y: 0, z: -0.2 } },
+    xaxis: axis(given.xaxis),
+    yaxis: axis(given.yaxis),
+    zaxis: axis(given.zaxis),
+  };
+}
+
+export function stillLayout(layout, theme, size) {
+  const own = themed(layout, theme);
+  const axes = own.scene
+    ? { scene: sceneLayout(theme, own.scene, size), uirevision: "kept" }
+    : { xaxis: flatAxis(theme, own.xaxis), yaxis: flatAxis(theme, own.yaxis) };
   return {
     font: { color: theme.ink, family: theme.family, size: theme.size * 0.84 },
     paper_bgcolor: "#0000",
     plot_bgcolor: "#0000",
-    margin: { l: 6, r: 12, t: 4, b: 6 },
+    margin: { l: 6, r: 12, t: 8, b: 6 },
     showlegend: false,
     hovermode: "closest",
     ...own,
-    ...(scene ? { scene } : { xaxis: axis(own.xaxis), yaxis: axis(own.yaxis) }),
+    ...axes,
+    ...size,
   };
 }
 

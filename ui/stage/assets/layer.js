@@ -20,21 +20,29 @@ export class Layer {
   }
 
   draw(traces, axes) {
-    const [asked, shown] = [this.traces, this.node.data]; // they differ until an animation's frame has come
+    const asked = this.traces;
+    const shown = this.node.data; // it lags behind until an animation's frame has come
     if (!traces.length && !shown?.length) return;
     const look = JSON.stringify(traces.map(styleOf));
     const alike = look === this.look && axes === this.axes;
     Object.assign(this, { look, axes, traces });
-    const moved = alike &&
-      [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], shown[k]));
-    if (moved && !moved.length) return;
+    if (!alike) return this.drawAfresh();
+    const moved = [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], shown[k]));
+    if (!moved.length) return;
     // Where marks have only moved, `animate` costs half of what `react` does. It would erase a heat-map.
-    if (moved && traces.every((trace) => trace.type === "scatter")) {
-      const data = moved.map((k) => traces[k]).map(({ x, y, text }) => ({ x, y, text }));
-      this.Plotly.animate(this.node, { data, traces: moved }, AT_ONCE).catch(() => {});
-    } else {
-      const config = shown ? undefined : { staticPlot: true }; // it is kept, and slow to compare
-      this.Plotly.react(this.node, traces.map((trace) => ({ ...trace })), structuredClone(axes), config);
-    }
+    if (traces.some((trace) => trace.type !== "scatter")) return this.drawAfresh();
+    const data = moved.map((k) => traces[k]).map(({ x, y, text }) => ({ x, y, text }));
+    this.animate({ data, traces: moved });
+  }
+
+  drawAfresh() {
+    // A frame that is still waiting would put older marks over these.
+    if (this.node._transitionData?._frameQueue?.length) this.animate([]);
+    const config = this.node.data ? undefined : { staticPlot: true }; // it is kept, and slow to compare
+    this.Plotly.react(this.node, this.traces.map((trace) => ({ ...trace })), structuredClone(this.axes), config);
+  }
+
+  animate(frame) {
+    this.Plotly.animate(this.node, frame, AT_ONCE).catch(() => {}); // Plotly rejects a frame that a newer one replaces
   }
 }

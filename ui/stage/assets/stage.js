@@ -5,58 +5,42 @@
 
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
-import { Slider, Switch, Timeline } from "./controls.js";
 import { element, reconcile, setText } from "./dom.js";
 import { readTheme } from "./figure.js";
+import { Slider } from "./slider.js";
+import { Switch } from "./switch.js";
+import { Timeline } from "./timeline.js";
 
-const stages = new Map();
-let loading;
-
-function load(tag, properties) {
-  return new Promise((onload, onerror) => document.head.append(element(tag, { ...properties, onload, onerror })));
+/** All that frames depend on. While it stays the same, those at hand are good. */
+function subjectOf({ charts, sliders = [], equation, readout, timeline }) {
+  const marks = charts.map((chart) => [chart.key, chart.run, chart.now]);
+  return JSON.stringify([marks, sliders.map((slider) => slider.value), equation, readout, timeline]);
 }
 
-export async function show({ parentElement, data, setStateValue }) {
-  loading ??= Promise.all([
-    load("script", { src: `${data.plotly}plotly.min.js` }).then(() => window.Plotly),
-    load("link", { rel: "stylesheet", href: `${data.assets}stage.css` }),
-  ]);
-  const [Plotly] = await loading;
-  for (const [parent, stage] of stages) {
-    if (stage.node.isConnected) continue;
-    stage.destroy();
-    stages.delete(parent);
-  }
-  if (!parentElement.isConnected) return;
-  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(Plotly, parentElement));
-  const stage = stages.get(parentElement);
-  stage.channel.post = setStateValue;
-  stage.receive(JSON.parse(data.content));
-}
+export class Stage {
+  charts = new Map();
+  sliders = new Map();
+  painted = 0;
 
-class Stage {
   constructor(Plotly, parent) {
-    Object.assign(this, { Plotly, charts: new Map(), sliders: new Map(), painted: 0 });
-    const describe = () => {
-      this.node.dataset.settled = false;
-      if (!this.node.isConnected) this.channel.close();
-      return { have: [...this.charts.values()].map((chart) => chart.key) };
-    };
-    this.channel = new Channel(describe, (data) => this.node.isConnected && this.receive(data));
+    this.Plotly = Plotly;
+    this.channel = new Channel(() => this.describe(), (data) => this.receive(data));
     this.timeline = new Timeline((frame) => this.showFrame(frame), () => this.channel.request({ frames: true }));
-    const part = (name, tag = "div") => (this[name] = element(tag, { className: `lp-${name}` }));
+    this.heading = element("h1", { className: "lp-heading" });
+    this.equation = element("span");
+    this.controls = element("div", { className: "lp-controls" });
+    this.grid = element("div", { className: "lp-grid" });
     this.progress = element("progress", { max: 1, "aria-label": "Progress" });
-    this.node = element(
-      "div",
-      { className: "lp-stage" },
-      element("header", {}, part("heading", "h1"), part("equation")),
-      part("controls"),
-      part("grid"),
-      element("footer", {}, this.timeline.node, this.progress, part("status"), part("readout")),
-    );
-    parent.append(this.node);
+    this.status = element("div", { className: "lp-status" });
+    this.readout = element("div", { className: "lp-readout" });
+    const header = element("header", {}, this.heading, element("div", { className: "lp-equation" }, this.equation));
+    const footer = element("footer", {}, this.timeline.node, this.progress, this.status, this.readout);
+    this.node = element("div", { className: "lp-stage" }, header, this.controls, this.grid, footer);
+    parent.append(element("div", { className: "lp-room" }, this.node));
     // The style sheet eases colour and font size, so a new theme announces itself here.
-    this.node.addEventListener("transitionend", (event) => event.target === this.node && this.restyle());
+    this.node.addEventListener("transitionend", (event) => {
+      if (event.target === this.node) this.restyle();
+    });
     // Charts below the fold wait until they are scrolled to, and so never compete with a drag.
     this.watcher = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1).isIntersecting;
@@ -65,7 +49,15 @@ class Stage {
     this.watcher.observe(this.node);
   }
 
+  /** What each message says beside its input. */
+  describe() {
+    this.node.dataset.settled = false;
+    if (!this.node.isConnected) this.channel.close();
+    return { have: [...this.charts.values()].map((chart) => chart.key), epoch: this.timeline.epoch };
+  }
+
   receive(data) {
+    if (!this.node.isConnected) return;
     const { answered, newest } = this.channel.receive(data);
     this.answered ||= Boolean(answered?.values || answered?.pointer);
     if (newest) this.update(data);
@@ -77,49 +69,53 @@ class Stage {
   update(data) {
     this.data = data;
     this.theme ??= readTheme(this.node);
-    this.node.classList.toggle("lp-hero", !data.height);
-    this.grid.dataset.count = data.charts.length;
-    this.grid.style.setProperty("--height", `${data.height}rem`);
-    this.heading.hidden = !data.heading;
-    setText(this.heading, data.heading);
-
-    const sliders = data.sliders ?? [];
-    reconcile(this.sliders, sliders, this.controls, (spec) => new Slider(spec, this.channel)).forEach((slider, place) =>
-      slider.update(sliders[place])
-    );
-    const charts = reconcile(
-      this.charts,
-      data.charts,
-      this.grid,
-      ({ name }) => new Chart(this.Plotly, name, this.channel),
-    );
-    let changed = false;
-    charts.forEach((chart, place) => {
-      changed = chart.update(data.charts[place], this.theme) || changed;
-      const own = (data.switches ?? []).filter((spec) => spec.chart === place);
-      reconcile(chart.switchWidgets, own, chart.switches, () => new Switch(this.channel)).forEach((widget, k) =>
-        widget.update(own[k])
-      );
-    });
-    if (changed && this.timeline.place !== null) charts.forEach((chart) => chart.seek());
-    if (charts.some((chart) => chart.key !== chart.spec.key)) this.channel.request(); // a still layer went missing
-
-    this.timeline.update(data.timeline, data.frames, changed);
-    if (this.timeline.place === null) this.showText(data);
-    setText(this.status, data.status);
-    this.progress.hidden = typeof data.progress !== "number";
-    this.progress.value = data.progress ?? 0;
-    if (data.heading) document.querySelector(".st-key-details")?.classList.toggle("lp-unsettled", !data.settled);
-    if (data.play && data.timeline && !this.played) this.timeline.play(this.played = true);
+    this.updateControls(data);
+    // Without the frame that the timeline stands at, the old picture stays until that has come.
+    if (!this.timeline.accept(data.timeline, data.frames, data.timeline && subjectOf(data))) return;
+    this.updateCharts(data);
+    this.showMoment(this.timeline.frame);
+    this.timeline.resume();
+    if (data.play && data.timeline && !this.played) {
+      this.played = true;
+      this.timeline.play();
+    }
   }
 
-  showText({ equation, readout = [] }) {
+  updateControls({ heading, sliders = [], status, progress, settled }) {
+    this.heading.hidden = !heading;
+    setText(this.heading, heading);
+    reconcile(this.sliders, sliders, this.controls, (spec) => new Slider(spec, this.channel));
+    setText(this.status, status);
+    this.progress.hidden = typeof progress !== "number";
+    this.progress.value = progress ?? 0;
+    if (heading) document.querySelector(".st-key-details")?.classList.toggle("lp-unsettled", !settled);
+  }
+
+  updateCharts({ charts, switches = [], height }) {
+    this.node.classList.toggle("lp-hero", !height);
+    this.grid.dataset.count = charts.length;
+    this.grid.style.setProperty("--height", `${height}rem`);
+    const create = ({ name }) => new Chart(this.Plotly, name, this.channel, this.theme);
+    this.shown = reconcile(this.charts, charts, this.grid, create);
+    this.shown.forEach((chart, place) => {
+      const own = switches.filter((spec) => spec.chart === place);
+      reconcile(chart.switchWidgets, own, chart.switches, () => new Switch(this.channel));
+    });
+    if (this.shown.some((chart) => chart.key !== chart.spec.key)) this.channel.request(); // a still layer went missing
+  }
+
+  /** Every mark, legend and number goes to one frame; without one, to the end of the run. */
+  showMoment(frame) {
+    this.shown.forEach((chart, place) => chart.seek(frame?.now[place] ?? chart.spec.now, frame?.epoch));
+    const { equation = "", readout = [] } = frame ?? this.data;
     setText(this.equation, equation);
-    this.equation.title = equation ?? "";
+    this.equation.style.setProperty("--letters", equation.length);
     while (this.readout.children.length > readout.length) this.readout.lastChild.remove();
+    while (this.readout.children.length < readout.length) {
+      this.readout.append(element("span", {}, element("span"), " ", element("b")));
+    }
     readout.forEach(([label, value, help], place) => {
-      const item = this.readout.children[place] ??
-        this.readout.appendChild(element("span", {}, element("span"), " ", element("b")));
+      const item = this.readout.children[place];
       item.title = help ?? "";
       setText(item.firstChild, label);
       setText(item.lastChild, value);
@@ -127,8 +123,8 @@ class Stage {
   }
 
   showFrame(frame) {
-    [...this.charts.values()].forEach((chart, place) => (chart.seek(frame.now[place], frame.epoch), chart.draw()));
-    this.showText(frame);
+    this.showMoment(frame);
+    for (const chart of this.shown) chart.draw();
     this.node.dataset.painted = ++this.painted;
   }
 
@@ -136,7 +132,8 @@ class Stage {
     this.scheduled = undefined;
     if (!this.visible) return;
     const charts = [...this.charts.values()];
-    const drawn = charts.filter((chart) => ((chart.visible = true), chart.draw()));
+    for (const chart of charts) chart.visible = true;
+    const drawn = charts.filter((chart) => chart.draw());
     const counts = drawn.length || this.answered;
     this.answered = false;
     await Promise.all(drawn.map((chart) => chart.drawing));
