@@ -1,5 +1,6 @@
 """The Gaussian classifier."""
 
-from linear_playground.ui.screens.model.page import model_page
+from linear_playground.ui.models.gaussian import GAUSSIAN
+from linear_playground.ui.screens.model.page import show
 
-model_page("gaussian")
+show(GAUSSIAN)

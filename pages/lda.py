@@ -1,5 +1,6 @@
 """Fisher's linear discriminant."""
 
-from linear_playground.ui.screens.model.page import model_page
+from linear_playground.ui.models.lda import LDA
+from linear_playground.ui.screens.model.page import show
 
-model_page("lda")
+show(LDA)

@@ -1,5 +1,6 @@
 """Linear regression."""
 
-from linear_playground.ui.screens.model.page import model_page
+from linear_playground.ui.models.linear import LINEAR
+from linear_playground.ui.screens.model.page import show
 
-model_page("linear")
+show(LINEAR)

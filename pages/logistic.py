@@ -1,5 +1,6 @@
 """Logistic regression."""
 
-from linear_playground.ui.screens.model.page import model_page
+from linear_playground.ui.models.logistic import LOGISTIC
+from linear_playground.ui.screens.model.page import show
 
-model_page("logistic")
+show(LOGISTIC)

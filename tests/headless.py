@@ -1,10 +1,18 @@
 """Running the app's Python side without a browser."""
 
+import base64
 import json
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
+import numpy as np
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
+
+from linear_playground.ui.export import experiment
+from linear_playground.ui.screens.model import gestures
+from linear_playground.ui.screens.pages import PAGES, catalogue
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.stage import Message
 
 
 def _script():
@@ -52,14 +60,39 @@ class App:
     def text(self):
         return " ".join(part.proto.body for part in self.at.get("html") if "<style>" not in part.proto.body)
 
+    def traces(self, chart=0):
+        """Those with a name, by it."""
+        layers = self.stage["charts"][chart]
+        return {t["name"]: t for t in layers["still"] + layers["run"] + layers["now"] if t.get("name")}
+
     def readout(self, label):
         return next(
             float(value.rstrip("%").replace(",", "")) for name, value, _ in self.stage["readout"] if name == label
         )
 
     def tab(self, title):
-        for count in (5, 6, 7):
-            self.at.session_state[f"tabs-{count}"] = title
+        assert title in self.tabs
+        self.at.session_state[f"tabs-{len(self.tabs)}"] = title
+        self.run()
+        assert [tab.label for tab in self.at.tabs if len(tab.children)] == [title]
+        return self
+
+    @property
+    def tabs(self):
+        return [tab.label for tab in self.at.tabs]
+
+    @property
+    def scene(self):
+        return self.visit.choices.page.work(self.visit).scene
+
+    @property
+    def link(self):
+        path, query = self.visit.address
+        return f"/{path}?{urlencode(query, doseq=True)}"
+
+    def send(self, **message):
+        """As the stage would."""
+        gestures.take_in(self.visit, Message(**message))
         return self.run()
 
     def click(self, label, place=0):
@@ -67,5 +100,16 @@ class App:
         return self.run()
 
     def change(self, **settings):
-        self.visit.change(**settings)
+        self.visit.choices.change(**settings)
         return self.run()
+
+
+def opened(saved, visit=None):
+    """The page of a saved experiment, in a new session."""
+    visit = visit or Visit()
+    return App(f"/{experiment.load(visit, saved, PAGES, catalogue().lessons).path}", visit=visit)
+
+
+def values(packed):
+    """The numbers in a trace's array."""
+    return np.frombuffer(base64.b64decode(packed["bdata"]))

@@ -1,12 +1,11 @@
 """What a link shows, as plain data. `released.json` holds this for commit 1323e09, the first release."""
 
-import base64
 import re
 from html import unescape
 
 import numpy as np
 
-from tests.headless import App
+from tests.headless import App, values
 
 
 def _tables(app):
@@ -27,7 +26,7 @@ def _tables(app):
 def _pins(app):
     """The middle of each pinned run's line on the main chart."""
     traces = [trace for trace in app.stage["charts"][0]["run"] if trace.get("name", "").startswith("pinned")]
-    lines = ([np.frombuffer(base64.b64decode(trace[axis]["bdata"])) for axis in "xy"] for trace in traces)
+    lines = ([values(trace[axis]) for axis in "xy"] for trace in traces)
     return [[float(f"{(np.nanmin(v) + np.nanmax(v)) / 2:.3g}") for v in line] for line in lines if len(line[0])]
 
 

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from linear_playground.ui.settings.lessons import catalogue
 from linear_playground.ui.settings.table import SETTINGS
 from tests.headless import App
 from tests.tables import ROOT
@@ -25,11 +24,7 @@ def test_the_examples_run_and_their_own_assertions_hold(page, monkeypatch):
 def test_the_example_lesson_works(tmp_path, monkeypatch):
     (tmp_path / "14-rings.toml").write_text(blocks(ROOT / "docs" / "teaching.md", "toml")[0], encoding="utf-8")
     monkeypatch.setenv("LINEAR_PLAYGROUND_LESSONS", str(tmp_path))
-    catalogue.cache_clear()
-    try:
-        assert App("/logistic?lesson=rings").click("Do it").readout("train accuracy") > 85
-    finally:
-        catalogue.cache_clear()
+    assert App("/logistic?lesson=rings").click("Do it").readout("train accuracy") > 85
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,6 +1,8 @@
 import io
 import json
 import runpy
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -9,13 +11,13 @@ import pytest
 
 from linear_playground.core import DataError
 from linear_playground.ui.data import uploads
-from linear_playground.ui.export import experiment, script
+from linear_playground.ui.export import experiment, script, tables
 from linear_playground.ui.export.spreadsheet import to_csv
-from linear_playground.ui.fitting import datasets, runs, scenes
-from linear_playground.ui.screens.tabs.coefficients import coefficient_frame
-from linear_playground.ui.screens.tabs.export import history_with_weights, prediction_table
+from linear_playground.ui.fitting import datasets
+from linear_playground.ui.models.logistic import LOGISTIC
+from linear_playground.ui.session.files import Files
 from linear_playground.ui.session.visit import Visit
-from tests.headless import App
+from tests.headless import App, opened
 from tests.tables import ROOT
 
 NAMES = ["<b>x</b>", "$a_1$", "*w*", ":red[x]", '"); import os', "=密度"]
@@ -31,7 +33,7 @@ def awkward_file():
 
 
 def with_upload(link):
-    return App(link, visit=Visit(uploads={"data": uploads.read("mine.csv", awkward_file(), {})}))
+    return App(link, visit=Visit(files=Files({"data": uploads.read("mine.csv", awkward_file(), {})})))
 
 
 def read_back(frame):
@@ -48,9 +50,9 @@ def test_names_are_shown_as_typed():
 
 
 def test_exported_text_stays_text_and_numbers_stay_numbers():
-    visit = with_upload("/logistic?data=upload").visit
-    scene, frame = scenes.gather(visit, "logistic").scene, visit.uploads["data"].rows.frame
-    rows = read_back(prediction_table(scene, frame, None))
+    app = with_upload("/logistic?data=upload")
+    scene, frame = app.scene, app.visit.files.uploads["data"].rows.frame
+    rows = read_back(tables.rows_with_predictions(scene, frame, None))
     assert list(rows.columns[:5]) == NAMES[:5]
     assert set(rows[NAMES[4]]) == {"'=1+1", "好", "EU"}
     assert set(rows["'=密度"]) == set(rows["predicted =密度"]) == {"'@yes", "no"}
@@ -58,8 +60,10 @@ def test_exported_text_stays_text_and_numbers_stay_numbers():
         rows["probability of @yes"],
         scene.model.predict_proba(scene.data.encode(frame))[:, scene.data.class_names.index("@yes")],
     )
-    np.testing.assert_allclose(read_back(coefficient_frame(scene))["this run"][1:], scene.model.coef_[0])
-    np.testing.assert_allclose(read_back(history_with_weights(scene))["train loss"], scene.model.history_.train_loss)
+    np.testing.assert_allclose(read_back(LOGISTIC.coefficients(scene).table)["this run"][1:], scene.model.coef_[0])
+    np.testing.assert_allclose(
+        read_back(tables.by_epoch_with_weights(scene))["train loss"], scene.model.history_.train_loss
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,17 +77,27 @@ def test_exported_text_stays_text_and_numbers_stay_numbers():
         "/gaussian?data=wine&covariance=per_class",
         "/gaussian?data=penguins&covariance=diagonal&gaps=drop",
         "/lda?data=iris_all",
+        "/linear?data=auto_mpg&degree=3&scale=none&solver=closed_form",
+        "/linear?data=auto_mpg&degree=3&scale=none&solver=closed_form&l2=0.1",
+        "/linear?data=curve&degree=12&fit_intercept=false&solver=closed_form",
+        "/gaussian?data=breast_cancer&features=&covariance=per_class",
+        "/gaussian?data=adult&covariance=diagonal",
+        "/gaussian?data=upload&covariance=per_class&unbiased=true&shrinkage=0.3&priors=1,4",
+        "/gaussian?data=penguins&target=species&features=island,body_mass_g&covariance=per_class",
+        "/gaussian?data=wine&unbiased=true&shrinkage=0.5&priors=1,2,3",
+        "/gaussian?data=wine&unbiased=true&covariance=diagonal&priors=1,2,3",
+        "/lda?data=wine&features=&within=equal&shrinkage=0.4",
+        "/lda?data=breast_cancer&within=equal",
+        "/lda?data=iris_all&shrinkage=0.4",
+        "/lda?data=wine&angle=100",
     ],
 )
 def test_the_script_repeats_the_run_and_scikit_learn_agrees(link, tmp_path):
     app = with_upload(link).tab("Export")
-    visit = app.visit
-    scene, table = scenes.gather(visit, visit.page).scene, datasets.rows(visit, visit.settings())
-    zipfile.ZipFile(io.BytesIO(script.bundle(app.at.code[0].value, table.frame, table.test))).extractall(tmp_path)
-    ran = runpy.run_path(str(tmp_path / "run.py"))
+    scene, ran = app.scene, runpy.run_path(str(unpacked(app, tmp_path)))
     X, method = (
         np.asarray(scene.data.X_test),
-        "predict" if runs.task_of(visit.page) == "regression" else "predict_proba",
+        "predict" if scene.data.task == "regression" else "predict_proba",
     )
     expected = getattr(scene.model, method)(X)
     np.testing.assert_allclose(getattr(ran["model"], method)(ran["data"].X_test), expected, rtol=1e-9)
@@ -92,21 +106,18 @@ def test_the_script_repeats_the_run_and_scikit_learn_agrees(link, tmp_path):
 
 def test_an_experiment_brings_back_the_same_table_and_numbers():
     app = with_upload("/logistic?data=upload&eta=0.3&batch_size=5&pin=eta%3D2")
-    visit = Visit()
-    assert experiment.load(visit, experiment.saver(app.visit)[1]()) == "logistic"
+    again = opened(experiment.saver(app.visit)[1]())
     pd.testing.assert_frame_equal(
-        visit.uploads["data"].rows.frame, app.visit.uploads["data"].rows.frame, check_dtype=False
+        again.visit.files.uploads["data"].rows.frame, app.visit.files.uploads["data"].rows.frame, check_dtype=False
     )
-    assert App("/logistic", visit=visit).stage["readout"] == app.stage["readout"]
+    assert (again.link, again.stage["readout"]) == (app.link, app.stage["readout"])
 
 
 @pytest.mark.parametrize(
     ("name", "equation"), [("upload", "ŷ = 2·size + 3·[town = 北京] + 1"), ("drawn", "ŷ = 0.5·x + 1")]
 )
 def test_a_version_1_experiment_still_opens(name, equation):
-    visit = Visit()
-    page = experiment.load(visit, (ROOT / "tests" / "app" / f"version_1_{name}.json").read_bytes())
-    assert App(f"/{page}", visit=visit).stage["equation"] == equation
+    assert opened((ROOT / "tests" / "app" / f"version_1_{name}.json").read_bytes()).stage["equation"] == equation
 
 
 @pytest.mark.parametrize(
@@ -124,5 +135,31 @@ def test_a_damaged_experiment_is_refused_and_changes_nothing(change):
     saved, visit = json.loads((ROOT / "tests" / "app" / "version_1_drawn.json").read_bytes()), Visit()
     for raw in (json.dumps(saved | change).encode(), b"\x1f\x8b\x00", b"x,y\n1,2"):
         with pytest.raises(DataError, match="experiment"):
-            experiment.load(visit, raw)
-    assert (visit.common, visit.uploads) == ({}, {})
+            opened(raw, visit)
+    assert (visit.choices.layers, visit.files.uploads) == ({}, {})
+
+
+def test_the_guard_against_formulas_spares_plain_numbers():
+    cells = ["-1", "1", "-1.5e-3", "+2", "-1+1", "-", "=1", "@a", None]
+    lines = to_csv(pd.DataFrame({"-1": cells, "n": 0})).decode("utf-8-sig").splitlines()
+    assert [line.split(",")[0] for line in lines] == ["-1", *cells[:4], "'-1+1", "'-", "'=1", "'@a", ""]
+
+
+def unpacked(app, folder):
+    table = datasets.rows(app.visit, app.visit.settings())
+    zipfile.ZipFile(io.BytesIO(script.bundle(app.at.code[0].value, table.frame, table.test))).extractall(folder)
+    return folder / "run.py"
+
+
+@pytest.mark.parametrize("page", ["logistic", "gaussian"])
+def test_the_script_prints_classes_by_name(page, tmp_path, capsys):
+    runpy.run_path(str(unpacked(App(f"/{page}?data=iris_all").tab("Export"), tmp_path)))
+    printed = capsys.readouterr().out
+    assert all(name in printed for name in ("setosa", "versicolor", "virginica"))
+
+
+def test_without_the_package_the_script_points_to_the_way_to_install_it(tmp_path):
+    file = unpacked(App("/linear").tab("Export"), tmp_path)
+    ran = subprocess.run([sys.executable, "-IS", file], capture_output=True, text=True)
+    assert (ran.returncode, "README.txt" in ran.stderr, "Traceback" in ran.stderr) == (1, True, False)
+    assert "pip install" in (tmp_path / "README.txt").read_text()

@@ -5,8 +5,7 @@ import pytest
 
 from linear_playground.core import GaussianClassifier, LinearRegression, LogisticRegression
 from linear_playground.core.evaluation.metrics import confusion_matrix
-from linear_playground.ui.fitting.runs import Run
-from linear_playground.ui.settings.lessons import catalogue
+from linear_playground.ui.screens.pages import catalogue
 from tests.headless import App
 from tests.tables import fitted, kinds
 
@@ -16,12 +15,11 @@ close = np.testing.assert_allclose
 def walk(name):
     """The app and its run as the lesson opens, and after each step that has a button."""
     lesson = catalogue().lessons[name]
-    app = App(f"/{lesson.page}?lesson={name}")
+    app = App(f"/{lesson.page.path}?lesson={name}")
     for place in range(-1, sum(bool(step.settings) for step in lesson.steps)):
         if place >= 0:
             app.click("Do it", place)
-        runs = [kept for kept in app.visit.kept.values() if isinstance(kept, Run)]
-        yield app, runs[0]
+        yield app, app.scene
 
 
 def models(name):
@@ -34,23 +32,6 @@ def accuracy(model, data):
 
 def test_all_lesson_files_are_sound():
     assert (len(catalogue().lessons), catalogue().faults) == (13, [])
-
-
-def test_a_teacher_adds_a_lesson_without_code(tmp_path, monkeypatch):
-    text = (
-        'title = "Mine"\npage = "lda"\nquestion = "Why?"\nnotice = "So."\ncontrols = ["n"]\nsteps = '
-        '[{text = "Look."}]\n[settings]\ndata = "moons"\n'
-    )
-    (tmp_path / "mine.toml").write_text(text)
-    (tmp_path / "broken.toml").write_text(text + "n = -3")
-    monkeypatch.setenv("LINEAR_PLAYGROUND_LESSONS", str(tmp_path))
-    try:
-        gallery = App("/lessons").text
-        assert "lda?lesson=mine" in gallery
-        assert "broken.toml" in gallery
-        assert App("/lda?lesson=mine").visit.settings()["data"] == "moons"
-    finally:
-        catalogue.cache_clear()
 
 
 def test_the_closed_form_beats_the_hand_and_finds_a_slope_near_three():

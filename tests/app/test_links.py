@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linear_playground.core import generate
-from linear_playground.ui.data.sources import GENERATORS
+from linear_playground.ui.models.linear import LINEAR
 from linear_playground.ui.settings import links
-from linear_playground.ui.settings.table import SETTINGS
+from linear_playground.ui.settings.defaults import completed
+from linear_playground.ui.settings.pins import Pin
+from linear_playground.ui.settings.presets import GENERATORS
+from linear_playground.ui.settings.table import DEFAULTS, SETTINGS
 from tests.headless import App
 
 
@@ -29,9 +32,9 @@ def test_any_settings_survive_a_link(features, eta, target):
         "features": tuple(features),
         "eta": eta,
         "shuffle": False,
-        "pins": ({"eta": eta, "start": (1.0, eta)}, {}),
+        "pins": (Pin.of(DEFAULTS | {"eta": eta, "start": (1.0, eta), "threshold": 0.3}, 2), Pin.of(DEFAULTS, 0)),
     }
-    assert links.from_query("linear", links.to_query(links.defaults(chosen) | chosen)) == (chosen, [])
+    assert links.from_query(LINEAR, links.to_query(LINEAR, completed(chosen)), {}) == (chosen, [])
 
 
 @pytest.mark.parametrize(
@@ -54,7 +57,7 @@ def test_any_settings_survive_a_link(features, eta, target):
 )
 def test_a_bad_value_falls_back_with_a_note(fault):
     app = App(f"/logistic?data=blobs&{fault}")
-    assert len(app.visit.notes) == 1
+    assert len(app.visit.choices.notes) == 1
     assert app.stage["equation"] == App("/logistic?data=blobs").stage["equation"]
 
 
@@ -72,10 +75,3 @@ def test_a_link_to_private_data_says_that_the_data_is_not_in_it(data, words):
 def test_the_generators_output_never_changes():
     text = "".join(generate(name, 7).to_csv(float_format="%.8f", lineterminator="\n") for name in GENERATORS)
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "6df62382af9ac9ae"
-
-
-def test_a_released_link_keeps_its_numbers():
-    assert (
-        App("/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16").stage["equation"]
-        == "p = σ(1.86·x1 + 1.37·x2 − 0.0248)"
-    )

@@ -1,22 +1,16 @@
-import base64
-
 import numpy as np
 import pytest
 
-from linear_playground.ui.data.sources import GENERATORS, SAMPLES
-from tests.headless import App
+from linear_playground.ui.settings.presets import GENERATORS, SAMPLES
+from tests.headless import App, values
+from tests.tables import kinds
 
 MODELS = ["linear", "logistic", "gaussian", "lda"]
 NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe"}
-TABS = ["Pictures", "Coefficients", "By epoch", "The maths", "Predict", "Export"]
 
 
 def drawn(app):
     return app.stages and all(chart["still"] or chart["run"] or chart["now"] for chart in app.stage["charts"])
-
-
-def values(packed):
-    return np.frombuffer(base64.b64decode(packed["bdata"]))
 
 
 @pytest.mark.parametrize("data", [*GENERATORS, *SAMPLES])
@@ -61,7 +55,9 @@ def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, da
 )
 def test_every_tab_opens(link):
     app = App(link)
-    for tab in TABS:
+    assert {"Evaluation", "Coefficients", "The maths", "Predict", "Export"} <= set(app.tabs)
+    assert ("By epoch" in app.tabs) == link.startswith(("/linear", "/logistic"))
+    for tab in app.tabs:
         assert drawn(app.tab(tab))
 
 
@@ -93,16 +89,16 @@ def test_each_page_opens_on_a_healthy_run(page):
 
 @pytest.mark.parametrize("page", ["linear", "logistic"])
 def test_the_opening_run_moves_for_at_least_twenty_epochs(page):
-    (run,) = (kept for kept in App(f"/{page}").visit.kept.values() if hasattr(kept, "job"))
-    weights = run.model.history_.weights
+    weights = App(f"/{page}").scene.history.weights
     assert np.linalg.norm(weights[20] - weights[-1]) > 0.1 * np.linalg.norm(weights[-1])
 
 
 @pytest.mark.parametrize("batch_size", ["1", "16", "all"])
 @pytest.mark.parametrize("data", [*GENERATORS, *SAMPLES])
 def test_default_settings_raise_no_false_alarm(data, batch_size):
-    text = App(f"/{'linear' if data in NUMERIC else 'logistic'}?data={data}&batch_size={batch_size}").text
-    assert not any(alarm in text for alarm in ("Diverged.", "Overshooting.", "Batch noise.", "Unscaled columns."))
+    scene = App(f"/{'linear' if data in NUMERIC else 'logistic'}?data={data}&batch_size={batch_size}").scene
+    assert scene.last == scene.settings["epochs"]
+    assert not {"diverged", "overshoot", "batch_noise", "unscaled"} & set(kinds(scene.model))
 
 
 @pytest.mark.parametrize(
@@ -152,8 +148,8 @@ def test_one_click_refits_as_the_books_do():
 
 
 def test_visitors_share_a_sample_and_its_scaled_copy():
-    first, second = (App(f"/logistic?data=iris&eta={eta}").visit.kept for eta in (0.1, 0.2))
-    assert sum(second.get(key) is kept for key, kept in first.items()) == 4
+    first, second = (App(f"/logistic?data=iris&eta={eta}").visit.cache.kept for eta in (0.1, 0.2))
+    assert [key.step for key, kept in first.items() if second.get(key) is kept] == ["prepared", "posed", "problem"]
 
 
 def test_a_fit_that_could_not_be_cancelled_is_refused():

@@ -41,6 +41,6 @@ def test_an_upload_is_let_go_two_minutes_after_its_tab_has_gone_and_no_sooner(mo
     visit = upload(App("/data"), TABLE).visit
     for now, is_open in ((0, False), (100, True), (5_000, True), (6_000, False), (6_119, False)):
         reloads.expire(now, lambda _, is_open=is_open: is_open)
-        assert visit.uploads
+        assert visit.files.uploads
     reloads.expire(6_120, lambda _: False)
-    assert (visit.uploads, visit.kept, reloads._claims) == ({}, {}, {})
+    assert (visit.files.uploads, visit.cache.kept, reloads._claims) == ({}, {}, {})

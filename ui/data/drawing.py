@@ -48,11 +48,10 @@ class Drawing:
         return replace(self, points=np.delete(self.points, row, axis=0))
 
 
-def can_edit(data: Dataset) -> bool:
-    """Is this a small data set that is drawn in its own two axes?"""
+def has_own_axes(data: Dataset) -> bool:
+    """Does this data set fit on a canvas as it is?"""
     axes = 2 if data.class_names else 1
-    small = len(data.y_train) + len(data.y_test) <= MOST_POINTS and len(data.class_names) <= 6
-    return small and len(data.encoder.numeric) == len(data.encoder.base_names) == axes
+    return len(data.class_names) <= 6 and len(data.encoder.numeric) == len(data.encoder.base_names) == axes
 
 
 def copy_of(data: Dataset, spans: tuple[Span, Span]) -> Drawing:

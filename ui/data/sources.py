@@ -1,38 +1,15 @@
 """Where rows come from: generators, samples, an upload or a drawing."""
 
-import tomllib
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from linear_playground.core import generate, read_table
-from linear_playground.core.data import generators
 from linear_playground.core.data.columns import Column, describe
 from linear_playground.core.lazy import lazy
+from linear_playground.ui.settings.presets import FOLDER, SAMPLES, generator_options
 from linear_playground.ui.settings.values import Settings
-
-FOLDER = Path(__file__).resolve().parents[2] / "sample_data"
-SAMPLES: dict[str, dict[str, Any]] = tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8"))
-GENERATORS = {
-    "line": "Line",
-    "plane": "Plane",
-    "curve": "Curve",
-    "outliers": "Line with outliers",
-    "blobs": "Blobs",
-    "stretched": "Stretched classes",
-    "unequal": "Unequal spreads",
-    "moons": "Moons",
-    "circles": "Circles",
-    "xor": "XOR",
-}
-TITLES = (
-    GENERATORS | {name: sample["title"] for name, sample in SAMPLES.items()} | {"upload": "Upload", "drawn": "Drawing"}
-)
-# Scaled, one feature converges in a single epoch and there is nothing to watch. Stretched classes need longer.
-WORTH_WATCHING: dict[str, dict[str, Any]] = {"line": {"scale": "none"}, "stretched": {"epochs": 400}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +23,6 @@ class Rows:
     @lazy
     def columns(self) -> dict[str, Column]:
         return describe(self.frame)
-
-
-@cache
-def declared(data: str) -> Settings:
-    """The settings that a data set opens with."""
-    if data in GENERATORS:
-        return generators.options(data) | WORTH_WATCHING.get(data, {})
-    settings = SAMPLES[data]["settings"] if data in SAMPLES else {}
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
 
 
 def compact(frame: pd.DataFrame) -> pd.DataFrame:
@@ -73,10 +41,6 @@ def sample(name: str, subset: str = "") -> Rows:
     for column, kept in (entry.get("rows", {}) | ({entry["subsets"]: [subset]} if subset else {})).items():
         frame = frame[frame[column].isin(kept)].reset_index(drop=True)
     return Rows(frame, compact(read_table(FOLDER / entry["test"]).frame) if "test" in entry else None)
-
-
-def generator_options(settings: Settings) -> dict[str, Any]:
-    return {name: settings[name] for name in declared(settings["data"]) if name not in ("scale", "epochs")}
 
 
 def generated(settings: Settings) -> Rows:

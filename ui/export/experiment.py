@@ -6,7 +6,7 @@ docs/teaching.md describes the format. It is promised: a file of any released ve
 import gzip
 import json
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,26 +17,29 @@ from linear_playground.core.data.reading.source import GZIP, Source
 from linear_playground.ui.data.drawing import MOST_POINTS, Drawing
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.data.uploads import Upload
-from linear_playground.ui.screens.address import LINKED
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
+from linear_playground.ui.settings.page import Page
 
 FORMAT, VERSION = "linear-playground experiment", 1
 
 
 def saver(visit: Visit) -> tuple[str, Callable[[], bytes]]:
     """The file's name, and a function that makes it from the state as it is now."""
-    settings = links.differences({**visit.settings(), "present": False})
+    page = visit.choices.page
+    settings, pins = links.to_values(page, {**visit.settings(), "present": False})
     content = {
         "format": FORMAT,
         "version": VERSION,
-        "page": visit.page,
-        "pins": settings.pop("pins", ()),
+        "page": page.path,
+        "pins": pins,
         "settings": settings,
     }
-    files = {role: upload for role, upload in visit.uploads.items() if role != "new" and settings["data"] == "upload"}
+    files = {
+        role: upload for role, upload in visit.files.uploads.items() if role != "new" and settings["data"] == "upload"
+    }
     if settings["data"] == "drawn":
-        sketch = visit.drawing
+        sketch = visit.canvas.drawing
         content["drawing"] = {
             "points": sketch.points.tolist(),
             "names": sketch.names,
@@ -54,18 +57,19 @@ def saver(visit: Visit) -> tuple[str, Callable[[], bytes]]:
         text = json.dumps(content | ({"tables": tables} if tables else {}), ensure_ascii=False, separators=(",", ":"))
         return gzip.compress(text.encode(), compresslevel=4, mtime=0) if large else text.encode()
 
-    return "experiment.json" + ".gz" * large, save
+    return "experiment.json.gz" if large else "experiment.json", save
 
 
-def load(visit: Visit, raw: bytes) -> str:
+def load(visit: Visit, raw: bytes, pages: Mapping[str, Page], lessons: links.Lessons) -> Page:
     """Take over a saved experiment, and return its page. A file that will not open changes nothing."""
     try:
         content = json.loads(b"".join(Source(raw, gzipped=raw.startswith(GZIP)).blocks()))
-        if content["format"] != FORMAT or content["page"] not in LINKED:
+        if content["format"] != FORMAT or not pages[content["page"]].linked:
             raise ValueError("another format")
         if content["version"] > VERSION:
             raise DataError("This experiment was saved by a newer Linear Playground. Update to open it.")
-        chosen, notes = links.from_values(content["page"], content["settings"], content.get("pins", ()))
+        page = pages[content["page"]]
+        chosen, notes = links.from_values(page, content["settings"], content.get("pins", ()), lessons)
         files = {role: _upload(table) for role, table in content.get("tables", {}).items()}
         sketch = _drawing(content["drawing"]) if "drawing" in content else None
     except DataError:
@@ -84,12 +88,14 @@ def load(visit: Visit, raw: bytes) -> str:
         raise DataError(
             "This is not a saved experiment, or it is damaged. Experiments come from a model page's Export tab."
         ) from error
-    visit.adopt(content["page"], chosen)
-    visit.uploads = files or visit.uploads
+    if files:
+        visit.choices.forget_upload()
+    visit.choices.adopt(page, chosen)
+    visit.files.uploads = files or visit.files.uploads
     if sketch is not None:
-        visit.replace_drawing(sketch)
-    visit.carried = notes
-    return str(content["page"])
+        visit.canvas.replace(sketch)
+    visit.choices.carried = notes
+    return page
 
 
 def _upload(table: dict[str, Any]) -> Upload:

@@ -2,16 +2,22 @@
 
 import pandas as pd
 
-FORMULA = r"^(?=[=+\-@\t\r])"  # a spreadsheet would run text that starts so
+FORMULA = r"[=+\-@\t\r]"  # a spreadsheet would run text that starts so
+NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """An apostrophe keeps such text as text, and the byte-order mark tells Excel that this is UTF-8."""
-    safe = frame.set_axis(frame.columns.astype(str).str.replace(FORMULA, "'", regex=True), axis=1)
+    safe = frame.set_axis(_guarded(frame.columns.to_series()), axis=1)
     for place, (_, column) in enumerate(frame.items()):
         if column.dtype.kind in "OT":
-            safe.isetitem(place, column.astype("str").str.replace(FORMULA, "'", regex=True).array)
+            safe.isetitem(place, _guarded(column).array)
     return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _guarded(cells: "pd.Series") -> "pd.Series[str]":
+    text = cells.astype("str")
+    return text.mask(text.str.match(FORMULA) & ~text.str.fullmatch(NUMBER), "'" + text)
 
 
 def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:

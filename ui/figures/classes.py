@@ -1,54 +1,54 @@
 """Pictures of any classifier. Which one is honest depends on how many columns and classes there are."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, log_odds, log_probabilities
 
-from .chart import (
-    GREY,
-    INK,
-    RUN,
-    WRONG,
-    Chart,
-    Span,
-    Trace,
-    axes,
-    class_colour,
-    class_markers,
-    hover,
-    line,
-    markers,
-    point_size,
-    span_of,
-    ticks,
-)
-from .gaussian import densities, ellipses
+from .axes import Span, axes, span_of, ticks
+from .chart import Chart
+from .colours import GREY, INK, RUN, WRONG, class_colour
+from .marks import Trace, class_markers, hover, line, markers, point_size
 from .regions import Grid, boundary, shading
 from .scene import Points, Scene
 
 
-def main_chart(scene: Scene) -> Chart:
+@dataclass(frozen=True)
+class OwnMarks:
+    """What a model adds to the pictures: along one column's values, and in the plane of two columns."""
+
+    on_a_line: Callable[[Any, Array], list[Trace]] = lambda scene, x: []
+    in_a_plane: Callable[[Any, int, int], list[Trace]] = lambda scene, i, j: []
+
+
+NO_MARKS = OwnMarks()
+
+
+def main_chart(scene: Scene, own: OwnMarks = NO_MARKS) -> Chart:
     if len(scene.columns) == 1:
-        return one_feature(scene)
+        return one_feature(scene, own)
     if len(scene.columns) > 2 and scene.binary and scene.settings["view"] != "slice":
         return along_the_score(scene)
-    return plane(scene)
+    return plane(scene, own)
 
 
 def class_dots(scene: Scene, points: Points, x: Array, y: Array, still: bool = True) -> list[Trace]:
     size, traces = point_size(len(x)), []
     keep = scene.unheld(x, y)
-    for k, name in enumerate(scene.data.class_names):
+    for k, (name, look) in enumerate(zip(scene.data.class_names, scene.looks, strict=True)):
         train, test = (keep & (points.y == k) & part for part in (~points.tested, points.tested))
-        traces.append(class_markers(x[train], y[train], k, name, size, **hover(name) if still else {}))
+        traces.append(class_markers(x[train], y[train], look, name, size, **hover(name) if still else {}))
         if test.any():
             traces.append(
-                class_markers(x[test], y[test], k, "", size, hollow=True, **hover(f"{name}, test") if still else {})
+                class_markers(x[test], y[test], look, "", size, hollow=True, **hover(f"{name}, test") if still else {})
             )
-    return traces + [markers([np.nan], [np.nan], GREY, "hollow: test", symbol="circle-open")] * bool(
-        points.tested.any()
-    )
+    if points.tested.any():
+        traces.append(markers([np.nan], [np.nan], GREY, "hollow: test", symbol="circle-open"))
+    return traces
 
 
 def rings(scene: Scene, epoch: int, x: Array, y: Array) -> Trace:
@@ -64,16 +64,15 @@ def held_point(scene: Scene) -> list[Trace]:
     points = scene.points
     classes = points.y[~scene.unheld(points.X[:, 0], points.X[:, 1])]
     return [
-        class_markers(scene.held[:1], scene.held[1:2], int(k), size=point_size(len(points.y)) + 5) for k in classes[:1]
+        class_markers(scene.held[:1], scene.held[1:2], scene.looks[int(k)], size=point_size(len(points.y)) + 5)
+        for k in classes[:1]
     ]
 
 
 def _other_boundaries(scene: Scene, grid: Grid, base: Array) -> list[Trace]:
-    traces = [boundary(grid, o.scene.scores(base), scene.threshold, o.colour, o.label, 2) for o in scene.overlays]
+    traces = [boundary(grid, o.scene.scores(base), o.scene.threshold, o.colour, o.label, 2) for o in scene.overlays]
     exact = scene.exact_scores(base)
-    return traces + (
-        [] if exact is None else [boundary(grid, exact, scene.threshold, INK, "exact optimum", 1.5, "dash")]
-    )
+    return traces + ([] if exact is None else [boundary(grid, exact, scene.threshold, INK, "exact fit", 1.5, "dash")])
 
 
 def slice_columns(scene: Scene) -> tuple[int, int]:
@@ -94,36 +93,32 @@ def slice_columns(scene: Scene) -> tuple[int, int]:
     return across, next(j for j in (*named, *ranked) if j != across)
 
 
-def plane(scene: Scene) -> Chart:
+def plane(scene: Scene, own: OwnMarks) -> Chart:
     i, j = slice_columns(scene)
     points, whole = scene.points, len(scene.columns) == 2
-    x_span, y_span = scene.spans or (span_of(points.X[:, i]), span_of(points.X[:, j]))
+    x_span, y_span = scene.spans(points.X[:, i], points.X[:, j])
     grid = Grid.over(x_span, y_span)
     base = np.tile(np.asarray(scene.data.X_train[:, : len(scene.columns)].mean(axis=0)), (len(grid.x) * len(grid.y), 1))
     base[:, [i, j]] = grid.points
 
     def run(scene: Scene) -> list[Trace]:
-        return _other_boundaries(scene, grid, base) + ellipses(scene, i, j)
+        return _other_boundaries(scene, grid, base) + own.in_a_plane(scene, i, j)
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores, X = scene.scores(base, epoch), scene.points.X
         edge = boundary(grid, scores, scene.threshold, RUN, "boundary", 3.5 if scene.binary else 2)
         return [
-            *shading(grid, scores, scene.threshold),
+            *shading(grid, scores, scene.threshold, scene.looks),
             edge,
             rings(scene, epoch, X[:, i], X[:, j]),
             *held_point(scene),
         ]
 
-    deepens = "; deeper is surer" * scene.binary
-    title = (
-        f"Predicted class{deepens}"
-        if whole
-        else (
-            f"A slice, with the other {len(scene.columns) - 2} columns at their means. "
-            "Rings mark the full model's mistakes"
-        )
-    )
+    if not whole:
+        others = len(scene.columns) - 2
+        title = f"A slice, with the other {others} columns at their means. Rings mark the full model's mistakes"
+    else:
+        title = "Predicted class; deeper is surer" if scene.binary else "Predicted class"
     layout = axes(scene.columns[i], scene.columns[j], x_span, y_span)
     still = class_dots(scene, points, points.X[:, i], points.X[:, j])
     return Chart(title + points.note, layout, still, run, now, under=True, watch=("held",))
@@ -140,7 +135,10 @@ def along_the_score(scene: Scene) -> Chart:
     span: Span = (-reach, reach)
     grid = Grid.over(span, (-0.55, 1.55), rows=3)
     across = grid.points[:, 0]
-    still = [*shading(grid, across, scene.threshold), boundary(grid, across, scene.threshold, RUN, "boundary", 3.5)]
+    still = [
+        *shading(grid, across, scene.threshold, scene.looks),
+        boundary(grid, across, scene.threshold, RUN, "boundary", 3.5),
+    ]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         points = scene.movers
@@ -166,7 +164,7 @@ def along_the_score(scene: Scene) -> Chart:
     )
 
 
-def one_feature(scene: Scene) -> Chart:
+def one_feature(scene: Scene, own: OwnMarks) -> Chart:
     points, K = scene.points, len(scene.data.class_names)
     x_span, y_span = span_of(points.X[:, 0]), (-0.1 if scene.binary else -0.06 - 0.06 * K, 1.1)
     heights = (points.y if scene.binary else -0.06 - 0.06 * points.y) + 0.04 * _jitter(len(points.y))
@@ -175,14 +173,17 @@ def one_feature(scene: Scene) -> Chart:
 
     def run(scene: Scene) -> list[Trace]:
         if not scene.binary:
-            return densities(scene, x)
+            return own.on_a_line(scene, x)
         curves = [(o.scene.scores(x[:, None]), o.colour, o.label, "solid") for o in scene.overlays]
         if (exact := scene.exact_scores(x[:, None])) is not None:
-            curves.append((exact, INK, "exact optimum", "dash"))
+            curves.append((exact, INK, "exact fit", "dash"))
         others = [
             line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves
         ]
-        return [*densities(scene, x), *others, line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot")]
+        moved = [o for o in scene.overlays if o.scene.threshold != scene.threshold]
+        cuts = [line(x_span, [o.scene.threshold] * 2, o.colour, "", 1.5, "dot") for o in moved]
+        cuts.append(line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot"))
+        return [*own.on_a_line(scene, x), *others, *cuts]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores = scene.scores(both, epoch)
@@ -190,9 +191,13 @@ def one_feature(scene: Scene) -> Chart:
         curves = (
             [line(x, p[:, 1], RUN, "probability", 3.5)]
             if scene.binary
-            else [line(x, p[:, k], class_colour(k)) for k in range(K)]
+            else [line(x, p[:, k], class_colour(look)) for k, look in enumerate(scene.looks)]
         )
-        return [*shading(grid, scores, scene.threshold), *curves, rings(scene, epoch, points.X[:, 0], heights)]
+        return [
+            *shading(grid, scores, scene.threshold, scene.looks),
+            *curves,
+            rings(scene, epoch, points.X[:, 0], heights),
+        ]
 
     layout = axes(
         scene.columns[0],

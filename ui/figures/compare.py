@@ -7,21 +7,16 @@ import numpy as np
 from linear_playground.core.evaluation.metrics import ranking
 
 from . import classes
-from .chart import (
-    CLASS_COLOURS,
-    GREY,
-    RUN,
-    Chart,
-    Trace,
-    axes,
-    hover,
-    markers,
-    within,
-)
-from .curves import growing, history_of, loss_span
-from .decisions import CHANCE, curve, outcomes, roc_layout
-from .landscape import contour_map, surface_of, trail
+from .axes import axes, within
+from .chart import Chart
+from .colours import CLASS_COLOURS, GREY, RUN
+from .curves import growing, loss_span
+from .decisions import CHANCE, curve, roc_layout
+from .landscape import contour_map, star, trail
+from .marks import Trace, hover, markers
 from .scene import Scene
+from .surface import surface_of
+from .trained import TrainedScene
 
 COLOURS = (RUN, *CLASS_COLOURS[2:6], GREY)
 DASHES = ("solid", "dash", "dot", "dashdot", "solid", "dash")
@@ -45,25 +40,24 @@ def _roc_curves(scenes: Mapping[str, Scene]) -> Chart:
     traces, tested = [CHANCE], False
     for (name, scene), colour, dash in zip(scenes.items(), COLOURS, DASHES, strict=False):
         tested = scene.has_test
-        y, scores, _ = outcomes(scene, tested)
+        y, scores, _ = scene.outcomes(tested)
         if ranked := ranking(y == 1, scores):
             style = {"line": {"color": colour, "width": 2, "dash": dash}} | hover(name)
             traces.append(curve(ranked.false_positive_rate, ranked.recall, colour, name, **style))
     return Chart(f"ROC curves, {'test' if tested else 'training'} rows", roc_layout(), traces)
 
 
-def race(scenes: Mapping[str, Scene]) -> list[Chart]:
+def race(scenes: Mapping[str, TrainedScene]) -> list[Chart]:
     """The paths on one landscape, and the losses. Both take the epoch from the timeline."""
-    histories = {name: history_of(scene) for name, scene in scenes.items()}
+    histories = {name: scene.history for name, scene in scenes.items()}
     runners = list(zip(histories.items(), COLOURS, DASHES, strict=False))
     first = next(iter(histories.values()))
     surface, (span, log) = surface_of(first), loss_span(list(histories.values()))
-    base = contour_map(
-        surface.around(np.concatenate([history.steps for history in histories.values()])),
-        "The race across the loss landscape",
-        star=bool(first.problem.optimum and first.problem.optimum.finite),
-    )
+    steps = np.concatenate([history.steps for history in histories.values()])
+    base = contour_map(surface.around(steps), "The race across the loss landscape")
     paths = [trail(surface, history, colour, name) for (name, history), colour, _ in runners]
+    if first.problem.optimum and first.problem.optimum.finite:
+        paths.append(star(surface))
     losses = [
         growing(h.train_loss if log else within(h.train_loss, span), colour, name, 2, dash)
         for (name, h), colour, dash in runners

@@ -3,19 +3,15 @@
 import numpy as np
 
 from linear_playground.core.arrays import Array
-from linear_playground.core.evaluation.metrics import Ranking, confusion_matrix, decide, ranking
+from linear_playground.core.evaluation.metrics import Ranking, ranking
 
-from .chart import GREY, RUN, TEST, TRUTH, WRONG, Chart, Trace, area, axes, hover, labels, line, markers, ticks
+from .axes import axes, ticks
+from .chart import Chart
+from .colours import GREY, RUN, TEST, TRUTH, WRONG
+from .marks import Trace, area, hover, labels, line, markers
 from .scene import Scene
 
 UNIT = (-0.02, 1.02)
-
-
-def outcomes(scene: Scene, test: bool, epoch: int | None = None) -> tuple[Array, Array, Array]:
-    """The true classes, the scores and the confusion matrix, on all the rows of one part."""
-    X, y = scene.part(test)
-    scores = scene.at(epoch).decision_function(X)
-    return y, scores, confusion_matrix(y, decide(scores, scene.threshold), len(scene.data.class_names))
 
 
 def _part_name(scene: Scene) -> str:
@@ -28,7 +24,7 @@ def confusion_chart(scene: Scene) -> Chart:
     corners = np.array([[-1, 1, 1, -1, np.nan], [-1, -1, 1, 1, np.nan]])
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
-        counts = outcomes(scene, scene.has_test, epoch)[2].ravel()
+        counts = scene.outcomes(scene.has_test, epoch)[2].ravel()
         half = 0.48 * np.sqrt(counts / max(np.bincount(scene.part(scene.has_test)[1]).max(), 1))
         x, y = predicted[:, None] + half[:, None] * corners[0], true[:, None] + half[:, None] * corners[1]
         boxes = [
@@ -36,9 +32,10 @@ def confusion_chart(scene: Scene) -> Chart:
             for some, colour in ((true == predicted, TRUTH), ((true != predicted) & (counts > 0), WRONG))
         ]
         shown = (counts > 0) | (len(names) <= 4)
-        return boxes + [
-            labels(predicted[shown], true[shown], [f"{c:,}" for c in counts[shown]], 15 if len(names) <= 4 else 9)
-        ] * (len(names) <= 12)
+        if len(names) > 12:
+            return boxes
+        size = 15 if len(names) <= 4 else 9
+        return [*boxes, labels(predicted[shown], true[shown], [f"{c:,}" for c in counts[shown]], size)]
 
     span = (-0.5, len(names) - 0.5)
     layout = axes("predicted", "true", span, span[::-1], **ticks(names))
@@ -59,19 +56,27 @@ def roc_layout() -> dict[str, object]:
 CHANCE = line([0, 1], [0, 1], GREY, "guessing", 1, "dot")
 
 
-def live_roc(scene: Scene) -> Chart:
-    def now(scene: Scene, epoch: int) -> list[Trace]:
-        y, scores, counts = outcomes(scene, scene.has_test, epoch)
-        ranked = ranking(y == 1, scores)
-        if ranked is None:
-            return [labels([0.5], [0.75], ["these rows are all of one class"])]
-        rates = counts[:, 1] / counts.sum(axis=1)
-        return [
-            curve(ranked.false_positive_rate, ranked.recall, RUN, f"area {ranked.roc_area:.3f}"),
-            markers(rates[:1], rates[1:], WRONG, "this threshold", 12),
-        ]
+def _roc(scene: Scene, epoch: int | None, colour: str, dot: str, named: bool) -> list[Trace]:
+    """The curve, and the point on it that the threshold gives. Nothing where the rows are all of one class."""
+    y, scores, counts = scene.outcomes(scene.has_test, epoch)
+    ranked = ranking(y == 1, scores)
+    if ranked is None:
+        return []
+    rates = counts[:, 1] / counts.sum(axis=1)
+    return [
+        curve(ranked.false_positive_rate, ranked.recall, colour, f"area {ranked.roc_area:.3f}" if named else ""),
+        markers(rates[:1], rates[1:], dot, "this threshold" if named else "", 12 if named else 9),
+    ]
 
-    return Chart(f"ROC curve, {_part_name(scene)}", roc_layout(), [CHANCE], now=now)
+
+def live_roc(scene: Scene) -> Chart:
+    pinned = [trace for o in scene.overlays for trace in _roc(o.scene, None, o.colour, o.colour, named=False)]
+
+    def now(scene: Scene, epoch: int) -> list[Trace]:
+        marks = _roc(scene, epoch, RUN, WRONG, named=True)
+        return marks or [labels([0.5], [0.75], ["these rows are all of one class"])]
+
+    return Chart(f"ROC curve, {_part_name(scene)}", roc_layout(), [CHANCE, *pinned], now=now)
 
 
 def ranking_charts(parts: dict[str, tuple[Ranking, Array]]) -> list[Chart]:

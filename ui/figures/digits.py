@@ -5,8 +5,12 @@ import numpy as np
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, row_log_losses
 
-from .chart import CLASS_COLOURS, GREY, Chart, axes, faded, labels, pack, plain
+from .axes import axes
+from .chart import Chart
+from .colours import CLASS_COLOURS, GREY, faded
+from .marks import labels, pack, plain
 from .scene import Scene
+from .trained import typical_deviations
 
 SIDE, ACROSS, CELL = 28, 5, 36
 
@@ -36,13 +40,14 @@ def _gallery(title: str, images: Array, captions: list[str], colours: dict[str, 
     return Chart(title, layout, [picture, labels(columns * CELL + CELL / 2, rows * CELL + SIDE + 3, captions, 12)])
 
 
-def weight_images(scene: Scene) -> Chart:
-    weights, names = scene.model.coef_[:10], scene.data.class_names
-    limit = float(np.quantile(np.abs(weights), 0.97)) or 1.0  # a rarely lit pixel's weight would wash out the rest
+def weight_images(scene: Scene, coef: Array) -> Chart:
+    """A seldom lit pixel can have a huge weight, which would drown the strokes. So each is shown by its effect."""
+    weights, names = coef[:10] * typical_deviations(scene.data.X_train), scene.data.class_names
+    limit = float(np.quantile(np.abs(weights), 0.99)) or 1.0
     scale = [[0, CLASS_COLOURS[0]], [0.5, faded(GREY, 0.0)], [1, CLASS_COLOURS[1]]]
     captions = [plain(name, 20) for name in (names[1:] if scene.binary else names[:10])]
     return _gallery(
-        "Weights: orange pixels speak for the class, blue against it",
+        "Weights, by their effect on the score: orange speaks for the class, blue against it",
         _images(scene, weights),
         captions,
         {"colorscale": scale, "zmin": -limit, "zmax": limit},

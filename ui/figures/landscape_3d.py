@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from .chart import GREY, RUN, Chart, line, pack, plain
-from .curves import history_of
-from .landscape import surface_of
-from .scene import Scene
+from .chart import Chart
+from .colours import GREY, RUN
+from .marks import line, pack, plain
+from .surface import surface_of
+from .trained import TrainedScene
 
 FROM_ABOVE = {"eye": {"x": 1.45, "y": -1.3, "z": 1.35}}  # so that the near wall does not hide the valley's floor
 
 
-def landscape_3d(scene: Scene) -> Chart:
-    history = history_of(scene)
+def landscape_3d(scene: TrainedScene) -> Chart:
+    history = scene.history
     surface = surface_of(history)
     columns, rows = (
         np.abs(values - np.mean(span)) <= 1.3 * np.ptp(span) / 2

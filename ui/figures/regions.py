@@ -1,5 +1,6 @@
 """A classifier's scores on a grid, as shaded regions and boundary lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,14 +12,9 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import log_odds
 from linear_playground.core.lazy import lazy
 
-from .chart import Span, Trace, area, class_colour, faded, line, pack
-
-TINT = [
-    [0, faded(class_colour(0), 0.3)],
-    [0.5, faded(class_colour(0), 0)],
-    [0.5, faded(class_colour(1), 0)],
-    [1, faded(class_colour(1), 0.3)],
-]
+from .axes import Span
+from .colours import class_colour, faded
+from .marks import Trace, area, line, pack
 
 
 @dataclass(frozen=True)
@@ -71,15 +67,18 @@ def _leads(scores: Array) -> Array:
     return np.asarray(scores.T - np.where(first == scores.T, second, first))
 
 
-def shading(grid: Grid, scores: Array, threshold: float = 0.5) -> list[Trace]:
+def shading(grid: Grid, scores: Array, threshold: float, looks: Sequence[int]) -> list[Trace]:
     """Each region has the colour of the class predicted there. With two classes it deepens with the probability."""
     if scores.ndim > 1:
-        return [area(x, y, class_colour(k), 0.16) for k, (x, y) in enumerate(grid.above(s, 0) for s in _leads(scores))]
+        regions = (grid.above(lead, 0) for lead in _leads(scores))
+        return [area(x, y, class_colour(look), 0.16) for look, (x, y) in zip(looks, regions, strict=True)]
     # One coarse, smoothed heat-map draws in half the time of a few filled bands.
     p = expit(scores.reshape(len(grid.y), len(grid.x))[::2, ::2])
     lean = (p - threshold) / np.where(p > threshold, 1 - threshold, threshold)
     places = {"x0": grid.x[0], "dx": grid.x[2] - grid.x[0], "y0": grid.y[0], "dy": grid.y[2] - grid.y[0]}
-    look = {"zmin": -100, "zmax": 100, "zsmooth": "fast", "colorscale": TINT, "showscale": False, "hoverinfo": "skip"}
+    no, yes = map(class_colour, looks)
+    tint = [[0, faded(no, 0.3)], [0.5, faded(no, 0)], [0.5, faded(yes, 0)], [1, faded(yes, 0.3)]]
+    look = {"zmin": -100, "zmax": 100, "zsmooth": "fast", "colorscale": tint, "showscale": False, "hoverinfo": "skip"}
     return [{"type": "heatmap", "z": pack(np.round(100 * lean), "i1"), **places, **look}]
 
 

@@ -4,28 +4,10 @@ import numpy as np
 
 from linear_playground.core.arrays import Array
 
-from .chart import (
-    CLASS_COLOURS,
-    GREY,
-    INK,
-    RUN,
-    TEST,
-    TRUTH,
-    WRONG,
-    Chart,
-    Span,
-    Trace,
-    axes,
-    faded,
-    hover,
-    line,
-    markers,
-    pack,
-    plain,
-    point_size,
-    span_of,
-    within,
-)
+from .axes import Span, axes, curve_within, span_of, within
+from .chart import Chart
+from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, WRONG, faded
+from .marks import Trace, hover, line, markers, pack, plain, point_size
 from .scene import Points, Scene
 
 POINT = CLASS_COLOURS[0]
@@ -40,52 +22,54 @@ def main_chart(scene: Scene) -> Chart:
 
 def _dots(x: Array, y: Array, tested: Array, size: float) -> list[Trace]:
     train = markers(x[~tested], y[~tested], POINT, "train", size, **hover("train"))
-    return [train, markers(x[tested], y[tested], TEST, "test", size, "circle-open", **hover("test"))][
-        : 1 + bool(tested.any())
-    ]
+    if not tested.any():
+        return [train]
+    return [train, markers(x[tested], y[tested], TEST, "test", size, "circle-open", **hover("test"))]
 
 
 def fitted_curve(scene: Scene) -> Chart:
     points, style = scene.points, scene.settings["residuals"]
     x, y, size = points.X[:, 0], points.y, point_size(len(points.y))
-    x_span, y_span = scene.spans or (span_of(x), span_of(y, 0.1))
+    x_span, y_span = scene.spans(x, y, 0.1)
     # Squares only look square if a unit of y and `ratio` units of x are equally long.
     ratio = 0.75 * (x_span[1] - x_span[0]) / (y_span[1] - y_span[0])
     layout = axes(scene.columns[0], scene.data.target.name, x_span, y_span)
     if style == "squares":
         layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
         layout["xaxis"] |= {"constrain": "domain"}
-    grid = np.linspace(
-        *x_span, 160 if max(s.settings["degree"] for s in (scene, *(o.scene for o in scene.overlays))) > 1 else 2
-    )
+    grid = np.linspace(*x_span, 160)
     keep = scene.unheld(x, y)
     still = _dots(x[keep], y[keep], points.tested[keep], size)
     if scene.truth is not None:
         still.append(line(grid, scene.truth[0] + scene.truth[1] * grid, TRUTH, "true line", 2, "dot"))
 
     def run(scene: Scene) -> list[Trace]:
-        others = [
-            line(grid, within(o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2) for o in scene.overlays
+        traces = [
+            line(*curve_within(grid, o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2)
+            for o in scene.overlays
         ]
-        exact = scene.exact_scores(grid[:, None])
-        return others + ([] if exact is None else [line(grid, within(exact, y_span), INK, "closed form", 1.5, "dash")])
+        if (exact := scene.exact_scores(grid[:, None])) is not None:
+            traces.append(line(*curve_within(grid, exact, y_span), INK, "exact fit", 1.5, "dash"))
+        return traces
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
-        curve = within(scene.scores(grid[:, None], epoch), y_span)
+        curve = curve_within(grid, scene.scores(grid[:, None], epoch), y_span)
         held = [] if scene.held is None else [markers(scene.held[:1], scene.held[1:2], POINT, size=size + 5)]
-        return [*_residuals(scene, epoch, grid, curve, y_span, ratio), line(grid, curve, RUN, "this run", 3.5), *held]
+        return [*_residuals(scene, epoch, curve, y_span, ratio), line(*curve, RUN, "this run", 3.5), *held]
 
     return Chart(f"The data and the fit{points.note}", layout, still, run, now, under=True, watch=("held",))
 
 
-def _residuals(scene: Scene, epoch: int, grid: Array, curve: Array, y_span: Span, ratio: float) -> list[Trace]:
+def _residuals(scene: Scene, epoch: int, curve: tuple[Array, Array], y_span: Span, ratio: float) -> list[Trace]:
     style, train = scene.settings["residuals"], ~scene.points.tested
     if style == "none":
         return []
     most = MOST_SQUARES if style == "squares" else MOST_RESIDUALS
     some = slice(None, None, -(-int(train.sum()) // most))
     x, y = scene.points.X[train, 0][some], scene.points.y[train][some]
-    name = ("squared residuals" if style == "squares" else "residuals") + f" ({len(x)} of them)" * (some.step > 1)
+    name = "squared residuals" if style == "squares" else "residuals"
+    if some.step > 1:
+        name = f"{name} ({len(x)} of them)"
     fit = within(scene.scores(x[:, None], epoch), y_span)
     if style == "squares":
         side, gap = x - ratio * (y - fit), np.full(len(x), np.nan)
@@ -95,7 +79,7 @@ def _residuals(scene: Scene, epoch: int, grid: Array, curve: Array, y_span: Span
         )
         return [line(*corners, faded(WRONG, 0.7), name, 1, fill="toself", fillcolor=faded(WRONG, 0.14))]
     # One unbroken path, along the fit and out to each point and back, draws far faster than many short ones.
-    xs, ys = np.append(np.repeat(x, 3), grid), np.append(np.column_stack([fit, y, fit]), curve)
+    xs, ys = np.append(np.repeat(x, 3), curve[0]), np.append(np.column_stack([fit, y, fit]), curve[1])
     order = np.argsort(xs, kind="stable")
     return [line(xs[order], ys[order], faded(GREY, 0.7), name, 1)]
 
@@ -105,7 +89,7 @@ def predicted_against_actual(scene: Scene) -> Chart:
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         points = scene.movers
-        predicted = within(scene.at(epoch).decision_function(points.X), span)
+        predicted = within(scene.predictions(points.X, epoch), span)
         return _dots(points.y, predicted, points.tested, point_size(len(predicted)))
 
     layout = axes(f"actual {target}", f"predicted {target}", span, span)
@@ -120,21 +104,21 @@ def by_row(scene: Scene) -> Chart:
 
     def run(scene: Scene) -> list[Trace]:
         exact = scene.exact_scores(base)
-        return [] if exact is None else [line(rows, exact, INK, "closed form", 1.5, "dash")]
+        return [] if exact is None else [line(rows, exact, INK, "exact fit", 1.5, "dash")]
 
     return Chart(
-        "Row by row" + f" (the first {len(y)} of {n:,} training rows)" * (n > len(y)),
+        f"Row by row (the first {len(y)} of {n:,} training rows)" if n > len(y) else "Row by row",
         axes("training row", scene.data.target.name, span_of(rows), span),
         [markers(rows, y, POINT, "data", size, **hover())],
         run,
-        lambda scene, epoch: [line(rows, within(scene.scores(base, epoch), span), RUN, "this run")],
+        lambda scene, epoch: [line(*curve_within(rows, scene.scores(base, epoch), span), RUN, "this run")],
         under=True,
     )
 
 
 def residuals_against_fitted(scene: Scene) -> Chart:
     points = scene.points
-    fitted = scene.model.decision_function(points.X)
+    fitted = scene.predictions(points.X)
     still = _dots(fitted, points.y - fitted, points.tested, point_size(len(fitted)))
     return Chart(f"Residuals against fitted values{points.note}", axes("fitted", "actual − fitted"), still)
 

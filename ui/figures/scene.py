@@ -1,22 +1,23 @@
 """All that the figures may know about a run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.evaluation.metrics import confusion_matrix, decide, regression_metrics, row_log_losses
 from linear_playground.core.lazy import lazy
-from linear_playground.core.models.trained import TrainedModel
-from linear_playground.core.objectives.problem import Optimum
-from linear_playground.core.solvers.history import History
+from linear_playground.core.models.base import Model
 from linear_playground.ui.settings.values import Settings
 
-from .chart import Span
+from .axes import Span, holding, span_of
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from .trained import TrainedScene
+
 MOST_STILL, MOST_MOVING = 1_000, 300  # points in a chart
 
 
@@ -39,29 +40,27 @@ class Overlay:
     scene: "Scene"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Scene:
+    """A model that is fitted in one step. Those that have more to show add to this."""
+
     settings: Settings
     data: Dataset
-    model: Any  # anything with a decision_function
+    model: Model
     overlays: Sequence[Overlay] = ()
     truth: Array | None = None  # the generator's intercept and weights
-    spans: tuple[Span, Span] | None = None  # a drawing's fixed axes
+    canvas: tuple[Span, Span] | None = None  # a drawing's axes
     held: Array | None = None  # the x and y of the point being dragged
+    palette: Sequence[str] = ()  # all of a drawing's classes, whether they have points or not
 
-    @property
-    def history(self) -> History | None:
-        return self.model.history_ if isinstance(self.model, TrainedModel) else None
+    def as_run(self) -> "TrainedScene | None":
+        """This scene, if it has a history."""
+        return None
 
     @property
     def last(self) -> int:
-        return self.history.epochs if self.history else 0
-
-    @property
-    def best(self) -> Optimum | None:
-        """The exact fit, once it is known, where there is one to show."""
-        best = self.history.problem.optimum if self.history else None
-        return best if best and best.finite and self.settings["show_exact"] else None
+        """The latest epoch."""
+        return 0
 
     @property
     def binary(self) -> bool:
@@ -76,19 +75,29 @@ class Scene:
         """Of X, without the polynomial terms."""
         return self.data.encoder.base_names
 
-    def at(self, epoch: int | None) -> Any:
+    @lazy
+    def looks(self) -> list[int]:
+        """For each class, the number of its colour and shape."""
+        names = self.data.class_names
+        known = set(names) <= set(self.palette)
+        return [self.palette.index(name) if known else k for k, name in enumerate(names)]
+
+    def at(self, epoch: int | None) -> Model:
         """The model as it was after an epoch; with None, as it is."""
-        return self.model.at(self.history.scaled[epoch]) if self.history and epoch is not None else self.model
+        return self.model
+
+    def predictions(self, X: Array, epoch: int | None = None) -> Array:
+        """A regression's predictions, or a classifier's scores."""
+        model = self.at(epoch)
+        return model.decision_function(X)
 
     def scores(self, base: Array, epoch: int | None = None) -> Array:
-        """The model's scores where the base columns have these values."""
-        return np.asarray(self.at(epoch).decision_function(self.data.encoder.expand(base)))
+        """The same, where the base columns have these values."""
+        return self.predictions(self.data.encoder.expand(base), epoch)
 
     def exact_scores(self, base: Array) -> Array | None:
-        """None also where this run is the exact fit, since it would only cover itself."""
-        if self.best is None or not self.model.plan_.iterative:
-            return None
-        return np.asarray(self.model.at(self.best.weights).decision_function(self.data.encoder.expand(base)))
+        """Those of the exact fit, where this run is on its way to one that should be shown."""
+        return None
 
     def part(self, test: bool) -> tuple[Array, Array]:
         return (self.data.X_test, self.data.y_test) if test else (self.data.X_train, self.data.y_train)
@@ -97,13 +106,37 @@ class Scene:
     def has_test(self) -> bool:
         return bool(len(self.data.y_test))
 
+    @property
+    def parts(self) -> dict[str, bool]:
+        """The name of each part of the rows, and whether it is the test."""
+        return {"train": False, "test": True} if self.has_test else {"train": False}
+
+    def outcomes(self, test: bool, epoch: int | None = None) -> tuple[Array, Array, Array]:
+        """The true classes, the scores and the confusion matrix, on all the rows of one part."""
+        X, y = self.part(test)
+        scores = self.predictions(X, epoch)
+        return y, scores, confusion_matrix(y, decide(scores, self.threshold), len(self.data.class_names))
+
+    def measures(self, test: bool, epoch: int | None = None) -> tuple[float, float]:
+        """The loss, and the accuracy at the threshold or R²."""
+        if not self.data.class_names:
+            X, y = self.part(test)
+            errors = regression_metrics(y, self.predictions(X, epoch))
+            return errors["MSE"], errors["R²"]
+        y, scores, counts = self.outcomes(test, epoch)
+        return float(row_log_losses(y, scores).mean()), float(counts.trace() / len(y))
+
+    @property
+    def score_name(self) -> str:
+        return "accuracy" if self.data.class_names else "R²"
+
     def subsample(self, most: int) -> Points:
         data = self.data
         n, total = len(data.y_train), len(data.y_train) + len(data.y_test)
         rows = spread_out(total, most)
         train, test = rows[rows < n], rows[rows >= n] - n
         X, y = (np.vstack([data.X_train[train], data.X_test[test]]), np.append(data.y_train[train], data.y_test[test]))
-        return Points(np.asarray(X), y, rows >= n, f" ({most:,} of {total:,} rows)" * (total > most))
+        return Points(np.asarray(X), y, rows >= n, f" ({most:,} of {total:,} rows)" if total > most else "")
 
     @lazy
     def points(self) -> Points:
@@ -113,14 +146,18 @@ class Scene:
     def movers(self) -> Points:
         return self.subsample(MOST_MOVING)
 
-    def once(self, compute: Callable[["Scene"], T]) -> T:
-        """A result that several charts of this scene need."""
-        if compute.__name__ not in vars(self):
-            vars(self)[compute.__name__] = compute(self)
-        return cast(T, vars(self)[compute.__name__])
-
     def unheld(self, x: Array, y: Array) -> Array:
         """Which of these points belong on the still layer."""
-        return (
-            np.ones(len(x), dtype=bool) if self.held is None else np.asarray((x != self.held[0]) | (y != self.held[1]))
-        )
+        if self.held is None:
+            return np.ones(len(x), dtype=bool)
+        return np.asarray((x != self.held[0]) | (y != self.held[1]))
+
+    def spans(self, x: Array, y: Array, y_margin: float = 0.06) -> tuple[Span, Span]:
+        """Axes for a chart of the data's own columns. They hold every point, and never move under the hand."""
+        fixed, given = self.canvas, self.settings["axes"]
+        if fixed is None and len(given) == 4 and given[0] < given[1] and given[2] < given[3]:
+            fixed = given[:2], given[2:]
+        if fixed is None:
+            return span_of(x), span_of(y, y_margin)
+        still = self.unheld(x, y)
+        return holding(fixed[0], x[still]), holding(fixed[1], y[still])

@@ -6,7 +6,10 @@ import numpy as np
 
 from linear_playground.core.words import figure
 
-from .chart import RUN, WRONG, Chart, axes, faded, labels, markers, pack, ticks
+from .axes import axes, ticks
+from .chart import Chart
+from .colours import RUN, WRONG, faded
+from .marks import labels, markers, pack
 
 
 def sweep(

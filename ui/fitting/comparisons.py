@@ -17,9 +17,12 @@ from linear_playground.core.solvers.exact import affordable, solve
 from linear_playground.core.solvers.plan import exact_solver
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.settings.values import Settings
 
-from .runs import MOST_HISTORY, Job, check_covariances
+from .generative import check_covariances
+from .jobs import Job
+from .trained import MOST_HISTORY
 
 FOLDS = 5
 ETAS = (1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)
@@ -31,6 +34,7 @@ class Contest:
     data: Dataset
     total: int = 1  # results to come
     scenes: dict[str, Scene] = field(default_factory=dict)
+    runs: dict[str, TrainedScene] = field(default_factory=dict)
     folds: dict[str, list[float]] = field(default_factory=dict)
     batches: list[int] = field(default_factory=list)
     cells: dict[tuple[float, int], float] = field(default_factory=dict)  # NaN where the run diverged
@@ -39,7 +43,7 @@ class Contest:
 
     @property
     def progress(self) -> float:
-        return (len(self.scenes) + sum(map(len, self.folds.values())) + len(self.cells)) / self.total
+        return (len(self.scenes) + len(self.runs) + sum(map(len, self.folds.values())) + len(self.cells)) / self.total
 
 
 def begin(settings: Settings, data: Dataset) -> tuple[Contest, Job]:
@@ -64,7 +68,7 @@ def _classifiers(contest: Contest) -> Iterator[object]:
     groups = FisherLDA().pose(data.X_train, data.y_train)
     for name, model in models.items():
         fitted = model.learn(groups) if isinstance(model, GaussianClassifier | FisherLDA) else model
-        contest.scenes[name] = Scene(contest.settings, data, fitted)
+        contest.scenes[name] = Scene(settings=contest.settings, data=data, model=fitted)
         yield name
     for name, model in models.items():
         scores = contest.folds[name] = []
@@ -101,7 +105,7 @@ def _solvers(contest: Contest) -> Iterator[object]:
     for name, own in racers.items():
         model = _model(contest, epochs=epochs, **own)
         yield from model.train(problem)
-        contest.scenes[name] = Scene(contest.settings, contest.data, model)
+        contest.runs[name] = TrainedScene(settings=contest.settings, data=contest.data, model=model)
 
 
 def _sweep(contest: Contest) -> Iterator[object]:

@@ -1,6 +1,5 @@
 """From settings to a prepared data set."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from linear_playground.core import DataError, prepare
@@ -9,8 +8,10 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.labels import find_levels, places_among
 from linear_playground.core.words import listing
 from linear_playground.ui.data import sources
-from linear_playground.ui.data.sources import GENERATORS, SAMPLES, Rows
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, generator_options
 from linear_playground.ui.settings.values import Settings
 
 PREPARING = (
@@ -31,42 +32,41 @@ class Unsuitable(DataError):
     """The target is of the other kind: classes for regression, or measurements for a classifier."""
 
 
-def is_public(settings: Settings) -> bool:
-    """May what is made from this data be shared between visitors?"""
-    return settings["data"] not in ("upload", "drawn")
-
-
-def rows_key(visit: Visit, settings: Settings) -> tuple[Hashable, ...]:
-    name = settings["data"]
+def rows_key(visit: Visit, settings: Settings) -> Key:
+    name, uploads = settings["data"], visit.files.uploads
     if name in GENERATORS:
-        return (
-            name,
-            settings["data_seed"],
-            settings["split"] == "fresh",
-            *sources.generator_options(settings).values(),
-        )
+        made = settings["data_seed"], settings["split"] == "fresh", *generator_options(settings).values()
+        return Key(name, made, public=True)
     if name in SAMPLES:
-        return name, settings["subset"] if "subsets" in SAMPLES[name] else ""
-    return (visit.drawing,) if name == "drawn" else (visit.uploads.get("data"), visit.uploads.get("test"))
+        return Key(name, _subset(settings), public=True)
+    return Key(name, visit.canvas.drawing if name == "drawn" else (uploads.get("data"), uploads.get("test")))
+
+
+def _subset(settings: Settings) -> str:
+    return str(settings["subset"]) if "subsets" in SAMPLES[settings["data"]] else ""
 
 
 def rows(visit: Visit, settings: Settings) -> Rows | None:
     """None until a file has been uploaded."""
-    name, key = settings["data"], rows_key(visit, settings)
+    name, uploads = settings["data"], visit.files.uploads
     if name == "drawn":
-        return visit.drawing.rows
+        return visit.canvas.drawing.rows
     if name == "upload":
-        return visit.uploads["data"].rows if "data" in visit.uploads else None
+        return uploads["data"].rows if "data" in uploads else None
     if name in SAMPLES:
-        return visit.recall(key, lambda: sources.sample(name, str(key[1])), shared=True)
-    return visit.recall(key, lambda: sources.generated(settings), shared=True)
+        return sources.sample(name, _subset(settings))
+    return visit.cache.share(rows_key(visit, settings), lambda: sources.generated(settings))
 
 
 def test_table(visit: Visit, settings: Settings, table: Rows) -> Any:
     """The separate test rows, if there are any and a share of 0 has not turned them off."""
     if settings["test_fraction"] == 0 and settings["split"] != "fresh":
         return None
-    return visit.uploads["test"].rows.frame if settings["data"] == "upload" and "test" in visit.uploads else table.test
+    return (
+        visit.files.uploads["test"].rows.frame
+        if settings["data"] == "upload" and "test" in visit.files.uploads
+        else table.test
+    )
 
 
 def drop_strangers(visit: Visit, table: Rows) -> list[str]:
@@ -75,7 +75,7 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
     for name in ("target", "features", "positive"):
         settings = visit.settings()
         value = settings[name]
-        if name not in visit.common or value is None:
+        if not visit.choices.is_chosen(name) or value is None:
             continue
         if name == "positive":
             column = table.frame[target_of(settings, table)]
@@ -84,7 +84,7 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
         else:
             strangers = [column for column in ([value] if name == "target" else value) if column not in table.columns]
         if strangers:
-            visit.forget(name)
+            visit.choices.forget([name])
             notes.append(f"This data has no {listing(strangers)}, so “{name}” has its default.")
     return notes
 
@@ -104,17 +104,19 @@ def shown_target(settings: Settings, table: Rows) -> str:
 
 
 def _natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
-    """A few whole numbers follow the last model page."""
+    """A few whole numbers can be either, and follow the setting."""
     if settings["data"] == "drawn":
-        return "classification" if len(set(visit.drawing.points[:, 2])) > 1 else "regression"
+        return "classification" if len(set(visit.canvas.drawing.points[:, 2])) > 1 else "regression"
     column = table.columns[target_of(settings, table)]
     either = column.can_be_measured and column.can_be_classes and 2 * column.distinct <= len(table.frame)
-    classes = (visit.model_page != "linear" or bool(settings["positive"])) if either else not column.can_be_measured
+    classes = (
+        (settings["task"] == "classification" or bool(settings["positive"])) if either else not column.can_be_measured
+    )
     return "classification" if classes else "regression"
 
 
-def key(visit: Visit, settings: Settings, task: str) -> tuple[Hashable, ...]:
-    return rows_key(visit, settings), task, *(settings[name] for name in PREPARING)
+def key(visit: Visit, settings: Settings, task: str) -> Key:
+    return rows_key(visit, settings).then("prepared", task, *(settings[name] for name in PREPARING))
 
 
 def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[str, Any]:
@@ -125,16 +127,16 @@ def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[
     if task == "regression":
         chosen["positive"] = None
     if settings["data"] == "drawn":
-        x, y, label = visit.drawing.names
+        x, y, label = visit.canvas.drawing.names
         if task == "regression":
             return chosen | {"target": y, "features": [x], "test_fraction": 0}
         # The second class stays the positive one, whichever has more points at the moment.
-        present = [visit.drawing.classes[int(k)] for k in sorted(set(visit.drawing.points[:, 2]))]
+        present = [visit.canvas.drawing.classes[int(k)] for k in sorted(set(visit.canvas.drawing.points[:, 2]))]
         return chosen | {
             "target": label,
             "features": [x, y],
             "test_fraction": 0,
-            "positive": present[1:] * (len(present) == 2),
+            "positive": present[1:] if len(present) == 2 else [],
         }
     chosen["target"] = target_of(settings, table)
     chosen["features"] = [name for name in settings["features"] or () if name != chosen["target"]] or None
@@ -154,18 +156,18 @@ def dataset(visit: Visit, settings: Settings, table: Rows, task: str) -> Dataset
         column = table.columns[chosen["target"]]
         if settings["data"] != "drawn" and column.distinct > 1:
             if task == "regression" and not column.can_be_measured:
-                raise Unsuitable(f"Linear regression predicts a number, but “{column.name}” holds classes.")
+                raise Unsuitable(f"Regression predicts a number, but “{column.name}” holds classes.")
             if task != "regression" and column.can_be_measured and not column.can_be_classes:
                 raise Unsuitable(f"A classifier predicts classes, but “{column.name}” holds measurements.")
         return prepare(table.frame, **chosen, test=test_table(visit, settings, table), columns=table.columns)
 
-    return visit.recall(key(visit, settings, task), build, shared=is_public(settings))
+    return visit.cache.share(key(visit, settings, task), build)
 
 
 def natural(visit: Visit, table: Rows) -> Dataset:
     """For the pages that serve both tasks: the data set for whichever its target suggests."""
     settings = visit.settings()
     task = _natural_task(visit, settings, table)
-    if key(visit, settings, task) not in visit.kept:
-        visit.keep_only([rows_key(visit, settings)])
+    if key(visit, settings, task) not in visit.cache.kept:
+        visit.cache.keep_only([rows_key(visit, settings)])
     return dataset(visit, settings, table, task)

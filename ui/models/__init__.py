@@ -1,1 +1,9 @@
-"""One file for each model page."""
+"""One file for each model page, and the one list of them."""
+
+from .gaussian import GAUSSIAN
+from .lda import LDA
+from .linear import LINEAR
+from .logistic import LOGISTIC
+from .page import AnyModelPage
+
+MODELS: tuple[AnyModelPage, ...] = (LINEAR, LOGISTIC, GAUSSIAN, LDA)

@@ -5,10 +5,11 @@ from functools import partial
 import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.ui.data.sources import GENERATORS
 from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.settings.presets import GENERATORS
 from linear_playground.ui.settings.table import SETTINGS
-from linear_playground.ui.widgets import controls as widgets
+from linear_playground.ui.widgets.controls import button
+from linear_playground.ui.widgets.text import say
 
 CURES = {
     "gap_code": "Treat it as a gap",
@@ -18,12 +19,12 @@ CURES = {
 }
 
 
-def cautions(visit: Visit, data: Dataset) -> None:
+def show(visit: Visit, data: Dataset) -> None:
     """Made-up data holds no surprises."""
     if visit.settings()["data"] in (*GENERATORS, "drawn"):
         return
     for caution in data.cautions:
         fix = {name: SETTINGS[name].check(value) for name, value in caution.fix.items()}
         with st.container(horizontal=True, vertical_alignment="center"):
-            widgets.say(caution.message, "warning", "Check the data.")
-            widgets.button(CURES[caution.kind], partial(visit.change, **fix))
+            say(caution.message, "warning", "Check the data.")
+            button(CURES[caution.kind], partial(visit.choices.change, **fix))

@@ -1,17 +1,17 @@
 """What surrounds every page: navigation, the address, the style sheet and presentation mode."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
-from linear_playground.ui.server.lifespan import loading
+from linear_playground.ui.server import reloads
+from linear_playground.ui.widgets.controls import control
+from linear_playground.ui.widgets.state import current
+from linear_playground.ui.widgets.text import warnings
 
-
-def page_file(name: str) -> Path:
-    return Path(__file__).resolve().parents[2] / "pages" / f"{name}.py"
+from . import address
+from .pages import PAGES, START, script
 
 
 @cache
@@ -19,29 +19,22 @@ def _inline(tag: str, name: str) -> str:
     return f"<{tag}>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</{tag}>"
 
 
-def show(pages: Sequence[StreamlitPage]) -> None:
-    # Imported here, so that the server is answering while NumPy and pandas load.
-    with loading:
-        from linear_playground.ui.server import reloads
-        from linear_playground.ui.session import visit
-        from linear_playground.ui.widgets import controls as widgets
-
-        from . import address
-
-    page = st.navigation(list(pages), position="top")
-    st.set_page_config(f"{page.title} · Linear Playground", layout="wide")
-    visitor = visit.current()
-    with visitor.lock:
-        visitor.screen = visit.Screen()
-        address.read(visitor, page.url_path)
-    presenting = visitor.settings()["present"]
-    st.html(_inline("style", "page.css") + _inline("style", "present.css") * presenting)
-    with (scripts := st.container(key="script")):
+def show() -> None:
+    scripts = [st.Page(script(page), title=page.tab or page.title, default=page is START) for page in PAGES.values()]
+    chosen = st.navigation(scripts, position="top")
+    st.set_page_config(f"{chosen.title} · Linear Playground", layout="wide")
+    visit = current()
+    with visit.lock:
+        visit.screen.clear()
+        address.read(visit, PAGES.get(chosen.url_path, START))
+    sheets = ["page.css", "cards.css", "present.css"] if visit.settings()["present"] else ["page.css", "cards.css"]
+    st.html("".join(_inline("style", sheet) for sheet in sheets))
+    with (unseen := st.container(key="script")):
         st.html(_inline("script", "history.js"), unsafe_allow_javascript=True)
-        reloads.bridge(visitor)
+        reloads.bridge(visit)
     with st.container(key="present"):
-        widgets.control("present")
-    widgets.warnings(visitor.notes)
-    page.run()
-    with scripts:
-        address.write(visitor)
+        control("present")
+    warnings(visit.choices.notes)
+    chosen.run()
+    with unseen:
+        address.write(visit)

@@ -10,12 +10,12 @@ from time import monotonic, sleep
 
 import streamlit as st
 from streamlit.components import v2
-from streamlit.runtime import get_instance
-from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
 
-from linear_playground.ui.data.drawing import Drawing
-from linear_playground.ui.session.visit import Screen, Visit
-from linear_playground.ui.widgets import uploader as dropzone
+from linear_playground.ui.session.canvas import Canvas
+from linear_playground.ui.session.files import Files
+from linear_playground.ui.session.visit import Visit
+
+from . import memory, sessions
 
 GRACE = 120  # seconds for which data outlives its tab: as long as Streamlit lets a session reconnect
 KEEPER = """
@@ -50,10 +50,8 @@ _claims: dict[str, Claim] = {}  # of the visits that have data of their own, by 
 
 def bridge(visit: Visit) -> None:
     """Leave a ticket with a tab that has data of its own, or take in the data that its ticket stands for."""
-    context = get_script_run_ctx()
-    assert context is not None
-    claim = st.session_state.setdefault("claim", Claim(visit, context.session_id))
-    own = bool(visit.uploads) or bool(len(visit.drawing.points))
+    claim = st.session_state.setdefault("claim", Claim(visit, sessions.current_id()))
+    own = bool(visit.files.uploads) or not visit.canvas.is_empty
     if own:
         _claims[claim.ticket] = claim
     data = {"ticket": claim.ticket if own else "", "heard": claim.heard}
@@ -69,9 +67,9 @@ def bridge(visit: Visit) -> None:
 def _inherit(claim: Claim, earlier: Claim) -> None:
     new, old = claim.visit, earlier.visit
     with old.lock:
-        new.uploads, new.drawing, new.undo = dict(old.uploads), old.drawing, list(old.undo)
-        if not get_instance().is_active_session(earlier.session):  # else the tab was duplicated, and both go on
-            new.kept |= old.kept
+        new.files, new.canvas = Files(dict(old.files.uploads)), Canvas(old.canvas.drawing, list(old.canvas.earlier))
+        if not sessions.is_connected(earlier.session):  # else the tab was duplicated, and both go on
+            new.cache.kept |= old.cache.kept
             claim.ticket, _claims[earlier.ticket] = earlier.ticket, claim
             _empty(old)
     new.address = None  # so that the link is read again, now that its data is here
@@ -79,8 +77,8 @@ def _inherit(claim: Claim, earlier: Claim) -> None:
 
 def _empty(visit: Visit) -> None:
     with visit.lock:
-        visit.uploads, visit.refused, visit.kept = {}, {}, {}
-        visit.drawing, visit.undo, visit.screen = Drawing(), [], Screen()
+        visit.files, visit.canvas = Files(), Canvas()
+        visit.drop_results()
 
 
 def expire(now: float, is_open: Callable[[str], bool]) -> None:
@@ -92,13 +90,13 @@ def expire(now: float, is_open: Callable[[str], bool]) -> None:
             claim.left = now
         elif now - claim.left >= GRACE:
             del _claims[ticket]
-            large = any(upload.rows.frame.size > 1_000_000 for upload in claim.visit.uploads.values())
+            large = any(upload.rows.frame.size > 1_000_000 for upload in claim.visit.files.uploads.values())
             _empty(claim.visit)
             if large:
-                dropzone.release(claim.visit)
+                memory.release(claim.visit)
 
 
 def keep_expiring() -> None:
     while True:
         sleep(5)
-        expire(monotonic(), get_instance().is_active_session)
+        expire(monotonic(), sessions.is_connected)

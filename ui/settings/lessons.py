@@ -1,18 +1,16 @@
-"""Lessons are TOML files: those in `lessons/`, and those in the folder that LINEAR_PLAYGROUND_LESSONS names."""
+"""A lesson: the settings that it opens on, and those after each of its steps."""
 
-import os
-import re
-import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from .table import SETTINGS, checked
+from .defaults import completed, differences, outdated
+from .page import Page
+from .pins import with_pin
+from .table import DATA_SETTINGS
 from .values import Settings
 
-FOLDER = Path(__file__).resolve().parents[2] / "lessons"
-PAGES = ("linear", "logistic", "gaussian", "lda")
+ANSWERS = ("hand_slope", "hand_intercept")  # the learner's own work, which a step is about
 
 
 @dataclass(frozen=True)
@@ -26,65 +24,33 @@ class Step:
 class Lesson:
     name: str
     title: str
-    page: str
+    page: Page
     question: str
     notice: str
-    controls: list[str]
+    controls: Sequence[str]
     settings: Settings
-    steps: list[Step]
+    steps: Sequence[Step]
 
+    def after(self, step: int, current: Settings | None = None) -> dict[str, Any]:
+        """Every setting after so many steps, whatever was done before. Only the answers in `current` carry over."""
+        chosen: dict[str, Any] = {name: current[name] for name in ANSWERS} if current else {}
+        for taken in self.steps[:step]:
+            before = self._beneath(chosen)
+            if taken.pin and taken.settings:
+                chosen["pins"] = with_pin(before)
+            gone = outdated(before, taken.settings)
+            chosen = {name: value for name, value in chosen.items() if name not in gone} | dict(taken.settings)
+        return self._beneath(chosen) | {"lesson": self.name, "step": min(step, len(self.steps))}
 
-@dataclass(frozen=True)
-class Catalogue:
-    lessons: dict[str, Lesson]
-    faults: list[str]  # one for each file that could not be read
+    def opened(self, chosen: Settings) -> dict[str, Any]:
+        """The choices of a link that leaves to this lesson what it does not name."""
+        if chosen.get("step"):
+            return differences(self.after(chosen["step"]) | dict(chosen))
+        return differences(self._beneath(chosen) | {"step": 0})
 
-
-@cache
-def catalogue() -> Catalogue:
-    """In the order of their file names. Call `cache_clear` to read the files again."""
-    lessons, faults = {}, []
-    for folder in dict.fromkeys([FOLDER, Path(os.environ.get("LINEAR_PLAYGROUND_LESSONS") or FOLDER)]):
-        for path in sorted(folder.glob("*.toml")):
-            try:
-                lesson = _read(path)
-                lessons[lesson.name] = lesson
-            except KeyError as missing:
-                faults.append(f"The lesson file {path.name} lacks {missing}.")
-            except (ValueError, TypeError, AttributeError, OSError) as fault:
-                faults.append(f"The lesson file {path.name} cannot be used. {fault}")
-    return Catalogue(lessons, faults)
-
-
-def lesson_of(settings: Settings) -> Lesson | None:
-    return catalogue().lessons.get(settings.get("lesson") or "")
-
-
-def _read(path: Path) -> Lesson:
-    entry = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    if entry["page"] not in PAGES:
-        raise ValueError(f"Its page must be one of {', '.join(PAGES)}.")
-    if unknown := [name for name in entry["controls"] if name not in SETTINGS]:
-        raise ValueError(f"There is no control “{unknown[0]}”.")
-    settings = _settings(entry["settings"])
-    if "data" not in settings:
-        raise KeyError("data")
-    steps = [Step(str(step["text"]), _settings(step.get("set", {})), bool(step.get("pin"))) for step in entry["steps"]]
-    name = re.sub(r"^\d+-", "", path.stem)
-    return Lesson(
-        name,
-        str(entry["title"]),
-        entry["page"],
-        str(entry["question"]),
-        str(entry["notice"]),
-        entry["controls"],
-        settings,
-        steps,
-    )
-
-
-def _settings(values: Settings) -> dict[str, Any]:
-    settings, notes = checked(values)
-    if notes:
-        raise ValueError(notes[0].removesuffix(" The default is used."))
-    return settings
+    def _beneath(self, chosen: Settings) -> dict[str, Any]:
+        """What the lesson says of its own data does not hold for other data."""
+        data = chosen.get("data", self.settings["data"])
+        same = data == self.settings["data"]
+        own = {name: value for name, value in self.settings.items() if same or name not in DATA_SETTINGS}
+        return completed({**chosen, "data": data}, own)

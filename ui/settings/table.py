@@ -6,9 +6,7 @@ Names and defaults are part of the link format, which is promised: add to them, 
 from dataclasses import replace
 from typing import Any
 
-from linear_playground.core import LinearRegression, LogisticRegression
-from linear_playground.ui.data.sources import TITLES
-
+from .presets import TITLES
 from .values import Setting, Settings
 
 S = Setting
@@ -29,6 +27,8 @@ DATA = [
     S("strays", "Outliers", float, None, "The share of points that lie far from the rest.", 0, 0.3, 0.01),
     S("subset", "Set", str, "I", "Which of the four sets.", options={k: k for k in ("I", "II", "III", "IV")}),
     S("target", "Target", str, None, "The column to predict."),
+    S("task", "Task", str, "classification", "What a target of a few whole numbers is, where a page serves both.",
+      options={"classification": "Classes", "regression": "A number"}),
     S("features", "Features", str, None, "The columns to predict it from.", many=True),
     S("positive", "Positive classes", str, None,
       "These count as “yes” and all others as “no”. Leave it empty to keep every class apart.", many=True),
@@ -88,6 +88,8 @@ VIEW = [
       options={"auto": "Predictions", "slice": "A slice through two columns", "rows": "Row by row"}),
     S("x_axis", "Across", str, None, "The slice's first column."),
     S("y_axis", "Up", str, None, "The slice's second column."),
+    S("axes", "Axes", float, (), "The main chart's left, right, bottom and top. They widen to hold every point.",
+      many=True),
     S("residuals", "Residuals", str, "lines", "Each point's miss. The loss is the mean area of the squares.",
       options={"lines": "As lines", "squares": "As squares", "none": "Hidden"}),
     S("show_exact", "Show the exact fit", bool, True, "The best possible fit, dashed."),
@@ -98,6 +100,7 @@ VIEW = [
       options={"classifiers": "Classifiers", "solvers": "Solvers", "sweep": "Sweep"}),
     S("tool", "Tool", str, "", "What a click on the main chart does."),
     S("lesson", "Lesson", str, None, "The lesson whose card is showing."),
+    S("step", "Step", int, None, "The lesson's last step taken; 0 before any.", 0, 1_000),
     S("present", "Present", bool, False, "Larger text and marks, and no sidebar."),
 ]
 # fmt: on
@@ -107,22 +110,19 @@ SETTINGS = {
     for setting in (*(replace(s, group="data") for s in DATA), *MODEL, *(replace(s, group="view") for s in VIEW))
 }
 DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()} | {"pins": ()}
-PINNED = (*(setting.name for setting in MODEL), "degree")  # what a pinned run remembers
-MOST_PINS = 4
-
-
-EXACT_SOLVER = {"linear": LinearRegression.solver, "logistic": LogisticRegression.solver}  # the library's defaults
+FITTED = (*(setting.name for setting in MODEL), "degree", "angle")  # what, beside the data, decides a fit
+DATA_SETTINGS = frozenset(setting.name for setting in DATA)
 
 
 def checked(values: Settings) -> tuple[dict[str, Any], list[str]]:
-    """The values that fit the table, and a note on each of the others."""
+    """The values that fit the table, and a sentence on each of the others."""
     good, notes = {}, []
     for name, value in values.items():
         if name not in SETTINGS:
-            notes.append(f"There is no setting “{name[:40]}”, so it is ignored.")
+            notes.append(f"There is no setting “{name[:40]}”.")
             continue
         try:
             good[name] = SETTINGS[name].check(value)
         except ValueError as fits:
-            notes.append(f"“{name}” cannot be “{str(value)[:40]}”: it takes {fits}. The default is used.")
+            notes.append(f"“{name}” cannot be “{str(value)[:40]}”: it takes {fits}.")
     return good, notes

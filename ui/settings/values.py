@@ -52,8 +52,8 @@ class Setting:
         except (TypeError, ValueError, OverflowError):
             number = float("nan")
         if not (isfinite(number) and self.low <= number <= self.high and (self.kind is float or number.is_integer())):
-            span = f" from {self.low:g} to {self.high:g}" if self.high < 1e300 else ""
-            raise ValueError(f"a {'whole ' * (self.kind is int)}number{span}")
+            what = "a whole number" if self.kind is int else "a number"
+            raise ValueError(f"{what} from {self.low:g} to {self.high:g}" if self.high < 1e300 else what)
         return self.kind(number)
 
     def text(self, value: Any) -> str:

@@ -11,6 +11,8 @@ from linear_playground.ui.settings.table import SETTINGS
 
 from . import Json
 
+MOST_FRAMES = 200
+
 
 @lru_cache(maxsize=64)
 def log_stops(low: float, high: float, whole: bool = False) -> tuple[float, ...]:
@@ -59,3 +61,10 @@ def switch(name: str, value: Any, options: Iterable[tuple[Any, str]], chart: int
         "chart": chart,
         "options": [shortcut(label, option, bool(option == value)) for option, label in options],
     }
+
+
+def frame_epochs(last: int, most: int = MOST_FRAMES) -> list[int]:
+    """The timeline's stops: every epoch of a short run. A long one changes fastest at first, so they thin out."""
+    if last < most:
+        return list(range(last + 1))
+    return [*range(most // 2), *np.unique(np.geomspace(most // 2, last, most // 2).round().astype(int)).tolist()]

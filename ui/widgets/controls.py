@@ -1,17 +1,14 @@
-"""Ordinary widgets made from the settings table, and text that stays text."""
+"""Ordinary widgets made from the settings table."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from linear_playground.core.words import figure
-from linear_playground.ui.session.visit import current
 from linear_playground.ui.settings.table import SETTINGS
+
+from .state import current, widget_key
 
 SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1_000, 1_500, 2_000, 3_000, 5_000)
 
@@ -24,7 +21,7 @@ def bound(
     The value lives in the visit, not in the widget. Where they differ (a link, Back, a fix), the widget is replaced.
     """
     visit = current()
-    key = visit.key(name, renew=st.session_state.get(visit.key(name), value) != value)
+    key = widget_key(name, renew=st.session_state.get(widget_key(name), value) != value)
 
     def report() -> None:
         # A message that crosses a rerun still holds widgets that have gone, and Streamlit takes those for changed.
@@ -38,9 +35,16 @@ def bound(
 
 
 def control(
-    name: str, options: Mapping[Any, str] | Sequence[str] | None = None, value: Any = None, **extra: Any
+    name: str,
+    options: Mapping[Any, str] | Sequence[str] | None = None,
+    value: Any = None,
+    also: Mapping[str, Any] | None = None,
+    **extra: Any,
 ) -> None:
-    """The widget for one setting. `options` and `value` are for settings that depend on the data."""
+    """The widget for one setting. `options` and `value` are for settings that depend on the data.
+
+    `also` holds other settings that a change of this one brings with it.
+    """
     setting, visit = SETTINGS[name], current()
     value = visit.settings()[name] if value is None else value
     labels = (
@@ -50,7 +54,7 @@ def control(
     )
 
     def change(chosen: Any) -> None:
-        visit.change(**{name: setting.check(chosen)})
+        visit.choices.change(**{name: setting.check(chosen)}, **also or {})
 
     def show(widget: Callable[..., Any], shown: Any = value, **kwargs: Any) -> None:
         bound(widget, name, shown, change, setting.label, **{"help": setting.help} | kwargs | extra)
@@ -102,46 +106,3 @@ def button(label: str, action: Callable[[], object], **options: Any) -> None:
         st.rerun()
 
     st.button(label, on_click=clicked, **options)
-
-
-def say(text: str, tone: str = "plain", heading: str = "") -> None:
-    """Text that may hold a user's own words. Markdown would restyle them, so this is escaped HTML."""
-    role = ' role="alert"' if tone in ("warning", "error") else ""
-    lead = f"<strong>{escape(heading)}</strong> " if heading else ""
-    st.html(f'<p class="lp-say lp-{tone}"{role}>{lead}{escape(text)}</p>')
-
-
-def warnings(texts: Iterable[str]) -> None:
-    """They take one place on the page, however many. Whatever changes place is rebuilt, and loses a click meanwhile."""
-    with st.container():
-        for text in texts:
-            say(text, "warning")
-
-
-def bullets(lines: Iterable[str]) -> None:
-    st.html(f"<ul class='lp-list'>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>")
-
-
-def literal(text: str) -> str:
-    """A user's words for a widget's label, which is always Markdown: inside code marks nothing is read."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
-
-
-def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 4) -> None:
-    """A small table. The first cell of each row is its heading."""
-
-    def text(value: object) -> str:
-        if isinstance(value, float):
-            return "–" if np.isnan(value) else figure(value, digits)
-        return escape(f"{value:,}" if isinstance(value, int | np.integer) else str(value))
-
-    top = "".join(f"<th scope='col'>{escape(name)}</th>" for name in head)
-    body = "".join(
-        f"<tr><th scope='row'>{text(first)}</th>{''.join(f'<td>{text(cell)}</td>' for cell in rest)}</tr>"
-        for first, *rest in rows
-    )
-    st.html(
-        f"<div class='lp-table' tabindex='0'><table><caption>{escape(caption)}</caption>"
-        f"<thead><tr>{top}</tr></thead><tbody>{body}</tbody></table></div>"
-    )

@@ -9,7 +9,7 @@ from linear_playground.core.data.columns import Column, is_number, numbers
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.words import count, figure
 from linear_playground.ui.data.sources import Rows
-from linear_playground.ui.widgets.controls import bullets, say
+from linear_playground.ui.widgets.text import bullets, say
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 
@@ -19,13 +19,14 @@ def show(table: Rows, data: Dataset | None) -> None:
     cut = len(frame) > PREVIEW_ROWS or frame.shape[1] > PREVIEW_COLUMNS
     preview = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     extent = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}."
-    say(extent + f" Shown: the first {len(preview)} rows of {preview.shape[1]} columns." * cut, heading="Preview.")
+    shown = f"Shown: the first {len(preview)} rows of {preview.shape[1]} columns."
+    say(f"{extent} {shown}" if cut else extent, heading="Preview.")
     st.dataframe(preview, hide_index=True, height=min(250, 38 + 35 * len(preview)), placeholder="")
     if notes := [*table.notes, *(data.remarks[1:] if data else ())]:
         say("", heading="What was assumed")
         bullets(notes)
     if len(frame):
-        say("Distributions are of at most 5,000 rows." * (len(frame) > 5_000), heading="Columns.")
+        say("Distributions are of at most 5,000 rows." if len(frame) > 5_000 else "", heading="Columns.")
         some = frame.iloc[spread_out(len(frame), 5_000)]
         summary = pd.DataFrame(
             [_summary(column, frame[name], some[name], data) for name, column in table.columns.items()]

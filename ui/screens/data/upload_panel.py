@@ -8,11 +8,13 @@ from linear_playground.core import DataError
 from linear_playground.core.data.reading import ColumnType
 from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.export import experiment
+from linear_playground.ui.server.memory import release
 from linear_playground.ui.session.visit import Visit
-from linear_playground.ui.widgets import uploader as dropzone
-from linear_playground.ui.widgets.controls import bound, button, say
+from linear_playground.ui.widgets import uploader
+from linear_playground.ui.widgets.controls import bound, button
+from linear_playground.ui.widgets.text import say
 
-from ..shell import page_file
+from ..pages import PAGES, catalogue, go_to
 
 ENCODINGS = (
     "utf-8",
@@ -34,23 +36,23 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "whitespace": "spaces
 def show(visit: Visit) -> None:
     main, others = st.columns([3, 2], vertical_alignment="bottom")
     with main:
-        dropzone.uploader(visit, "data", "Drop a table here: CSV, text or Excel")
+        uploader.uploader(visit, "data", "Drop a table here: CSV, text or Excel")
     with others, st.container(horizontal=True):
         with st.popover("Paste cells"), st.form("paste", clear_on_submit=True, border=False):
             text = st.text_area("Copy cells in a spreadsheet, and paste them here", height=160, width=420)
             if st.form_submit_button("Use these cells") and text.strip():
-                dropzone.accept(visit, "data", "pasted cells", text.encode(), {"encoding": "utf-8"})
+                uploader.accept(visit, "data", "pasted cells", text.encode(), {"encoding": "utf-8"})
                 st.rerun()
         with st.popover("Open an experiment"):
-            dropzone.receive(visit, "experiment", "A saved experiment", lambda _, raw: _open_experiment(visit, raw))
-    if refused := visit.refused.get("experiment"):
+            uploader.receive("experiment", "A saved experiment", lambda _, raw: _open_experiment(visit, raw))
+    if refused := visit.files.refused.get("experiment"):
         say(refused.error, "error")
-    uploaded = visit.settings()["data"] == "upload" and "data" in visit.uploads
+    uploaded = visit.settings()["data"] == "upload" and "data" in visit.files.uploads
     if uploaded:
         with main:
             _test_file(visit)
     for role in ("data", "test"):
-        upload = visit.refused.get(role) or (visit.uploads.get(role) if uploaded else None)
+        upload = visit.files.refused.get(role) or (visit.files.uploads.get(role) if uploaded else None)
         if upload is not None and upload.raw:
             with st.expander(
                 "Correct how the file is read" if role == "data" else "Correct how the test file is read",
@@ -61,23 +63,23 @@ def show(visit: Visit) -> None:
 
 def _open_experiment(visit: Visit, raw: bytes) -> None:
     try:
-        page = experiment.load(visit, raw)
+        page = experiment.load(visit, raw, PAGES, catalogue().lessons)
     except DataError as error:
-        visit.refused["experiment"] = Upload("", error=str(error))
+        visit.files.refused["experiment"] = Upload("", error=str(error))
         return
-    visit.refused = {}
-    dropzone.release(visit)
-    st.switch_page(page_file(page))
+    visit.files.refused = {}
+    release(visit)
+    go_to(page)
 
 
 def _test_file(visit: Visit) -> None:
-    if "test" not in visit.uploads:
-        dropzone.uploader(visit, "test", "A separate test file, if you have one")
+    if "test" not in visit.files.uploads:
+        uploader.uploader(visit, "test", "A separate test file, if you have one")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        test = visit.uploads["test"]
+        test = visit.files.uploads["test"]
         say(f"Test rows come from {test.name}. {' '.join(test.rows.notes)}")
-        button("Remove the test file", lambda: visit.uploads.pop("test", None))
+        button("Remove the test file", lambda: visit.files.uploads.pop("test", None))
 
 
 def _corrections(visit: Visit, role: str, upload: Upload) -> None:
@@ -86,7 +88,7 @@ def _corrections(visit: Visit, role: str, upload: Upload) -> None:
     def reread(**changes: Any) -> None:
         # Another layout has other columns, so the types chosen for the old ones go.
         kept = {name: value for name, value in ({**options, "types": None} | changes).items() if value is not None}
-        dropzone.accept(visit, role, upload.name, upload.raw, kept)
+        uploader.accept(visit, role, upload.name, upload.raw, kept)
 
     def choose(name: str, label: str, choices: dict[str, Any], found: object) -> None:
         """`choices` maps what is shown to the option's value."""

@@ -1,90 +1,111 @@
 """What the pointer does on the main chart: add, move and erase points."""
 
+from dataclasses import dataclass, field
+
+import numpy as np
+
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.ui.data import drawing
-from linear_playground.ui.data.drawing import MOST_POINTS
-from linear_playground.ui.figures.chart import Chart, axes, class_markers, hover
+from linear_playground.ui.data.drawing import MOST_POINTS, copy_of, has_own_axes
+from linear_playground.ui.figures.axes import axes, holding
+from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.marks import class_markers, hover
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import switch
 
 
-def tool_of(visit: Visit) -> str:
-    settings = visit.settings()
-    tool, empty = str(settings["tool"] or ""), settings["data"] == "drawn" and not len(visit.drawing.points)
-    return "add 0" if empty and not tool.startswith("add") else tool
+@dataclass(frozen=True)
+class Tools:
+    """The buttons above the main chart."""
+
+    switches: list[Json] = field(default_factory=list)
+    in_hand: str = ""  # what the pointer does; nothing, where this is empty
+    status: str = ""
 
 
-def tool_switches(visit: Visit, data: Dataset | None, classes: bool) -> list[Json]:
+def tools(visit: Visit, data: Dataset | None) -> Tools:
     """`data` is None on a canvas that has too few points for a model."""
-    tool, drawn = tool_of(visit), visit.settings()["data"] == "drawn"
-    if data is not None and not drawing.can_edit(data):
-        return []
-    if not tool and data is not None:
-        return [switch("tool", tool, [("move", "Edit points")], 0)]
-    names = (visit.drawing.classes if drawn or data is None else data.class_names) if classes else ["Add"]
-    adding = [(f"add {k}", f"+ {name}" if classes else name) for k, name in enumerate(names)]
-    undo = [("undo", "Undo")] * bool(drawn and visit.undo)
-    return [
-        switch(
-            "tool",
-            tool,
-            [*adding, ("move", "Move"), ("erase", "Erase"), *undo, *[("", "Done")] * (data is not None)],
-            0,
-        )
-    ]
+    settings, canvas = visit.settings(), visit.canvas
+    tool, drawn = str(settings["tool"] or ""), settings["data"] == "drawn"
+
+    def offer(*options: tuple[str, str]) -> list[Json]:
+        return [switch("tool", tool, options, 0)]
+
+    if data is None:
+        tool = tool if tool.startswith("add") or (tool and not canvas.is_empty) else "add 0"
+    elif not has_own_axes(data):
+        return Tools()
+    elif not tool:
+        return Tools(offer(("move", "Edit points")))
+    elif (rows := len(data.y_train) + len(data.y_test)) > MOST_POINTS:
+        return Tools(offer(("", "Done")), status=f"Only {MOST_POINTS} points can be edited, not {rows:,}")
+    elif not (drawn or canvas.is_empty or canvas.may_replace):
+        return Tools(offer(("replace", "Replace it"), ("", "Keep it")), status="Editing these replaces your drawing")
+
+    if visit.choices.page.task == "regression":
+        options = [("add 0", "Add")]
+    else:
+        names = canvas.drawing.classes if drawn or data is None else data.class_names
+        options = [(f"add {k}", f"+ {name}") for k, name in enumerate(names)]
+    options += [("move", "Move"), ("erase", "Erase")]
+    if drawn and canvas.earlier:
+        options.append(("undo", "Undo"))
+    if data is not None:
+        options.append(("", "Done"))
+    full = tool.startswith("add") and drawn and len(canvas.drawing.points) >= MOST_POINTS
+    return Tools(offer(*options), tool, f"A drawing holds at most {MOST_POINTS} points" if full else "")
 
 
-def canvas(visit: Visit, classes: bool) -> Chart:
-    sketch = visit.drawing
-    x, y, k, _ = sketch.points.T
-    groups = enumerate(sketch.classes) if classes else [(0, "")]
-    dots = [
-        class_markers(x[rows], y[rows], place, name, 11, **hover())
-        for place, name in groups
-        for rows in [(k == place) | (not classes)]
-    ]
-    title = "Click to add points of two classes" if classes else "Click to add at least two points"
-    return Chart(title, axes(*sketch.names[:2], *sketch.spans), dots, pointer="drag")
+def pick(visit: Visit, tool: str) -> None:
+    if tool == "undo":
+        visit.canvas.undo()
+    elif tool == "replace":
+        visit.canvas.may_replace = True
+    else:
+        visit.choices.change(tool=tool)
 
 
-def undo(visit: Visit) -> None:
-    if visit.undo:
-        visit.drawing, visit.held = visit.undo.pop(), None
+def blank_chart(visit: Visit, tool: str) -> Chart:
+    """The drawing alone, while it has too few points for a model."""
+    drawing, classes = visit.canvas.drawing, visit.choices.page.task == "classification"
+    x, y, k, _ = drawing.points.T
+    groups = [(look, name, k == look) for look, name in enumerate(drawing.classes)] if classes else [(0, "", k >= 0)]
+    dots = [class_markers(x[rows], y[rows], look, name, 11, **hover()) for look, name, rows in groups]
+    if tool.startswith("add"):
+        title = "Click to add points of two classes" if classes else "Click to add at least two points"
+    else:
+        title = "A model needs points of two classes" if classes else "A model needs at least two points"
+    still = np.arange(len(x)) != visit.canvas.held
+    spans = holding(drawing.spans[0], x[still]), holding(drawing.spans[1], y[still])
+    return Chart(title, axes(*drawing.names[:2], *spans), dots, pointer="drag")
 
 
 def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> None:
     """Follow one pointer event. The first edit of any other data set turns it into a drawing."""
-    x, y, tool = float(event["x"]), float(event["y"]), tool_of(visit)
+    x, y, canvas = float(event["x"]), float(event["y"]), visit.canvas
     if event["phase"] != "down":
-        if visit.held is not None and event["phase"] == "move":
-            visit.drawing = visit.drawing.moved(visit.held, x, y)
+        if canvas.held is not None and event["phase"] == "move":
+            canvas.drawing = canvas.drawing.moved(canvas.held, x, y)
         if event["phase"] == "up":
-            visit.held = None
+            canvas.held = None
         return
-    settings, sketch = visit.settings(), visit.drawing
-    if settings["data"] != "drawn":
-        if data is None or not drawing.can_edit(data):
-            return
-        sketch = drawing.copy_of(data, (tuple(chart.layout["xaxis"]["range"]), tuple(chart.layout["yaxis"]["range"])))
-    row = sketch.nearest(x, y, event["pixel"])
+    tool, drawing, drawn = tools(visit, data).in_hand, canvas.drawing, visit.settings()["data"] == "drawn"
+    if not tool or chart.pointer != "drag":
+        return
+    if data is not None and not drawn:
+        drawing = copy_of(data, (tuple(chart.layout["xaxis"]["range"]), tuple(chart.layout["yaxis"]["range"])))
     k = tool.removeprefix("add ")
-    adding = k.isdecimal() and int(k) < len(sketch.classes) and len(sketch.points) < MOST_POINTS
-    if row is None and not adding:
+    adding = k.isdecimal() and int(k) < len(drawing.classes) and len(drawing.points) < MOST_POINTS
+    row = len(drawing.points) if adding else drawing.nearest(x, y, event["pixel"])
+    if row is None:
         return
-    if settings["data"] != "drawn":
-        visit.replace_drawing(sketch)
-        visit.change(data="drawn")
-        visit.change(
-            **{
-                name: settings[name]
-                for name in ("scale", "epochs", "degree", "pins", "threshold", "angle", "start", "priors")
-            }
-        )
-    visit.change(tool=tool)
+    if not drawn:
+        canvas.replace(drawing)
+        visit.choices.turn_into_drawing()
+    visit.choices.change(tool=tool)
     if adding:
-        visit.replace_drawing(sketch.added(x, y, int(k)))
-        visit.held = None if data is None else len(sketch.points)  # the chart moves as a first model appears
-    elif row is not None:
-        visit.replace_drawing(sketch.without(row) if tool == "erase" else sketch)
-        visit.held = None if tool == "erase" else row
+        canvas.replace(drawing.added(x, y, int(k)))
+        canvas.held = None if data is None else row  # the chart moves as a first model appears
+    else:
+        canvas.replace(drawing.without(row) if tool == "erase" else drawing)
+        canvas.held = None if tool == "erase" else row

@@ -2,11 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
-
-from linear_playground.core.words import rounded
-from linear_playground.ui.figures import landscape
-from linear_playground.ui.fitting import runs, scenes
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.stage import Json, Message
@@ -17,17 +12,18 @@ from . import editing
 def take_in(visit: Visit, message: Message) -> None:
     with visit.lock:
         _set_values(visit, dict(message.values))
+        charts = [chart for chart, _ in visit.screen.charts.values()]
         for event in message.pointer:
-            if event["phase"] == "click":
-                _start_at(visit, rounded(event["x"], 4), rounded(event["y"], 4))
-            elif visit.screen.main:
-                editing.point_at(visit, event, visit.screen.data, visit.screen.main)
+            if event["phase"] != "click":
+                if visit.screen.main:
+                    editing.point_at(visit, event, visit.screen.data, visit.screen.main)
+            elif int(event["chart"]) < len(charts) and (chart := charts[int(event["chart"])]).clicked:
+                _change(visit, chart.clicked(event["x"], event["y"]))
 
 
 def _set_values(visit: Visit, values: Json) -> None:
-    if values.get("tool") == "undo":
-        editing.undo(visit)
-        del values["tool"]
+    if "tool" in values:
+        editing.pick(visit, str(values.pop("tool")))
     # The side charts follow the slider in hand.
     if "threshold" in values:
         values.setdefault("panel", "decisions")
@@ -35,19 +31,10 @@ def _set_values(visit: Visit, values: Json) -> None:
         values.setdefault("panel", "loss")
     if visit.screen.data and (values.get("batch_size") or 0) >= len(visit.screen.data.y_train):
         values["batch_size"] = None
+    _change(visit, values)
+
+
+def _change(visit: Visit, values: Json) -> None:
     for name, value in values.items():
         with suppress(ValueError):  # the slider springs back
-            visit.change(**{name: SETTINGS[name].check(value)})
-
-
-def _start_at(visit: Visit, x: float, y: float) -> None:
-    """A click on the landscape."""
-    scene = scenes.gather(visit, visit.page).scene
-    if scene.history is None:  # it was meant for a page that has been left
-        return
-    if runs.by_hand(scene.settings, scene.history.problem):
-        intercept, slope = scene.history.problem.design.to_user(np.array([y, x]))
-        visit.change(hand_intercept=rounded(intercept, 4), hand_slope=rounded(slope, 4))
-    else:
-        across, up = landscape.surface_of(scene.history).pair
-        visit.change(start=(float(across), x, float(up), y))
+            visit.choices.change(**{name: SETTINGS[name].check(value)})

@@ -1,62 +1,40 @@
-"""The frame that the four model pages share: settings on the left, the stage, and the details under it."""
+"""The frame that all model pages share: settings on the left, the stage, and the details under it."""
 
 import streamlit as st
 
 from linear_playground.core import DataError
-from linear_playground.ui.fitting import scenes
-from linear_playground.ui.models.views import VIEWS
-from linear_playground.ui.session.visit import Visit, current
-from linear_playground.ui.settings.lessons import Lesson, Step, lesson_of
-from linear_playground.ui.widgets import controls as widgets
+from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.widgets.state import current
 
 from .. import guidance, sidebar
-from . import live
+from ..pages import lesson_of
+from . import lesson_card, live
 
 
-def model_page(page: str) -> None:
+def show(page: AnyModelPage) -> None:
     visit = current()
-    lesson = lesson_of(visit.settings())
     table = guidance.open_table(visit)
-    data, fault = None, None
+    scene, fault = None, None
     if table is not None:
         try:
-            data = scenes.gather(visit, page).main.data
+            scene = page.work(visit).scene
         except DataError as error:
             fault = error
+    context = sidebar.Context(visit, table, scene.data if scene else None)
 
-    if lesson:
+    if lesson := lesson_of(visit.settings()):
         left, main = st.columns([1, 3.3], gap="medium")
         with left, st.container(key="lesson"):
-            _lesson_card(visit, page, lesson)
+            lesson_card.show(context, page, lesson, scene)
     else:
         main = st.container()
         with st.sidebar:
-            sidebar.data_controls(visit, table, data)
-            sidebar.model_controls(visit, page, data)
+            sidebar.data_controls(context)
+            sidebar.model_controls(context, page.controls(visit.settings(), context.data))
 
     with main:
         if table is None or (fault and visit.settings()["data"] != "drawn"):
-            st.title(VIEWS[page].title, anchor=False)
+            st.title(page.title, anchor=False)
             guidance.way_out(visit, table, fault)
-            return
-        live.show(page)
-
-
-def _lesson_card(visit: Visit, page: str, lesson: Lesson) -> None:
-    def take(step: Step) -> None:
-        if step.pin:
-            visit.pin()
-        visit.change(**step.settings)
-
-    widgets.say(lesson.question, "info", lesson.title + "." * (not lesson.title.endswith("?")))
-    for number, step in enumerate(lesson.steps, 1):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            widgets.say(step.text, heading=f"{number}.")
-            if step.settings:
-                st.button("Do it", key=f"step-{number}", on_click=take, args=(step,), width="content")
-    sidebar.chosen_controls(page, lesson.controls)
-    with st.expander("What to notice"):
-        widgets.say(lesson.notice)
-    with st.container(horizontal=True):
-        st.button("Restart", on_click=visit.restart_lesson)
-        st.button("All controls", on_click=visit.leave_lesson, help="Leave the lesson, and keep its settings.")
+        else:
+            live.show(page)

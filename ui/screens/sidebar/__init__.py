@@ -1,6 +1,7 @@
 """The ordinary widgets. Rarer settings fold away."""
 
 from .data import data_controls
-from .model import chosen_controls, model_controls
+from .fields import Context, field
+from .model import model_controls
 
-__all__ = ["chosen_controls", "data_controls", "model_controls"]
+__all__ = ["Context", "data_controls", "field", "model_controls"]

@@ -1,1 +1,42 @@
 """The tabs under the stage. Only the open one is computed."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from linear_playground.ui import stage
+from linear_playground.ui.export.tables import by_epoch
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.widgets.text import say
+
+from . import coefficients, evaluation, export, predict
+
+
+def show(page: AnyModelPage, scene: Scene) -> None:
+    tabs: dict[str, Callable[[], None]] = {"Evaluation": lambda: evaluation.show(scene)}
+    if page.pictures(scene):
+        tabs["Pictures"] = lambda: _pictures(page, scene)
+    tabs["Coefficients"] = lambda: coefficients.show(page, scene)
+    if run := scene.as_run():
+        tabs["By epoch"] = lambda: _epochs(run)
+    tabs["The maths"] = lambda: page.maths(scene.model)
+    tabs["Predict"] = lambda: predict.show(scene)
+    tabs["Export"] = lambda: export.show(page, scene)
+    for tab, fill in zip(st.tabs(list(tabs), key=f"tabs-{len(tabs)}", on_change="rerun"), tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                if run and run.last:
+                    say(f"At the end of the run, after {run.step_name} {run.last:,}.", "quiet")
+                fill()
+
+
+def _pictures(page: AnyModelPage, scene: Scene) -> None:
+    charts = [chart.frozen(scene) for build in page.pictures(scene) if (chart := build(scene))]
+    stage.figures("pictures", charts, height=24)
+
+
+def _epochs(scene: TrainedScene) -> None:
+    table = by_epoch(scene)
+    st.dataframe(table, column_config={name: st.column_config.NumberColumn(format="%.5g") for name in table.columns})

@@ -5,18 +5,18 @@ import streamlit as st
 
 from linear_playground.core.evaluation.metrics import class_report, ranking, regression_metrics, row_log_losses
 from linear_playground.ui import stage
-from linear_playground.ui.figures.decisions import outcomes, ranking_charts
+from linear_playground.ui.figures.decisions import ranking_charts
 from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.widgets.controls import table
+from linear_playground.ui.widgets.text import table
 
 
 def show(scene: Scene) -> None:
-    parts = ("train", "test")[: 1 + scene.has_test]
+    parts = tuple(scene.parts)
     if scene.data.class_names:
         _classes(scene, parts)
         return
     scores = [
-        regression_metrics(y, scene.model.predict(X)) | {"rows": len(y)}
+        regression_metrics(y, scene.predictions(X)) | {"rows": len(y)}
         for X, y in (scene.part(part == "test") for part in parts)
     ]
     table("Errors", ["", *parts], ([name, *(score[name] for score in scores)] for name in scores[0]))
@@ -24,7 +24,7 @@ def show(scene: Scene) -> None:
 
 def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
     names, majority = scene.data.class_names, np.bincount(scene.data.y_train).argmax()
-    results = {part: outcomes(scene, part == "test") for part in parts}
+    results = {part: scene.outcomes(part == "test") for part in parts}
     ranked = {
         part: (found, counts)
         for part, (y, scores, counts) in results.items()
@@ -42,7 +42,7 @@ def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
             for label, area in (("ROC area", "roc_area"), ("precision–recall area", "average_precision"))
         ]
     with st.container(horizontal=True, gap="large"):
-        table("Overall" + f", at threshold {scene.threshold:g}" * scene.binary, ["", *parts], overall)
+        table(f"Overall, at threshold {scene.threshold:g}" if scene.binary else "Overall", ["", *parts], overall)
         with st.container():
             for part, (_, _, counts) in results.items():
                 report = class_report(counts)

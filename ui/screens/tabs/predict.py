@@ -7,30 +7,16 @@ import pandas as pd
 import streamlit as st
 
 from linear_playground.core import DataError
-from linear_playground.core.arrays import Array
 from linear_playground.core.data.encoding import Number
 from linear_playground.core.data.labels import GAP
-from linear_playground.core.evaluation.metrics import decide, log_probabilities
 from linear_playground.ui.export.spreadsheet import beside, to_csv
+from linear_playground.ui.export.tables import predictions
 from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.session.visit import current
-from linear_playground.ui.widgets import uploader as dropzone
-from linear_playground.ui.widgets.controls import bullets, literal, say, table
+from linear_playground.ui.widgets import uploader
+from linear_playground.ui.widgets.state import current
+from linear_playground.ui.widgets.text import bullets, literal, say, table
 
 MOST_TYPED = 40
-
-
-def predictions(scene: Scene, X: Array) -> pd.DataFrame:
-    scores, data = scene.model.decision_function(X), scene.data
-    if not data.class_names:
-        return pd.DataFrame({f"predicted {data.target.name}": scores})
-    chances = {
-        f"probability of {name}": p
-        for name, p in zip(data.class_names, np.exp(log_probabilities(scores)).T, strict=True)
-    }
-    return pd.DataFrame(
-        {f"predicted {data.target.name}": np.array(data.class_names)[decide(scores, scene.threshold)], **chances}
-    )
 
 
 def show(scene: Scene) -> None:
@@ -64,10 +50,10 @@ def _typed_row(scene: Scene) -> None:
 
 def _uploaded_rows(scene: Scene) -> None:
     visit = current()
-    dropzone.uploader(visit, "new", "Or upload new rows, with the same feature columns")
-    if "new" not in visit.uploads:
+    uploader.uploader(visit, "new", "Or upload new rows, with the same feature columns")
+    if "new" not in visit.files.uploads:
         return
-    upload = visit.uploads["new"]
+    upload = visit.files.uploads["new"]
     try:
         X, notes = scene.data.encode_with_notes(upload.rows.frame)
         answered = beside(upload.rows.frame, predictions(scene, X))

@@ -9,20 +9,10 @@ from scipy.special import expit, xlogy
 from linear_playground.core import generate
 from linear_playground.core.arrays import Array
 from linear_playground.core.objectives.losses import CrossEntropy
-from linear_playground.ui.figures.chart import (
-    CLASS_COLOURS,
-    GREY,
-    INK,
-    RUN,
-    TEST,
-    WRONG,
-    Chart,
-    Trace,
-    area,
-    axes,
-    line,
-    markers,
-)
+from linear_playground.ui.figures.axes import axes
+from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.colours import CLASS_COLOURS, GREY, INK, RUN, TEST, WRONG
+from linear_playground.ui.figures.marks import Trace, area, line, markers
 from linear_playground.ui.stage.controls import even_stops
 
 Drawn = tuple[list[Chart], list[list[str]]]

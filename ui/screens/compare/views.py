@@ -8,18 +8,23 @@ from linear_playground.core.evaluation.metrics import ranking, row_log_losses
 from linear_playground.ui import stage
 from linear_playground.ui.figures import compare as figures
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.curves import history_of
-from linear_playground.ui.figures.decisions import outcomes
 from linear_playground.ui.figures.sweep import sweep
-from linear_playground.ui.fitting import comparisons as contests
-from linear_playground.ui.fitting import datasets, runs
+from linear_playground.ui.fitting import comparisons, datasets, jobs
 from linear_playground.ui.fitting.comparisons import ETAS, Contest
-from linear_playground.ui.session.visit import Visit, current
+from linear_playground.ui.models import MODELS
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.settings.table import DEFAULTS, FITTED
 from linear_playground.ui.stage import Json, Message
-from linear_playground.ui.widgets import controls as widgets
+from linear_playground.ui.stage.controls import frame_epochs
+from linear_playground.ui.widgets.state import current
+from linear_playground.ui.widgets.text import say, table
 
-from .model.live import frame_epochs
-from .shell import page_file
+from ..pages import go_to
+
+SEPARABLE = (
+    "Newton's method stopped as soon as it had every training row right. These classes are separable, so the loss "
+    "has no lowest point: the others go lower only by growing their weights for ever. A little L2 gives them a goal."
+)
 
 
 @st.fragment
@@ -28,16 +33,17 @@ def show() -> None:
     settings, table = visit.settings(), datasets.rows(visit, visit.settings())
     assert table is not None
     data = datasets.natural(visit, table)
-    key = (data, *(settings[name] for name in ("compare", "l2", "scale", "epochs")))
-    visit.keep_only([datasets.rows_key(visit, settings), datasets.key(visit, settings, data.task), key])
-    contest, job = visit.recall(key, lambda: contests.begin(settings, data))
+    asked = (settings[name] for name in ("compare", "l2", "scale", "epochs"))
+    key = datasets.key(visit, settings, data.task).then("comparison", *asked)
+    visit.cache.keep_only([key])
+    contest, job = visit.cache.recall(key, lambda: comparisons.begin(settings, data))
     try:
-        more = runs.advance([job], seconds=0.3)  # nothing is dragged here, and each redraw is large
+        more = jobs.advance([job], seconds=0.3)  # nothing is dragged here, and each redraw is large
     except DataError as error:
-        visit.keep_only([])
-        widgets.say(str(error), "warning")
+        visit.cache.keep_only([])
+        say(str(error), "warning")
         return
-    progress = {"more": more, "progress": contest.progress if more else None, "status": "Working" * more}
+    progress = {"more": more, "progress": contest.progress if more else None, "status": "Working" if more else ""}
     {"classifiers": _classifiers, "solvers": _solvers, "sweep": _sweep}[settings["compare"]](
         visit, contest, message, progress
     )
@@ -54,7 +60,7 @@ def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Jso
         return
     part, rows = "test" if len(contest.data.y_test) else "train", []
     for name, scene in scenes.items():
-        y, scores, counts = outcomes(scene, scene.has_test)
+        y, scores, counts = scene.outcomes(scene.has_test)
         ranked, folds = ranking(y == 1, scores) if scene.binary else None, contest.folds[name]
         spread = f"{np.mean(folds):.1%} ± {np.std(folds, ddof=1):.1%}" if len(folds) > 1 else "too few rows"
         rows.append(
@@ -68,58 +74,65 @@ def _classifiers(visit: Visit, contest: Contest, message: Message, progress: Jso
         )
     head = [
         "",
-        f"{contests.FOLDS}-fold accuracy ± standard deviation",
+        f"{comparisons.FOLDS}-fold accuracy ± standard deviation",
         f"{part} accuracy",
         f"{part} log loss",
         f"{part} ROC area",
     ]
-    widgets.table("Scores. Cross-validation uses the training rows only.", head, rows, 3)
+    table("Scores. Cross-validation uses the training rows only.", head, rows, 3)
 
 
 def _solvers(visit: Visit, contest: Contest, message: Message, progress: Json) -> None:
     if progress["more"]:
         stage.mount("contest", progress | {"charts": [], "height": 1})
         return
-    charts, last = figures.race(contest.scenes), max(scene.last for scene in contest.scenes.values())
+    charts, last = figures.race(contest.runs), max(scene.last for scene in contest.runs.values())
     epochs = frame_epochs(last)
     content = {
         "charts": stage.charts_content(charts, message.have, None, last),
         "height": 25,
         "timeline": {"epochs": epochs, "unit": "epoch", "total": last, "run": str(id(contest))},
     }
-    if message.frames:
-        content["frames"] = [{"epoch": epoch, "now": [chart.now(None, epoch) for chart in charts]} for epoch in epochs]
+    if wanted := message.wanted(epochs):
+        content["frames"] = [{"epoch": epoch, "now": [chart.now(None, epoch) for chart in charts]} for epoch in wanted]
     stage.mount("contest", content)
-    histories = {name: history_of(scene) for name, scene in contest.scenes.items()}
+    histories = {name: scene.history for name, scene in contest.runs.items()}
     best = min(history.objective.min() for history in histories.values())
-    rows = []
+    rows, remarks = [], []
     for name, history in histories.items():
-        near = np.flatnonzero(history.objective <= 1.01 * best + 1e-6 * history.problem.baseline)
-        eta = contest.scenes[name].model.eta_
+        far = history.objective > 1.01 * best + 1e-6 * history.problem.baseline
+        arrival = "not reached" if far[-1] else int(np.flatnonzero(far).max(initial=-1)) + 1
+        if far[-1] and not contest.runs[name].iterative:
+            arrival = "stopped on purpose"
+            remarks.append(SEPARABLE)
+        eta = contest.runs[name].model.eta_
         rows.append(
             [
                 name,
                 eta or np.nan,
                 float(history.train_loss[-1]),
-                int(near[0]) if len(near) else "not reached",
+                arrival,
                 float(1e3 * history.seconds[-1]),
             ]
         )
-    widgets.table(
+    table(
         "Each solver at its Auto rate",
-        ["", "η", "final train loss", "epochs to come within 1% of the best", "milliseconds"],
+        ["", "η", "final train loss", "epochs until it stays within 1% of the best", "milliseconds"],
         rows,
         3,
     )
+    for remark in remarks:
+        say(remark, "info")
 
 
 def _sweep(visit: Visit, contest: Contest, message: Message, progress: Json) -> None:
     def open_run(eta: float, batch_size: int) -> None:
-        page, whole = "logistic" if contest.data.class_names else "linear", batch_size == contest.batches[-1]
-        run = {name: contest.settings[name] for name in ("epochs", "l2", "scale")}
-        visit.common["data"] = contest.settings["data"]
-        visit.by_page[page] = run | {"eta": eta, "batch_size": None if whole else batch_size}
-        st.switch_page(page_file(page))
+        page, whole = next(page for page in MODELS if page.task == contest.data.task), batch_size == contest.batches[-1]
+        run = {name: DEFAULTS[name] for name in FITTED} | {
+            name: contest.settings[name] for name in ("epochs", "l2", "scale", "degree")
+        }
+        visit.choices.change_on(page, **run | {"eta": eta, "batch_size": None if whole else batch_size})
+        go_to(page)
 
     for event in message.pointer:
         column, row = round(event["x"]), round(event["y"])

@@ -1,0 +1,55 @@
+"""A run's predictions and history, as the tabs show them and the downloads hold them."""
+
+import numpy as np
+import pandas as pd
+
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import decide, log_probabilities
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.trained import TrainedScene
+
+from .spreadsheet import beside
+
+
+def predictions(scene: Scene, X: Array) -> pd.DataFrame:
+    scores, names, heading = scene.predictions(X), scene.data.class_names, f"predicted {scene.data.target.name}"
+    if not names:
+        return pd.DataFrame({heading: scores})
+    chances = {f"probability of {name}": p for name, p in zip(names, np.exp(log_probabilities(scores)).T, strict=True)}
+    return pd.DataFrame({heading: np.array(names)[decide(scores, scene.threshold)], **chances})
+
+
+def rows_with_predictions(scene: Scene, frame: pd.DataFrame, test: pd.DataFrame | None) -> pd.DataFrame:
+    """The rows that were used, as the table has them, each with its part and its prediction."""
+    data, parts = scene.data, []
+    tested, first = (frame, 0) if test is None else (test, len(frame))
+    for part, source, rows, X, offset in (
+        ("train", frame, data.train_rows, data.X_train, 0),
+        ("test", tested, data.test_rows, data.X_test, first),
+    ):
+        if len(rows):
+            parts.append(beside(source.iloc[rows], predictions(scene, X).assign(part=part)).set_axis(rows + offset))
+    return pd.concat(parts).sort_index()
+
+
+def by_epoch(scene: TrainedScene) -> pd.DataFrame:
+    history = scene.history
+    score = scene.score_name if scene.threshold == 0.5 else f"{scene.score_name} at threshold {scene.threshold:g}"
+    columns = {
+        "train loss": history.train_loss,
+        "test loss": history.test_loss,
+        f"train {score}": scene.scores_by_epoch(test=False),
+        f"test {score}": scene.scores_by_epoch(test=True),
+        "seconds": history.seconds,
+    }
+    return pd.DataFrame({name: values for name, values in columns.items() if len(values)}).rename_axis(scene.step_name)
+
+
+def by_epoch_with_weights(scene: TrainedScene) -> pd.DataFrame:
+    """With several classes, each is measured against the first, as among the coefficients."""
+    table, weights, terms = by_epoch(scene).reset_index(), scene.history.weights, scene.problem.design.terms
+    if weights.ndim == 3:
+        first, *others = scene.data.class_names
+        weights = weights[:, 1:] - weights[:, :1]
+        terms = [f"{term} ({name} against {first})" for name in others for term in terms]
+    return beside(table, pd.DataFrame(weights.reshape(len(table), -1), columns=[f"weight of {t}" for t in terms]))

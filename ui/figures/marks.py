@@ -1,0 +1,73 @@
+"""Plotly's traces, from arrays."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .colours import INK, class_colour, faded
+
+Trace = dict[str, Any]
+CLASS_SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "star", "cross", "x")
+
+
+def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
+    """Plotly's binary form of an array. Unlike JSON, it can hold NaN."""
+    array = np.ascontiguousarray(values, dtype=f"<{dtype}")
+    return {"dtype": dtype, "bdata": b64encode(array.data).decode(), "shape": list(array.shape)}
+
+
+def plain(text: str, most: int = 48) -> str:
+    """A user's words for Plotly, which would read tags in them, or a hover template's fields."""
+    short = text if len(text) <= most else text[: most - 1] + "…"
+    return escape(" ".join(short.split()), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def _scatter(x: ArrayLike, y: ArrayLike, name: str, **rest: Any) -> Trace:
+    return {
+        "type": "scatter",
+        "x": pack(x),
+        "y": pack(y),
+        "hoverinfo": "skip",
+        **({"name": name} if name else {}),
+        **rest,
+    }
+
+
+def line(
+    x: ArrayLike, y: ArrayLike, colour: str, name: str = "", width: float = 2.5, dash: str = "solid", **rest: Any
+) -> Trace:
+    return _scatter(x, y, name, **{"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}} | rest)
+
+
+def markers(
+    x: ArrayLike, y: ArrayLike, colour: str, name: str = "", size: float = 7, symbol: str = "circle", **rest: Any
+) -> Trace:
+    return _scatter(x, y, name, mode="markers", marker={"color": colour, "size": size, "symbol": symbol}, **rest)
+
+
+def area(x: ArrayLike, y: ArrayLike, colour: str, alpha: float, name: str = "") -> Trace:
+    return _scatter(x, y, name, mode="none", fill="toself", fillcolor=faded(colour, alpha))
+
+
+def labels(x: ArrayLike, y: ArrayLike, texts: Sequence[str], size: float = 14) -> Trace:
+    return _scatter(x, y, "", mode="text", text=list(texts), textfont={"color": INK, "size": size})
+
+
+def hover(label: str = "") -> Trace:
+    return {"hoverinfo": "all", "hovertemplate": f"%{{x:.5~g}}, %{{y:.5~g}}<extra>{plain(label)}</extra>"}
+
+
+def class_markers(
+    x: ArrayLike, y: ArrayLike, k: int, name: str = "", size: float = 7, hollow: bool = False, **rest: Any
+) -> Trace:
+    """Classes differ by shape as well as by colour. Test rows are hollow."""
+    shape = CLASS_SHAPES[k % len(CLASS_SHAPES)]
+    return markers(x, y, class_colour(k), name, size, f"{shape}-open" if hollow else shape, **rest)
+
+
+def point_size(points: int) -> float:
+    return 11 if points <= 40 else 8 if points <= 200 else 6.5 if points <= 600 else 5

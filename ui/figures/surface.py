@@ -1,0 +1,122 @@
+"""The loss over two weights."""
+
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linear_playground.core.arrays import CACHED, Array, blocks, spread_out
+from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.solvers.history import History
+
+from .axes import Span, path_within
+from .trained import effects
+
+MOST_SCORES = 1_500  # rows × classes that a surface is computed from
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A slice through `anchor`, along two of the scaled weights."""
+
+    anchor: Array
+    pair: tuple[int, int]
+    spans: tuple[Span, Span]
+    x: Array
+    y: Array
+    loss: Array
+    names: tuple[str, str]
+    note: str
+
+    def around(self, weights: Array) -> "Surface":
+        """With axes that take in a path which overshoots, as far as the surface reaches."""
+
+        def widened(low: float, high: float, values: Array) -> Span:
+            width = high - low
+            return (
+                float(np.clip(values.min() - 0.04 * width, low - width, low)),
+                float(np.clip(values.max() + 0.04 * width, high, high + width)),
+            )
+
+        x, y = self.path(weights)
+        return replace(self, spans=(widened(*self.spans[0], x), widened(*self.spans[1], y)))
+
+    def path(self, weights: Array) -> tuple[Array, Array]:
+        places = weights.reshape(len(weights), -1)[:, self.pair]
+        x, y = path_within(places, self.anchor.ravel()[list(self.pair)], self.spans).T
+        return x, y
+
+
+# The latest surface of each problem, since eta does not change it. An entry goes when its problem does.
+_latest: WeakKeyDictionary[Problem, tuple[bytes, Surface]] = WeakKeyDictionary()
+
+
+def surface_of(history: History) -> Surface:
+    problem, best = history.problem, history.problem.optimum
+    exact = best is not None and best.finite
+    anchor = best.weights if best and exact else history.scaled[int(history.objective.argmin())]
+    start, key = history.scaled[0], anchor.tobytes() + history.scaled[0].tobytes()
+    known = _latest.get(problem)
+    if known is None or known[0] != key:
+        known = _latest[problem] = (key, _survey(problem, anchor, start, "the optimum" if exact else "the best so far"))
+    return known[1]
+
+
+def _pair(problem: Problem, anchor: Array) -> tuple[int, int]:
+    """The two weights that matter most, leaving the intercept out where there is a choice."""
+    if problem.size <= 2:
+        return (1, 0) if problem.size == 2 else (0, 0)
+    weight = effects(problem, anchor)
+    weight[..., : problem.design.first] = -1
+    first, second = sorted(np.argsort(-weight.ravel(), kind="stable")[:2])
+    return int(first), int(second)
+
+
+def _weight_name(problem: Problem, place: int) -> str:
+    k, j = divmod(place, problem.shape[-1])
+    if j < problem.design.first:
+        return "intercept"
+    name = problem.design.terms[j]
+    short = name if len(name) < 13 else f"{name[:5]}…{name[-6:]}"
+    return f"w{k + 1}({short})" if len(problem.shape) == 2 else f"w({short})"
+
+
+def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surface:
+    pair = _pair(problem, anchor)
+    ends = np.array([anchor.ravel()[list(pair)], start.ravel()[list(pair)], [0, 0]])
+    middle, halves = (ends.max(axis=0) + ends.min(axis=0)) / 2, 0.75 * np.ptp(ends, axis=0)
+    half = float(max(halves[1], halves[0] / 2.2)) or 1.0
+    reach = max(halves[0], half)
+    # Equal scales widen one axis, by as much as the chart's shape asks, so the grid reaches well beyond both.
+    x, y = middle[0] + np.linspace(-1, 1, 90) * 7.5 * half, middle[1] + np.linspace(-1, 1, 48) * 3 * half
+    shifts = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))]) - ends[0]
+
+    rows = spread_out(problem.n, MOST_SCORES * problem.shape[-1] // problem.size)
+    Z, targets = problem.Z[rows], problem.y[..., rows]
+    units = np.zeros((2, problem.size))
+    units[[0, 1], pair] = 1
+    units = units.reshape(2, *problem.shape)
+    centre, moves = anchor @ Z.T, (units @ Z.T).reshape(2, -1)
+    loss = np.empty(len(shifts))
+    for some in blocks(len(shifts), centre.size, CACHED):
+        loss[some] = problem.loss.rows(centre + (shifts[some] @ moves).reshape(-1, *centre.shape), targets).mean(
+            axis=-1
+        )
+    # Tilt a subsample's surface to have the true value and slope at the anchor. That adds the penalty's too.
+    slope = (problem.gradient(anchor) - problem.loss.slope(centre, targets) @ Z / len(Z)).ravel()[list(pair)]
+    penalised = np.array(pair) % problem.shape[-1] >= problem.design.first
+    loss += (
+        problem.objective(anchor)
+        - problem.loss.rows(centre, targets).mean()
+        + shifts @ slope
+        + problem.l2 * shifts**2 @ penalised
+    )
+
+    names = [_weight_name(problem, place) for place in pair]
+    note = "" if problem.design.scale == "none" else " (scaled)"
+    if problem.size > 2:
+        note += f": a slice at {through}"
+    if len(rows) < problem.n:
+        note += f", {len(rows):,} rows"
+    spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
+    return Surface(anchor, pair, spans, x, y, loss.reshape(len(y), len(x)), (names[0], names[1]), note)

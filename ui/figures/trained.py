@@ -1,0 +1,98 @@
+"""The scene of a model that minimises a loss, step by step or exactly."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linear_playground.core.arrays import Array, blocks, spread_out
+from linear_playground.core.evaluation.metrics import decide
+from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.objectives.problem import Optimum, Problem
+from linear_playground.core.solvers.history import History
+
+from .scene import Overlay, Scene
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrainedScene(Scene):
+    model: TrainedModel
+    by_hand: bool = False  # the line is the visitor's own
+
+    def as_run(self) -> "TrainedScene":
+        return self
+
+    @property
+    def last(self) -> int:
+        return self.history.epochs
+
+    @property
+    def history(self) -> History:
+        return self.model.history_
+
+    @property
+    def problem(self) -> Problem:
+        return self.model.problem_
+
+    @property
+    def iterative(self) -> bool:
+        return self.model.plan_.iterative
+
+    @property
+    def step_name(self) -> str:
+        return "epoch" if self.iterative else "step"
+
+    @property
+    def planned(self) -> int:
+        """The length of the run, even while it is under way."""
+        return self.model.plan_.epochs if self.iterative and not self.history.diverged else self.last
+
+    @property
+    def best(self) -> Optimum | None:
+        """The exact fit, once it is known, where there is one to show."""
+        best = self.problem.optimum
+        return best if best and best.finite and self.settings["show_exact"] else None
+
+    @property
+    def other_runs(self) -> list[tuple[Overlay, "TrainedScene"]]:
+        """The overlays that have a history too."""
+        return [(overlay, run) for overlay in self.overlays if (run := overlay.scene.as_run())]
+
+    def at(self, epoch: int | None) -> TrainedModel:
+        return self.model if epoch is None else self.model.at(self.history.scaled[epoch])
+
+    def exact_scores(self, base: Array) -> Array | None:
+        if self.best is None or not self.iterative:  # an exact run would only cover itself
+            return None
+        exact = Scene(settings=self.settings, data=self.data, model=self.model.at(self.best.weights))
+        return exact.scores(base)
+
+    def measures(self, test: bool, epoch: int | None = None) -> tuple[float, float]:
+        at = self.last if epoch is None else epoch
+        losses = self.history.test_loss if test else self.history.train_loss
+        return float(losses[at]), float(self.scores_by_epoch(test, slice(at, at + 1))[0])
+
+    def scores_by_epoch(self, test: bool, epochs: slice = slice(None)) -> Array:
+        """R², or the accuracy at the threshold."""
+        if self.threshold == 0.5 or (test and not self.has_test):
+            return (self.history.test_score if test else self.history.train_score)[epochs]
+        weights, Z = self.history.scaled[epochs], self.problem.Z_test if test else self.problem.Z
+        accuracies = np.empty(len(weights))
+        for some in blocks(len(weights), len(Z), 2**22):
+            scores = weights[some] @ Z.T
+            decided = decide(scores.ravel(), self.threshold).reshape(scores.shape)
+            accuracies[some] = (decided == self.part(test)[1]).mean(axis=1)
+        return accuracies
+
+
+def typical_deviations(X: Array) -> Array:
+    """Each column's mean distance from its mean. Unlike a standard deviation, it is tiny for a column seldom used."""
+    rows = np.asarray(X[spread_out(len(X), 2_000)])
+    return np.asarray(np.abs(rows - rows.mean(axis=0)).mean(axis=0))
+
+
+def effects(problem: Problem, weights: Array) -> Array:
+    """How far each weight moves a typical row's score. One that has no finite best value counts for nothing."""
+    deviations = typical_deviations(problem.Z)
+    deviations[: problem.design.first] = 1
+    free = problem.optimum.free if problem.optimum and problem.optimum.finite else False
+    return np.where(free, 0, np.abs(weights) * deviations)

@@ -1,0 +1,57 @@
+"""Fitting a model that minimises a loss."""
+
+from typing import Any
+
+import numpy as np
+
+from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.solvers.exact import affordable, solve
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.settings.values import Settings
+
+from .jobs import Job
+from .runs import Request, Run
+
+MOST_HISTORY = 20_000_000  # weights that one run may remember
+INSTANT = 5e6  # rows × weights² of an optimum that takes no noticeable time
+
+
+def fit(request: Request) -> Run:
+    settings, keys = request.settings, request.keys
+    posed: Problem = request.cache.share(keys.posed, lambda: request.unfitted(l2=0.0).pose(*request.split))
+    problem = request.cache.share(keys.problem, lambda: posed.penalised(l2=settings["l2"]))
+    by_hand = settings["solver"] == "hand" and problem.size == 2 and problem.design.first == 1
+    model: TrainedModel = request.unfitted(**_hand_line(settings) if by_hand else _way_down(settings, problem))
+    job = Job(model.train(problem))
+    return Run(TrainedScene(settings=settings, data=request.data, model=model, by_hand=by_hand), job)
+
+
+def _hand_line(settings: Settings) -> dict[str, Any]:
+    return {"solver": "descent", "epochs": 0, "init": [settings["hand_intercept"], settings["hand_slope"]]}
+
+
+def _way_down(settings: Settings, problem: Problem) -> dict[str, Any]:
+    """Where the page's settings say more than the library's."""
+    changes: dict[str, Any] = {"epochs": min(settings["epochs"], MOST_HISTORY // problem.size)}
+    if settings["solver"] == "hand":
+        changes["solver"] = "descent"
+    if settings["start"]:
+        start = np.zeros(problem.size)
+        for place, value in zip(settings["start"][::2], settings["start"][1::2], strict=False):
+            start[int(place) % problem.size] = value
+        changes["init"] = problem.design.to_user(start.reshape(problem.shape)).tolist()
+    return changes
+
+
+def study(request: Request, scene: TrainedScene) -> tuple[Scene, list[Job]]:
+    """The search for the exact fit. Unless it is instant, it waits until the run has been painted."""
+    problem = scene.problem
+    job = request.cache.recall(
+        request.keys.problem.then("optimum"),
+        lambda: Job(solve(problem) if affordable(problem) and not problem.optimum else None),
+    )
+    if problem.n * problem.size**2 < INSTANT:
+        job.advance(np.inf)
+    return scene, [job]

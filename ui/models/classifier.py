@@ -1,0 +1,75 @@
+"""What the pages of all classifiers share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from linear_playground.core import Finding
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.models.generative import GenerativeModel
+from linear_playground.core.words import rounded
+from linear_playground.ui.figures import classes, decisions, digits
+from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.stage import Json
+from linear_playground.ui.stage.controls import even_stops, shortcut, slider
+
+from .page import Builder, Verdict
+
+
+def class_prior(data: Dataset) -> float:
+    return rounded(float(data.y_train.mean()), 3)
+
+
+def threshold_slider(scene: Scene) -> list[Json]:
+    if not scene.binary:
+        return []
+    prior = class_prior(scene.data)
+    on = scene.threshold == prior
+    hint = f"Say “{scene.data.class_names[1]}” above this probability."
+    button = shortcut("Class prior", 0.5 if on else prior, on)
+    return [slider("threshold", scene.threshold, even_stops(0.01, 0.99, 0.01), hint=hint, shortcut=button)]
+
+
+def decision_charts(scene: Scene) -> list[Builder]:
+    return [decisions.confusion_chart, decisions.live_roc] if scene.binary else [decisions.confusion_chart]
+
+
+def slice_controls(data: Dataset | None) -> list[str]:
+    if data is not None and len(data.encoder.base_names) <= 2:
+        return []
+    return ["view", "x_axis", "y_axis"] if data is None or len(data.class_names) == 2 else ["x_axis", "y_axis"]
+
+
+def pictures(scene: Scene) -> list[Callable[[Any], Chart | None]]:
+    found: list[Callable[[Any], Chart | None]] = []
+    if digits.is_pixels(scene):
+        if (coef := getattr(scene.model, "coef_", None)) is not None:  # the boundary is linear
+            found.append(lambda scene: digits.weight_images(scene, coef))
+        found.append(digits.worst_mistakes)
+    return [*found, classes.on_the_sigmoid] if scene.binary else found
+
+
+def at_threshold(scene: Scene) -> list[Finding]:
+    """The model's findings. On a page, rare classes are helped by moving the threshold."""
+    findings = []
+    for finding in scene.model.findings_:
+        if finding.kind != "imbalanced":
+            findings.append(finding)
+        elif scene.threshold == 0.5:
+            findings.append(replace(finding, fix={"threshold": class_prior(scene.data), "panel": "decisions"}))
+    return findings
+
+
+def one_step_verdict(scene: Scene) -> Verdict:
+    healthy = "Healthy: this model is fitted exactly, in one step, from the classes' means and spreads."
+    return Verdict(healthy, findings=at_threshold(scene))
+
+
+def means_table(scene: Scene, model: GenerativeModel) -> pd.DataFrame:
+    """Its summary, with the classes by name."""
+    names = enumerate(scene.data.class_names)
+    renamed = {f"{kind} {k}": f"{kind} {name}" for k, name in names for kind in ("mean", "coef")}
+    return model.summary().rename(columns=renamed).reset_index()

@@ -1,0 +1,89 @@
+"""The page of the Gaussian classifier."""
+
+import numpy as np
+
+from linear_playground.core import GaussianClassifier, LogisticRegression
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.ui.export.scikit_learn import gaussian_lines
+from linear_playground.ui.figures.colours import TRUTH
+from linear_playground.ui.figures.gaussian import GaussianScene, main_chart
+from linear_playground.ui.figures.readouts import linear_score
+from linear_playground.ui.fitting.generative import learnt
+from linear_playground.ui.fitting.runs import Companion, Request, Run, as_usual
+from linear_playground.ui.settings.values import Settings
+from linear_playground.ui.stage.controls import even_stops, slider
+
+from . import classifier
+from .logistic import LOGISTIC
+from .maths import gaussian as maths
+from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout
+
+QUICK = 1e9  # rows × weights² of a logistic regression that is fitted without being asked for
+
+
+def fit(request: Request) -> Run:
+    priors, classes, notes = request.settings["priors"], len(request.data.class_names), []
+    if priors and len(priors) != classes:
+        notes.append(f"The priors are for {len(priors)} classes, but there are {classes}, so their shares are used.")
+    model = learnt(request, priors=None if notes else priors or None)
+    return Run(GaussianScene(settings=request.settings, data=request.data, model=model), notes=notes)
+
+
+def controls(settings: Settings, data: Dataset | None) -> Controls:
+    picture = [*classifier.slice_controls(data), "show_logistic"]
+    stage = ["threshold"] if settings["covariance"] == "diagonal" else ["threshold", "shrinkage"]
+    return Controls(["covariance"], ["degree", "unbiased", "priors"], picture, stage)
+
+
+def companions(settings: Settings) -> list[Companion]:
+    newton = as_usual(settings) | {"solver": "newton"}
+    return [Companion("logistic regression", TRUTH, LOGISTIC.recipe, newton)] if settings["show_logistic"] else []
+
+
+def charts(scene: GaussianScene) -> StageLayout:
+    sliders = classifier.threshold_slider(scene)
+    if scene.model.covariance != "diagonal" and len(scene.data.feature_names) > 1:
+        sliders.append(slider("shrinkage", scene.settings["shrinkage"], even_stops(0, 1, 0.01)))
+    return StageLayout([main_chart, *classifier.decision_charts(scene)], sliders)
+
+
+def equation(scene: GaussianScene, epoch: int) -> str:
+    if scene.model.weights_ is None or not scene.binary:
+        return "p(class | x) ∝ prior × N(x; μ, Σ)"
+    return f"p = σ({linear_score(scene, scene.model.weights_)})"
+
+
+def coefficients(scene: GaussianScene) -> Coefficients:
+    model, data, names = scene.model, scene.data, scene.data.feature_names
+    table = classifier.means_table(scene, model)
+    if "coef" in table and len(data.y_train) * len(table) ** 2 < QUICK:
+        rival = LogisticRegression().fit(data.X_train, data.y_train)
+        table.insert(2, "logistic regression's", np.append(rival.intercept_, rival.coef_))
+    matrices, covariance = [Matrix("Priors", model.priors_[:, None], data.class_names, ["prior"])], model.covariance_
+    if covariance.ndim == 2:
+        matrices.append(Matrix("Σ, shared", covariance, names, names))
+    else:
+        matrices += [
+            Matrix(f"Σ of {k}", own, names, names) for k, own in zip(data.class_names, covariance, strict=True)
+        ]
+    return Coefficients(table, matrices=matrices)
+
+
+GAUSSIAN = ModelPage[GaussianScene](
+    path="gaussian",
+    title="Gaussian classifier",
+    about="Describe each class as a bell, then compare.",
+    model=GaussianClassifier,
+    task="classification",
+    thumbnail={"data": "unequal", "n": 90, "covariance": "per_class"},
+    fit=fit,
+    controls=controls,
+    companions=companions,
+    charts=charts,
+    equation=equation,
+    verdict=classifier.one_step_verdict,
+    coefficients=coefficients,
+    pictures=classifier.pictures,
+    maths=maths.show,
+    scikit_learn=lambda scene: gaussian_lines(scene.model),
+)

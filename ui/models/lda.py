@@ -1,0 +1,119 @@
+"""The page of Fisher's linear discriminant."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linear_playground.core import FisherLDA
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import figure
+from linear_playground.ui.export.scikit_learn import fisher_lines, projection_lines
+from linear_playground.ui.figures import classes, lda
+from linear_playground.ui.figures.fisher import FisherScene
+from linear_playground.ui.figures.readouts import weighted_sum
+from linear_playground.ui.fitting.generative import learnt
+from linear_playground.ui.fitting.runs import Request, Run
+from linear_playground.ui.settings.values import Settings
+from linear_playground.ui.stage.controls import shortcut, slider, switch
+
+from . import classifier
+from .maths import fisher as maths
+from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout, Verdict
+
+
+def fit(request: Request) -> Run:
+    fisher, angle = learnt(request), request.settings["angle"]
+    scene = FisherScene(settings=request.settings, data=request.data, model=fisher, fisher=fisher, **request.sketch)
+    if angle is None or not scene.has_plane:
+        return Run(scene)
+    return Run(replace(scene, model=fisher.along(scene.plane.weights(angle))))
+
+
+def controls(settings: Settings, data: Dataset | None) -> Controls:
+    return Controls(["within"], ["degree", "shrinkage"], [], ["angle", "threshold", "panel"])
+
+
+def charts(scene: FisherScene) -> StageLayout:
+    threshold, decisions = classifier.threshold_slider(scene), classifier.decision_charts(scene)
+    if not scene.has_plane:
+        return StageLayout([classes.main_chart, *decisions], threshold)
+    fishers = shortcut("Fisher's", None, not scene.is_turned)
+    sliders = [slider("angle", round(scene.angle, 1), range(181), shortcut=fishers), *threshold]
+    panel = "decisions" if scene.settings["panel"] == "decisions" else "loss"
+    switches = [switch("panel", panel, {"loss": "Projection", "decisions": "Decisions"}.items(), 1)]
+    if panel == "loss":
+        rivals = [(round(scene.angles[name], 1), name) for name in ("Means", "Principal")]
+        switches.append(switch("angle", scene.settings["angle"], rivals, 2))
+    side = decisions if panel == "decisions" else [lda.histograms, lda.criterion_curve]
+    editable = len(scene.data.feature_names) == 2
+    return StageLayout([lda.projection, *side], sliders, switches, _directions_used(scene), editable=editable)
+
+
+def _directions_used(scene: FisherScene) -> str:
+    discriminants = len(scene.fisher.criterion_)
+    if discriminants == 1:
+        return ""
+    return "Predicting from this 1 direction" if scene.is_turned else f"Predicting from {discriminants} discriminants"
+
+
+def equation(scene: FisherScene, epoch: int) -> str:
+    if not scene.has_plane:
+        return "With one feature there is only one direction."
+    # As long as the textbook's w, and pointing as the histograms have it.
+    w = scene.plane.weights(scene.angle)
+    w *= np.linalg.norm(scene.fisher.direction_) / np.linalg.norm(w)
+    return f"J = {figure(scene.model.criterion_[0])} along {weighted_sum(w, scene.data.feature_names)}"
+
+
+def verdict(scene: FisherScene) -> Verdict:
+    if not scene.is_turned:
+        return classifier.one_step_verdict(scene)
+    share = scene.model.criterion_[0] / (scene.fisher.criterion_[0] or 1)
+    return Verdict(f"This direction reaches {share:.0%} of the J of Fisher's, which is the highest there is.", "info")
+
+
+def coefficients(scene: FisherScene) -> Coefficients:
+    model, names = scene.model, scene.data.feature_names
+    table = classifier.means_table(scene, model)
+    if not model.criterion_.size:
+        return Coefficients(table)
+    axes = ["your direction"] if scene.is_turned else [f"LD{k + 1}" for k in range(len(model.criterion_))]
+    directions = Matrix("Directions", model.scalings_, names, axes)
+    if scene.binary and not scene.is_turned:
+        both = np.column_stack([model.direction_, model.scalings_])
+        directions = replace(directions, values=both, columns=["w = S_w⁻¹(μ₁ − μ₀)", *axes])
+    separation = np.column_stack([model.criterion_, model.explained_variance_ratio_])
+    matrices = [
+        directions,
+        Matrix("Separation", separation, axes, ["J", "share"]),
+        Matrix("S_w, within the classes", model.within_, names, names),
+        Matrix("S_b, between the classes", model.between_, names, names),
+    ]
+    return Coefficients(table, matrices=matrices)
+
+
+def turn(scene: FisherScene) -> list[str]:
+    if not scene.is_turned:
+        return []
+    return [f"direction = {scene.plane.weights(scene.angle).tolist()}", "model = model.along(direction)"]
+
+
+LDA = ModelPage[FisherScene](
+    path="lda",
+    title="Fisher's LDA",
+    tab="LDA",
+    about="Find the direction that parts the classes best.",
+    model=FisherLDA,
+    task="classification",
+    thumbnail={"data": "stretched", "n": 90},
+    fit=fit,
+    controls=controls,
+    charts=charts,
+    equation=equation,
+    verdict=verdict,
+    coefficients=coefficients,
+    pictures=classifier.pictures,
+    maths=maths.show,
+    after_fit=turn,
+    scikit_learn=lambda scene: projection_lines() if scene.is_turned else fisher_lines(scene.model),
+)

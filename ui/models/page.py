@@ -1,0 +1,109 @@
+"""A model page is one object. Shared code asks it, and never asks which one it is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+
+from linear_playground.core import Finding
+from linear_playground.core.arrays import Array
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.models.base import Model
+from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting import scenes
+from linear_playground.ui.fitting.jobs import Job
+from linear_playground.ui.fitting.runs import Companion, Recipe, Request, Run, no_studies
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.settings.page import Page
+from linear_playground.ui.settings.values import Settings
+from linear_playground.ui.stage import Json
+
+S = TypeVar("S", bound=Scene)
+Builder = Callable[[Any], Chart]
+
+
+@dataclass(frozen=True)
+class Controls:
+    """The names of the settings that do something, by where each is shown."""
+
+    first: Sequence[str]
+    more: Sequence[str]
+    picture: Sequence[str]
+    stage: Sequence[str]
+
+
+@dataclass(frozen=True)
+class StageLayout:
+    charts: Sequence[Builder]  # the main one first
+    sliders: Sequence[Json] = ()
+    switches: Sequence[Json] = ()
+    status: str = ""
+    timeline: Json | None = None  # its unit and total, for a run that can be played
+    editable: bool = True  # is the main chart drawn in the data's own columns, where there are only two?
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The findings, or where there are only notes, a sentence."""
+
+    sentence: str
+    tone: str = "good"
+    findings: Sequence[Finding] = ()
+
+
+@dataclass(frozen=True)
+class Matrix:
+    title: str
+    values: Array
+    rows: Sequence[str]
+    columns: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    """The fitted numbers, in the user's units and names."""
+
+    table: pd.DataFrame
+    remarks: Sequence[str] = ()
+    matrices: Sequence[Matrix] = ()
+    exactly: Settings = field(default_factory=dict)  # the settings for a textbook's fit, where this is not one
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ModelPage(Page, Generic[S]):
+    """`S` is the scene that `fit` makes, and that the other functions are given."""
+
+    task: str
+    about: str
+    model: type[Model]
+    fit: Callable[[Request], Run]
+    controls: Callable[[Settings, Dataset | None], Controls]  # without data, all that any data could use
+    charts: Callable[[S], StageLayout]
+    equation: Callable[[S, int], str]
+    verdict: Callable[[S], Verdict]
+    coefficients: Callable[[S], Coefficients]
+    maths: Callable[[Any], None]  # given the model
+    scikit_learn: Callable[[S], list[str]]  # the body of a function that returns the same fit
+    thumbnail: Settings  # what the start page shows of it
+    study: Callable[[Request, S], tuple[Scene, list[Job]]] = no_studies
+    companions: Callable[[Settings], list[Companion]] = lambda settings: []
+    pictures: Callable[[S], list[Callable[[S], Chart | None]]] = lambda scene: []
+    after_fit: Callable[[S], list[str]] = lambda scene: []  # lines of the exported script
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.model, self.task, self.fit, self.study)
+
+    def work(self, visit: Visit) -> scenes.Work:
+        """Raises DataError where the settings and the data give no model."""
+        with visit.lock:
+            return scenes.gather(visit, self.recipe, self.companions(visit.settings()))
+
+    def model_settings(self, settings: Settings) -> set[str]:
+        controls = self.controls(settings, None)
+        return {*controls.first, *controls.more, *controls.picture, *controls.stage, "tool"}
+
+
+AnyModelPage = ModelPage[Any]

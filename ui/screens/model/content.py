@@ -1,0 +1,87 @@
+"""What the stage shows of a model: its charts, sliders, numbers and frames."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+
+from linear_playground.core import DataError
+from linear_playground.ui import stage
+from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.readouts import readout
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.models.page import AnyModelPage, StageLayout
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.stage import Json, Message
+from linear_playground.ui.stage.controls import MOST_FRAMES, frame_epochs
+
+from ..pages import lesson_of
+from . import editing
+
+FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
+
+
+def without_model(visit: Visit, error: DataError) -> Json:
+    if visit.settings()["data"] != "drawn":
+        return {"charts": [], "status": str(error), "height": 1}
+    tools = editing.tools(visit, None)
+    chart = editing.blank_chart(visit, tools.in_hand)
+    visit.screen.charts, visit.screen.data, visit.screen.main = {}, None, chart
+    return {"charts": stage.charts_content([chart]), "switches": tools.switches, "status": tools.status}
+
+
+def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, settle: bool) -> Json:
+    scene, layout = work.scene, page.charts(work.scene)
+    lesson = lesson_of(scene.settings)
+    editable = layout.editable and (lesson is None or "tool" in lesson.controls)
+    tools = editing.tools(visit, scene.data) if editable else editing.Tools()
+    charts = _charts(visit, layout, scene, settle, bool(tools.in_hand))
+
+    def moment(epoch: int) -> Json:
+        return {"equation": page.equation(scene, epoch), "readout": readout(scene, epoch)}
+
+    content = moment(scene.last) | {
+        "charts": stage.charts_content(charts, message.have, scene, scene.last),
+        "sliders": [slider for slider in layout.sliders if lesson is None or slider["name"] in lesson.controls],
+        "switches": [*layout.switches, *tools.switches],
+        "status": tools.status or layout.status or ("" if work.run.done else "Training"),
+    }
+    if layout.timeline is None:
+        return content
+    epochs = frame_epochs(scene.last, _affordable_frames(scene))
+    frames = [
+        moment(epoch) | {"epoch": epoch, "now": [chart.now(scene, epoch) for chart in charts]}
+        for epoch in message.wanted(epochs)
+    ]
+    return content | {
+        "timeline": layout.timeline | {"epochs": epochs, "run": f"{work.run.name} {scene.last}"},
+        "progress": None if work.run.done else scene.last / max(layout.timeline["total"], scene.last + 1),
+        "play": visit.screen.autoplay,
+        **({"frames": frames} if frames else {}),
+    }
+
+
+def _affordable_frames(scene: Scene) -> int:
+    reads_all_rows = scene.threshold != 0.5 or scene.settings["panel"] == "decisions"
+    cells = scene.data.X_train.size if reads_all_rows else 4_000 * len(scene.data.feature_names)
+    return int(np.clip(FRAME_WORK / cells, 12, MOST_FRAMES))
+
+
+def _charts(visit: Visit, layout: StageLayout, scene: Scene, settle: bool, editing: bool) -> list[Chart]:
+    """While the hand moves, each chart keeps its axes and still marks, unless it watches what has changed."""
+    screen = visit.screen
+    watched = {**scene.settings, "held": (visit.canvas.held, len(visit.canvas.drawing.points))}
+    alike = screen.data is not None and screen.data.class_names == scene.data.class_names
+    alike = alike and screen.data is not None and screen.data.encoder.base_names == scene.columns
+    charts: dict[Hashable, tuple[Chart, object]] = {}
+    for build in layout.charts:
+        chart, values = screen.charts.get(build, (None, None)) if alike and not settle else (None, None)
+        if chart is None or values != [watched[name] for name in chart.watch]:
+            chart = build(scene)
+            if editing and build is layout.charts[0]:
+                chart = replace(chart, pointer="drag")
+        charts[build] = chart, [watched[name] for name in chart.watch]
+    shown = [chart for chart, _ in charts.values()]
+    screen.charts, screen.data, screen.main = charts, scene.data, shown[0]
+    return shown

@@ -1,0 +1,147 @@
+"""The widget of any setting, in the sidebar or on a lesson's card. Some depend on the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.data.labels import find_levels
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.fitting import datasets
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES
+from linear_playground.ui.settings.table import SETTINGS
+from linear_playground.ui.settings.values import Settings
+from linear_playground.ui.widgets.controls import bound, control
+from linear_playground.ui.widgets.text import literal
+
+
+@dataclass(frozen=True)
+class Context:
+    visit: Visit
+    table: Rows | None
+    data: Dataset | None  # None where the table and the settings give none
+
+    @property
+    def settings(self) -> Settings:
+        return self.visit.settings()
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """With a label for each."""
+        return {name: name or "(no name)" for name in self.table.columns} if self.table else {}
+
+    @property
+    def target(self) -> str:
+        if self.data:
+            return self.data.target.name
+        return datasets.shown_target(self.settings, self.table) if self.table else ""
+
+    @property
+    def has_test_table(self) -> bool:
+        uploaded = self.settings["data"] == "upload" and "test" in self.visit.files.uploads
+        return uploaded or (self.table is not None and self.table.test is not None)
+
+
+def field(context: Context, name: str) -> None:
+    if name in _OWN_WAY:
+        _OWN_WAY[name](context)
+    else:
+        control(name)
+
+
+def _data(context: Context) -> None:
+    control("data", {name: TITLES[name] for name in (*GENERATORS, *SAMPLES, context.settings["data"])})
+
+
+def _target(context: Context) -> None:
+    if context.table:
+        control("target", context.columns, context.target)
+
+
+def _features(context: Context) -> None:
+    data = context.data
+    chosen = context.settings["features"] or (data.features if data and len(data.features) <= 10 else ())
+    others = {name: label for name, label in context.columns.items() if name != context.target}
+    control("features", others, [name for name in chosen if name in others], placeholder="All useful columns")
+
+
+def _positive(context: Context) -> None:
+    table, data = context.table, context.data
+    if table is None or not table.columns[context.target].can_be_classes or (data and not data.class_names):
+        return
+    levels = data.target.levels if data else find_levels(table.frame[context.target])[0]
+    positive = data.target.positive if data else []
+    control("positive", {level: level for level in levels}, positive, placeholder="None: keep all classes apart")
+
+
+def _split(context: Context) -> None:
+    generated = context.settings["data"] in GENERATORS
+    control(
+        "split",
+        list(dict.fromkeys(["random", *(["fresh"] if generated else ["last", "first"]), context.settings["split"]])),
+    )
+
+
+def _test_fraction(context: Context) -> None:
+    fraction, change = context.settings["test_fraction"], context.visit.choices.change
+    if context.has_test_table:
+        label, on = "Test on the separate test rows", fraction != 0
+        bound(st.toggle, "use-test", on, lambda on: change(test_fraction=None if on else 0.0), label, value=on)
+    else:
+        automatic = 0.2 if context.data is None or len(context.data.y_test) else 0.0
+        control("test_fraction", value=automatic if fraction is None else fraction)
+
+
+def _gap_codes(context: Context) -> None:
+    control("gap_codes", {code: f"{code:g}" for code in (-999.0, -99.0, -1.0, 999.0, *context.settings["gap_codes"])})
+
+
+def _solver(context: Context) -> None:
+    straight = context.data is not None and len(context.data.feature_names) == 1 and context.settings["fit_intercept"]
+    control("solver", [solver for solver in context.visit.choices.page.solvers if solver != "hand" or straight])
+
+
+def _view(context: Context) -> None:
+    control("view", ["auto", "rows" if context.visit.choices.page.task == "regression" else "slice"])
+
+
+def _axis(name: str, context: Context) -> None:
+    columns = context.data.encoder.base_names if context.data else []
+    control(name, {"": "The most telling column"} | {column: column for column in columns}, also={"view": "slice"})
+
+
+def _priors(context: Context) -> None:
+    if context.data is None:
+        return
+    priors, names, change = context.settings["priors"], context.data.class_names, context.visit.choices.change
+    own, equal = len(priors or ()) == len(names), (round(1 / len(names), 3),) * len(names)
+    about = f"{SETTINGS['priors'].help} Off, they are the classes' shares."
+    bound(
+        st.toggle, "own-priors", own, lambda on: change(priors=equal if on else None), "Set the priors", own, help=about
+    )
+
+    def reweigh(k: int, share: float) -> None:
+        change(priors=(*priors[:k], share, *priors[k + 1 :]))
+
+    for k, name in enumerate(names if own else ()):
+        label = f"Weight of {literal(name)}"
+        bound(st.number_input, f"prior-{k}", priors[k], partial(reweigh, k), label, 1e-9, 1e9, priors[k], 0.05, "%g")
+
+
+_OWN_WAY: dict[str, Callable[[Context], None]] = {
+    "data": _data,
+    "target": _target,
+    "features": _features,
+    "positive": _positive,
+    "split": _split,
+    "test_fraction": _test_fraction,
+    "gap_codes": _gap_codes,
+    "solver": _solver,
+    "view": _view,
+    "x_axis": partial(_axis, "x_axis"),
+    "y_axis": partial(_axis, "y_axis"),
+    "priors": _priors,
+}

@@ -1,0 +1,44 @@
+"""What a setting is when nobody has chosen it, and which choices another one outdates."""
+
+from typing import Any
+
+from .presets import declared
+from .table import DATA_SETTINGS, DEFAULTS
+from .values import Settings
+
+# These name a column, a class or a weight, so they mean nothing once those are others.
+ABOUT_COLUMNS = frozenset({"x_axis", "y_axis", "axes", "start", "angle", "hand_slope", "hand_intercept", "pins"})
+ABOUT_TARGET = ABOUT_COLUMNS | {"threshold", "priors"}
+ABOUT_DATA = ABOUT_TARGET | DATA_SETTINGS | {"tool", "view"}
+
+
+def completed(chosen: Settings, beneath: Settings | None = None) -> dict[str, Any]:
+    """Every setting: the table's defaults, then the data set's, then those `beneath`, then the chosen ones."""
+    values = DEFAULTS | dict(declared(chosen["data"])) | dict(beneath or {})
+    if values["target"] and chosen.get("target") not in (None, values["target"]):
+        features = tuple(name for name in values["features"] or () if name != chosen["target"])
+        values |= {"features": features or None, "positive": None}
+    return values | dict(chosen)
+
+
+def differences(settings: Settings) -> dict[str, Any]:
+    """The fewest choices that give these settings. `data` is always among them."""
+    retargeted = completed({"data": settings["data"], "target": settings["target"]})
+    usual = retargeted | {"data": None, "target": declared(settings["data"]).get("target")}
+    return {name: value for name, value in settings.items() if value != usual[name]}
+
+
+def outdated(before: Settings, updates: Settings) -> frozenset[str]:
+    """The choices that lose their meaning with these updates."""
+    changed = {name for name, value in updates.items() if value != before[name]}
+    if "data" in changed:
+        return ABOUT_DATA
+    if "target" in changed:
+        return ABOUT_TARGET | {"features", "positive"}
+    if "positive" in changed:
+        return ABOUT_TARGET
+    if changed & {"features", "classes", "dimensions"}:
+        return ABOUT_COLUMNS | {"threshold"}
+    if changed & {"init", "scale", "fit_intercept", "degree"}:
+        return frozenset({"start"})
+    return frozenset()

@@ -1,0 +1,70 @@
+"""A pinned run: all that decides its fit and its decisions, on whatever rows the page has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .table import DEFAULTS, FITTED, SETTINGS
+from .values import Settings
+
+PINNED = (*FITTED, "threshold")
+MOST_PINS = 8
+SHORT = {"eta": "η", "degree": "degree", "l2": "L2"}
+
+
+@dataclass(frozen=True)
+class Pin:
+    run: Settings  # a value for each of PINNED
+    colour: int  # its own for as long as it is pinned
+
+    @classmethod
+    def of(cls, settings: Settings, colour: int) -> "Pin":
+        return cls({name: settings[name] for name in PINNED}, colour)
+
+    def label(self, settings: Settings) -> str:
+        """What sets it apart from the current run."""
+        texts = [setting_text(name, value) for name, value in self.run.items() if value != settings[name]]
+        return f"pinned: {', '.join(texts)}" if texts else "pinned: the same"
+
+
+def free_colour(pins: Sequence[Pin]) -> int:
+    return min(set(range(MOST_PINS + 1)) - {pin.colour for pin in pins})
+
+
+def with_pin(settings: Settings) -> tuple[Pin, ...]:
+    """The pins, with the current run among them if there is room. None ever goes unasked."""
+    pins: tuple[Pin, ...] = settings["pins"]
+    pin = Pin.of(settings, free_colour(pins))
+    return pins if len(pins) == MOST_PINS or any(other.run == pin.run for other in pins) else (*pins, pin)
+
+
+def unnamed(settings: Settings) -> dict[str, Any]:
+    """What a pin in a link has where it names nothing."""
+    return {name: DEFAULTS[name] for name in PINNED} | {"threshold": settings["threshold"]}
+
+
+def spelt(settings: Settings) -> list[dict[str, Any]]:
+    """Each pin as a link or an experiment holds it."""
+    usual, found = unnamed(settings), []
+    for place, pin in enumerate(settings["pins"]):
+        named = {name: value for name, value in pin.run.items() if value != usual[name]}
+        found.append(named if pin.colour == place else named | {"colour": pin.colour})
+    return found
+
+
+def value_text(name: str, value: Any) -> str:
+    setting = SETTINGS[name]
+    if setting.kind is bool:
+        return "on" if value else "off"
+    return setting.options[value] if setting.options else setting.text(value)
+
+
+def short_label(name: str) -> str:
+    return SHORT.get(name, SETTINGS[name].label.lower())
+
+
+def setting_text(name: str, value: Any) -> str:
+    """Such as "η 0.1"."""
+    if name == "start":
+        return f"start at ({', '.join(f'{weight:g}' for weight in value[1::2])})" if value else "the usual start"
+    return f"{short_label(name)} {value_text(name, value)}"

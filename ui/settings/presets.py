@@ -1,0 +1,45 @@
+"""The data sets that a link can name, and the settings that each opens with."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from linear_playground.core.data import generators
+
+from .values import Settings
+
+FOLDER = Path(__file__).resolve().parents[2] / "sample_data"
+SAMPLES: dict[str, dict[str, Any]] = tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8"))
+GENERATORS = {
+    "line": "Line",
+    "plane": "Plane",
+    "curve": "Curve",
+    "outliers": "Line with outliers",
+    "blobs": "Blobs",
+    "stretched": "Stretched classes",
+    "unequal": "Unequal spreads",
+    "moons": "Moons",
+    "circles": "Circles",
+    "xor": "XOR",
+}
+TITLES = (
+    GENERATORS | {name: sample["title"] for name, sample in SAMPLES.items()} | {"upload": "Upload", "drawn": "Drawing"}
+)
+# Scaled, one feature converges in a single epoch and there is nothing to watch. Stretched classes need longer.
+WORTH_WATCHING: dict[str, dict[str, Any]] = {"line": {"scale": "none"}, "stretched": {"epochs": 400}}
+
+
+@cache
+def declared(data: str) -> Settings:
+    """The settings that a data set opens with."""
+    if data in GENERATORS:
+        return generators.options(data) | WORTH_WATCHING.get(data, {})
+    settings = SAMPLES[data]["settings"] if data in SAMPLES else {}
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
+
+
+def generator_options(settings: Settings) -> dict[str, Any]:
+    """Empty unless the data is generated."""
+    names = generators.options(settings["data"]) if settings["data"] in GENERATORS else ()
+    return {name: settings[name] for name in names}
