@@ -30,7 +30,7 @@ def _estimator(divisor: str, shrinkage: float, borrow: bool = False) -> list[str
             f"flat = axes[:, variances < {FLOOR}]",
             f"S += flat @ ({BORROWED} * flat.T @ pooled @ flat + {FLOOR} * np.eye(flat.shape[1])) @ flat.T",
         ]
-    head = ["", "class Spread(covariance.EmpiricalCovariance):", "    def fit(self, rows, y=None):"]
+    head = ["", "class Spread(covariance.EmpiricalCovariance):", "    def fit(self, rows):"]
     return [*head, *(f"        {line}" for line in [*lines, "self.covariance_ = S", "return self"]), ""]
 
 
@@ -95,7 +95,7 @@ def fisher_lines(model: FisherLDA) -> list[str]:
         "S = sum(count * Spread().fit(Z[y == k]).covariance_ for k, count in enumerate(counts)) / len(y)",
         "",
         "class Projected(covariance.EmpiricalCovariance):",
-        "    def fit(self, rows, y=None):",
+        "    def fit(self, rows):",
         "        self.covariance_ = W.T @ S @ W",
         "        return self",
         "",

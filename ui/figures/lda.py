@@ -7,13 +7,13 @@ from linear_playground.core.arrays import Array
 from .axes import axes, span_of
 from .chart import Chart
 from .classes import class_dots, held_point, rings
-from .colours import GREY, INK, PINS, RUN, class_colour, faded
+from .colours import GREY, INK, RUN, TEST, WRONG, class_colour, faded
 from .fisher import FisherScene, heading_of
 from .marks import Trace, area, class_markers, hover, line, markers
 from .regions import Grid, boundary, shading
 
 MOST_DROPPED = 50
-_RIVALS = (("Means", "line of the means", PINS[0]), ("Principal", "principal (widest) direction", PINS[2]))
+_RIVALS = (("Means", "line of the means", TEST), ("Principal", "principal (widest) direction", WRONG))
 
 
 def _along(scene: FisherScene, angle: float) -> Array:

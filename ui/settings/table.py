@@ -36,6 +36,8 @@ DATA = [
     S("gaps", "Gaps in the features", str, "fill", "What to do with a row that lacks a value.",
       options={"fill": "Fill them", "drop": "Drop those rows"}),
     S("gap_codes", "Codes for a gap", float, (), "Numbers that stand for “not measured”.", many=True),
+    S("column_gap_codes", "Codes for a gap, by column", str, (), "Each is a column, “=” and its code.", many=True),
+    S("drop_repeats", "Drop repeated rows", bool, False, "Keep one of each row that stands more than once."),
     S("pool_below", "Pool levels with fewer rows than", int, 0, "Rare categories become one level.", 0, 1_000),
     S("test_fraction", "Share held out for testing", float, None,
       "Test rows are never trained on, so they show how the model does on new data.", 0, 0.9, 0.05, auto="auto"),

@@ -88,9 +88,9 @@ def _preparing(context: Context) -> list[str]:
         names = ["split", "test_fraction", "split_seed"]
     else:
         names = ["split", "test_fraction"]
-    if settings["gap_codes"]:
-        names.append("gap_codes")
-    if settings["gap_codes"] or (table and any(column.gaps for column in table.columns.values())):
+    codes = [name for name in ("gap_codes", "column_gap_codes") if settings[name]]
+    names += [*codes, "drop_repeats"] if settings["drop_repeats"] else codes
+    if codes or (table and any(column.gaps for column in table.columns.values())):
         names.append("gaps")
     if data is not None and (settings["pool_below"] or len(data.encoder.numeric) < len(data.features)):
         names.append("pool_below")

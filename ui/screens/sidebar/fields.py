@@ -99,6 +99,14 @@ def _gap_codes(context: Context) -> None:
     control("gap_codes", {code: f"{code:g}" for code in (-999.0, -99.0, -1.0, 999.0, *context.settings["gap_codes"])})
 
 
+def _column_gap_codes(context: Context) -> None:
+    usual = (
+        [f"{name}=-999" for name, column in context.table.columns.items() if column.numeric] if context.table else []
+    )
+    chosen = context.settings["column_gap_codes"]
+    control("column_gap_codes", {code: code for code in (*chosen, *usual[:50])}, accept_new_options=True)
+
+
 def _solver(context: Context) -> None:
     straight = context.data is not None and len(context.data.feature_names) == 1 and context.settings["fit_intercept"]
     control("solver", [solver for solver in context.visit.choices.page.solvers if solver != "hand" or straight])
@@ -139,6 +147,7 @@ _OWN_WAY: dict[str, Callable[[Context], None]] = {
     "split": _split,
     "test_fraction": _test_fraction,
     "gap_codes": _gap_codes,
+    "column_gap_codes": _column_gap_codes,
     "solver": _solver,
     "view": _view,
     "x_axis": partial(_axis, "x_axis"),
