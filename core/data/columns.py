@@ -99,7 +99,7 @@ def _describe(name: str, column: "pd.Series", first: bool, width: int) -> Column
     if distinct <= 10 * MOST_LEVELS:
         distinct = len(find_levels(column)[0])
     if distinct <= 2 and is_ticked(column):
-        return Column(name, "category", 0, 2, False, False, ticked=True)
+        return Column(name, "category", gaps, 2, False, False, ticked=True)
     scattered = distinct > MOST_LEVELS or (distinct > max(10, (n - gaps) / 2)) or (distinct == n >= 5)
     role = "constant" if distinct + (0 < gaps < n) < 2 else "category"
     if scattered:

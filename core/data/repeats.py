@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from .columns import is_number, numbers
 
 FEWEST_COPIES, LEAST_SHARE = 5, 0.05
 FEWEST_DISTINCT = 20
@@ -28,32 +29,48 @@ def originals(frame: pd.DataFrame) -> Array:
     return np.asarray(firsts[codes])
 
 
-def copied(frame: pd.DataFrame) -> Array | None:
+def copied(frame: pd.DataFrame, target: str) -> Array | None:
     """`originals`, where copies are too many to be chance; else None.
 
     Rows of a few categories or rounded numbers coincide by nature. But where rows meet by chance in all their
-    columns, far more of them meet in all but one. Copies have no such near misses.
+    columns, still more of them just miss each other in one. Copies have no such near misses.
     """
     n = len(frame)
     needed = max(FEWEST_COPIES, LEAST_SHARE * n)
-    if frame.shape[1] < 2 or _has_few_copies(frame, needed):
+    if _has_few_copies(frame, needed):
         return None
     firsts = originals(frame)
     distinct = frame.iloc[np.flatnonzero(firsts == np.arange(n))]
     repeated = np.count_nonzero(np.bincount(firsts) > 1)
     if n - len(distinct) < needed or repeated < FEWEST_COPIES or len(distinct) < FEWEST_DISTINCT:
         return None
-    return firsts if _near_misses(distinct) < repeated / 2 else None
+    # The target is set aside, since it may follow from the rest.
+    rest = distinct.drop(columns=target)
+    whole = _row_hashes(rest)
+    if len(whole) - len(pd.unique(whole)) >= repeated / 2:
+        return None
+    misses = (_near_misses(rest.iloc[:, j], whole - _hashes(rest, j)) for j in range(rest.shape[1]))
+    return firsts if all(number < repeated / 2 for number in misses) else None
 
 
 def _has_few_copies(frame: pd.DataFrame, needed: float) -> bool:
     """A few columns settle it for most tables, at little cost."""
-    some = frame.iloc[:, :: frame.shape[1] // 24 + 1]
-    return bool(np.count_nonzero(originals(some) != np.arange(len(frame))) < needed)
+    hashes = np.zeros(len(frame), np.uint64)
+    kinds = [dtype.kind for dtype in frame.dtypes]
+    places = sorted(np.random.default_rng(0).permutation(len(kinds)), key=lambda j: kinds[j] != "f")
+    for seen, j in enumerate(places, start=1):
+        hashes += _hashes(frame, j)
+        is_power_of_two = seen.bit_count() == 1
+        if is_power_of_two and len(frame) - len(pd.unique(hashes)) < needed:
+            return True
+    return False
 
 
-def _near_misses(distinct: pd.DataFrame) -> int:
-    """The most rows that become copies when one column is left out."""
-    whole = _row_hashes(distinct)
-    without_one = (whole - _hashes(distinct, j) for j in range(distinct.shape[1]))
-    return max(len(hashes) - len(pd.unique(hashes)) for hashes in without_one)
+def _near_misses(column: "pd.Series", others: Array) -> int:
+    """How many rows differ from another in this column alone; for a measurement, by its smallest step."""
+    measured = is_number(column) and column.nunique() > FEWEST_DISTINCT
+    values = numbers(column) if measured else pd.factorize(column)[0]
+    order = np.lexsort((values, others))
+    steps = np.diff(values[order])[others[order][1:] == others[order][:-1]]
+    reach = 1.5 * np.nanmin(np.diff(np.unique(values))) if measured else np.inf
+    return int(np.count_nonzero((steps > 0) & (steps <= reach)))

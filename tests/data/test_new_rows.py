@@ -65,7 +65,12 @@ def test_a_workbooks_own_numbers_are_never_read_by_the_training_decimal_mark():
 
 @pytest.mark.parametrize(
     ("cells", "months"),
-    [(["01/11/2024"], [11]), (["01/11/2024", "01/31/2024"], [1, 1]), (["2024-01-11", "3. März 2024"], [1, 3])],
+    [
+        (["01/11/2024"], [11]),
+        (["45370"], [3]),
+        (["01/11/2024", "01/31/2024"], [1, 1]),
+        (["2024-01-11", "3. März 2024"], [1, 3]),
+    ],
 )
 def test_the_training_date_order_holds_unless_the_file_plainly_has_another(cells, months):
     assert new("\n".join(["ref,sold", *(f"n,{cell}" for cell in cells)])).frame["sold"].dt.month.tolist() == months

@@ -14,6 +14,7 @@ from linear_playground.core import (
     prepare,
     read_table,
 )
+from linear_playground.core.data.gaps import cured
 from tests.tables import fitted, table
 
 close = np.testing.assert_allclose
@@ -155,9 +156,9 @@ def test_rows_without_a_target_go_and_gaps_can_be_dropped():
 def test_dates_become_days_and_their_order_is_pointed_out():
     data = prepare(frame(day=pd.date_range("2024-03-01", periods=60)))
     assert cautions(data) == {"date_order": {"split": "last"}}
-    cured = prepare(frame(day=pd.date_range("2024-03-01", periods=60)), split="last")
-    assert (cured.X_test[:, 1].tolist(), cured.cautions) == (list(range(48, 60)), [])
-    assert cured.encode(pd.DataFrame({"x": ["1.5"], "day": ["2024-03-11"]})).tolist() == [[1.5, 10]]
+    mended = prepare(frame(day=pd.date_range("2024-03-01", periods=60)), split="last")
+    assert (mended.X_test[:, 1].tolist(), mended.cautions) == (list(range(48, 60)), [])
+    assert mended.encode(pd.DataFrame({"x": ["1.5"], "day": ["2024-03-11"]})).tolist() == [[1.5, 10]]
 
 
 def test_the_split_is_seeded_stratified_and_absent_under_30_rows():
@@ -177,10 +178,10 @@ def test_polynomial_terms_are_named_as_they_are_computed():
 def test_a_code_for_gaps_is_pointed_out_and_cured(shared):
     rows = read_table(shared / "wild" / "air_quality_uci.csv").frame
     spoilt = prepare(rows, "CO(GT)")
-    cured = prepare(rows, "CO(GT)", **cautions(spoilt)["gap_code"])
+    mended = prepare(rows, "CO(GT)", **cautions(spoilt)["gap_code"])
     assert {"CO(GT)=-200", "NOx(GT)=-200"} <= set(cautions(spoilt)["gap_code"]["column_gap_codes"])
-    assert "gap_code" not in cautions(cured)
-    assert fitted(LinearRegression(), cured).score(cured.X_test, cured.y_test) > 0.9
+    assert "gap_code" not in cautions(mended)
+    assert fitted(LinearRegression(), mended).score(mended.X_test, mended.y_test) > 0.9
 
 
 @pytest.mark.parametrize(("odd", "coded"), [(-999, True), (9999, True), (99, False)])
@@ -210,8 +211,8 @@ def test_parts_that_add_up_to_the_target_are_pointed_out(weights):
 
 def test_rare_levels_are_pointed_out_and_pooled():
     rows = frame(town=["a"] * 30 + ["b"] * 22 + list("ccddeeff"))
-    cured = prepare(rows, test_fraction=0, **cautions(prepare(rows))["rare_levels"])
-    assert (cured.feature_names, cured.X_train[:, 2].sum()) == (["x", "town = b", "town = (rare)"], 8)
+    mended = prepare(rows, test_fraction=0, **cautions(prepare(rows))["rare_levels"])
+    assert (mended.feature_names, mended.X_train[:, 2].sum()) == (["x", "town = b", "town = (rare)"], 8)
 
 
 def test_adult_as_published_gives_the_known_accuracies(shared):
@@ -283,3 +284,91 @@ def test_a_count_from_one_is_a_row_number_in_a_short_table_only_if_it_is_wide():
     assert prepare(rows).feature_names == ["size", "floor", "light"]
     assert prepare(rows[["Flat", "price"]]).feature_names == ["Flat"]
     assert "week" in prepare(rows.rename(columns={"Flat": "week"})).feature_names
+
+
+def test_a_gap_cure_touches_only_the_columns_that_it_names(shared):
+    rows = read_table(shared / "faults" / "exam.csv").frame
+    fix = cautions(prepare(rows))["gap_code"]
+    assert fix == {"column_gap_codes": ["siblings=99"]}
+    for settings, slope in ((fix, 4.46), ({"gap_codes": [99]}, 4.22)):
+        model = fitted(LinearRegression(solver="closed_form"), prepare(rows, test_fraction=0, **settings))
+        assert model.coef_[0] == pytest.approx(slope, abs=0.005)
+
+
+def test_cures_add_up_and_a_name_may_hold_an_equals_sign():
+    rows = frame(**{"a=b": [-999, *range(59)], "c": [*range(59), 9999]})
+    fix = cautions(prepare(rows, column_gap_codes=["a=b=-999"]))["gap_code"]
+    assert fix == {"column_gap_codes": ["a=b=-999", "c=9999"]}
+    assert cured(rows, **fix).isna().sum().tolist() == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("item", ["x", "x=", "x=nan", "z=9"])
+def test_a_gap_code_needs_a_column_and_a_number(item):
+    with pytest.raises(DataError, match="gap code"):
+        prepare(frame(), column_gap_codes=[item])
+
+
+@pytest.mark.parametrize("cure", [{"column_gap_codes": ["y=-99"]}, {"gap_codes": [-99]}])
+def test_a_target_that_a_cure_leaves_with_two_values_is_classes(cure):
+    rows = frame().assign(y=[0, 1, -99] * 20)
+    assert (prepare(rows).task, prepare(rows, **cure).class_names) == ("regression", ["0", "1"])
+
+
+@pytest.mark.parametrize(("no", "yes"), [("nein", "Ja"), ("non", "oui"), ("neg", "pos"), ("no", "sí"), ("-", "+")])
+def test_the_yes_is_positive_in_other_words_too(no, yes):
+    assert prepare(frame(6).assign(y=[no, *[yes] * 5])).class_names == [no, yes]
+
+
+def test_a_blank_is_the_other_class_of_a_tick():
+    rows = read_table(b"x,bought\n1,x\n2,\n4,X\n5,x\n7,\n").frame
+    data = prepare(rows, test=rows.iloc[[1, 4]])
+    assert (data.class_names, data.y_train.tolist(), data.y_test.tolist()) == (
+        ["(blank)", "x"],
+        [1, 0, 1, 1, 0],
+        [0, 0],
+    )
+
+
+def copies_of_noise(columns=8):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.normal(size=(60, columns)).round(2)).assign(y=rng.choice(["a", "b"], 60))
+    return rows.iloc[rng.integers(60, size=400)].reset_index(drop=True)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 8, 60])
+@pytest.mark.parametrize("numbered", [False, True])
+def test_no_test_row_is_a_copy_of_a_training_row(columns, numbered):
+    rows = copies_of_noise(columns)
+    if numbered:
+        rows.insert(0, "id", range(400))
+    data = prepare(rows, "y")
+    assert 50 < len(data.y_test) < 110
+    assert not set(map(tuple, np.c_[data.X_test, data.y_test])) & set(map(tuple, np.c_[data.X_train, data.y_train]))
+    dropped = prepare(rows, "y", test_fraction=0, **cautions(data)["repeats"])
+    assert (len(dropped.y_train), "repeats" in cautions(dropped)) == (
+        len(copies_of_noise(columns).drop_duplicates()),
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("n", "levels", "columns"), [(400, 2, 4), (400, 5, 3), (2000, 3, 8), (500, 40, 1), (3000, 10, 4)]
+)
+def test_rows_that_coincide_by_chance_are_no_copies(n, levels, columns):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.integers(levels, size=(n, columns)))
+    for y in (rng.integers(2, size=n), rows.sum(axis=1), rows[0] > 0):
+        assert "repeats" not in cautions(prepare(rows.assign(y=y), "y"))
+
+
+def test_a_caller_learns_the_size_before_it_is_spent():
+    def refuse(rows, columns):
+        raise DataError(f"{rows} × {columns}")
+
+    with pytest.raises(DataError, match="150 × 14"):
+        prepare(table("iris"), degree=2, check=refuse)
+
+
+def test_too_many_columns_are_not_blamed_on_the_rows():
+    with pytest.raises(DataError, match="Choose at most 2,000 features"):
+        prepare(pd.DataFrame(np.random.default_rng(0).normal(size=(40, 2002))))

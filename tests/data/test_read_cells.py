@@ -173,3 +173,78 @@ def test_an_impossible_type_is_refused(types, message):
 def test_many_columns_share_one_note():
     text = ";".join(f"c{j}" for j in range(784)) + ("\n" + ";".join(["0,5"] * 784)) * 3
     assert len(read_table(text.encode()).notes) == 1
+
+
+@pytest.mark.parametrize("before", [0, 500, 40_000])
+def test_leading_zeros_mark_a_code_wherever_they_stand(before):
+    cells = [*(str(10_001 + k % 7) for k in range(before)), "00501", "02134"]
+    table = read_table("\n".join(["y,zip", *(f"1.5,{cell}" for cell in cells)]).encode())
+    assert table.frame["zip"].tolist() == cells
+    assert "leading zeros" in " ".join(table.notes)
+    assert column(cells[-2:], types={"v": "number"})[0].tolist() == [501, 2134]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "note"),
+    [
+        (["<0.5", "1.2", ">100", "≤ 3", "7"], [0.5, 1.2, 100, 3, 7], "bound"),
+        (["<0,5", "<0,5", "<0,5", "1,2"], [0.5, 0.5, 0.5, 1.2], "bound"),
+        (["2:51:00", "3:05:10", "59:30"], [10_260, 11_110, 3570], "seconds"),
+        (["4:39", "12:01.5"], [279, 721.5], "m:ss were read as seconds"),
+        (["08:30", "17:05"], [510, 1025], "h:mm were read as minutes"),
+        (["8:30 AM", "12:05 pm"], [510, 725], "minutes"),
+        (["08:30", "17:05:30"], [30_600, 61_530], "seconds"),
+        (["51.3平米", "80平米"], [51.3, 80], "平米"),
+        (["106.5万", "1.2亿", "9800"], [1_065_000, 120_000_000, 9800], "万 = 10,000"),
+        (["3.5万元", "12万元"], [35_000, 120_000], "元"),
+        (["1.1K", "3M", "950", "2B"], [1100, 3e6, 950, 2e9], "K = 1,000"),
+        (["$1.5B", "$2B"], [1.5e9, 2e9], "B = "),
+        (["300 K", "273.15 K"], [300, 273.15], "unit"),
+        (["5 km", "7 km"], [5, 7], "km"),
+        (["5MB", "7MB"], [5, 7], "MB"),
+        (["5 Minuten", "7 Minuten"], [5, 7], "Minuten"),
+        (["5千克", "7千克"], [5, 7], "千克"),
+        (["007.5", "012.0"], [7.5, 12], ""),
+        (["00", "01", "23"], [0, 1, 23], ""),
+    ],
+)
+def test_bounds_times_and_short_forms_are_numbers(cells, values, note):
+    read, notes = column(cells)
+    assert read.tolist() == values
+    assert note in notes
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["<=50K", ">50K", "<=50K"],
+        ["<18", "18-65", ">65"],
+        ["0", "1", "2", ">2"] * 5,
+        ["1A", "1B", "2B", "3B", "2A"],
+        ["β1", "β2", "β3"],
+        ["2室1厅", "3室2厅"],
+        ["北京1", "北京2"],
+        ["10²", "10³"],
+        ["2:1", "16:9"],
+    ],
+)
+def test_bands_and_labels_with_digits_stay_text(cells):
+    assert column(cells)[0].tolist() == cells
+
+
+@pytest.mark.parametrize("encoding", [None, "cp1250", "cp1251", "cp1257", "cp437", "cp850", "mac-roman", "latin-1"])
+@pytest.mark.parametrize("form", ["£{}", "€{}", "{} €", "{}€", "{} m²", "{}m²", "{} °C", "{}°C"])
+def test_a_value_is_a_number_whichever_glyph_its_symbol_decodes_to(form, encoding):
+    text = "item,v\n" + "".join(f"a,{form.format(value)}\n" for value in range(30, 60))
+    assert read_table(text.encode("cp1252"), encoding=encoding).frame["v"].tolist() == list(range(30, 60))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *["3. März 2024", "Sonntag, 3. März 2024", "03. Mrz 24", "3 mars 2024", "dimanche 3 mars 2024"],
+        *["3 de marzo de 2024", "3 marzo 2024", "3 maart 2024", "3 marca 2024", "3 марта 2024 г.", "3 Mart 2024"],
+    ],
+)
+def test_months_are_known_in_other_languages(cell):
+    assert column([cell, cell])[0][0] == pd.Timestamp("2024-03-03")

@@ -211,3 +211,22 @@ def test_damaged_bytes_give_a_table_or_a_data_error(content, way):
             frame = read_table(bytes(damaged)).frame
             assert len(frame)
             assert frame.columns.is_unique
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("footer", [["Total,,9"], ["", "Total,,9", "Source: us, 2024", "", ""], [",,", ",,"], ["", ""]])
+def test_a_large_file_with_a_footer_is_still_parsed_in_one_go(footer, ending):
+    content = ending.join(["x,y,z", *["1,a,2.5", "2,b,"] * 90, *footer]).encode()
+    small = read_table(content)
+    with in_one_go(), patch("linear_playground.core.data.reading.files.parse_rows", side_effect=AssertionError):
+        large = read_table(content)
+    pd.testing.assert_frame_equal(large.frame, small.frame)
+    assert (len(large.frame), large.notes) == (180, small.notes)
+
+
+def test_where_the_encoding_is_unsure_the_candidates_are_shown():
+    content = "item,price\ntea,£37\njam,£4\n".encode("cp1252")
+    table = read_table(content)
+    assert next(iter(table.encodings)) == table.encoding
+    assert table.encodings["cp1252"] == "tea,£37"
+    assert read_table(content, encoding="cp1252").encodings == read_table(TEXT).encodings == {}

@@ -49,6 +49,7 @@ def test_a_dialect_changes_nothing(text):
         ("x,y\n1,2\n3,4\n8,8,8\n5,7", "Line 4: skipped for having more"),
         ('x,y\n1,2\n3,"4\n5,7', "Line 3: a quotation mark"),
         ("x,y\ns,m/s\n1,2\n3,4\n5,7", "Line 2: skipped as units"),
+        ("x,y\n-,-\n1,2\n3,4\n5,7", "Line 2: skipped as units"),
         ("x,y\n,(kg)\n1,2\n3,4\n5,7", "Line 2: skipped as units"),
         ("sep=;\nx;y\n1;2\n3;4\n5;7", "Line 1: skipped"),
         ("Results,\n,\nx,y\n1,2\n3,4\n5,7", "Line 1: skipped as text above the table"),
@@ -173,3 +174,32 @@ def test_the_reported_settings_read_the_same_table_again():
     first = read(text)
     again = read(text, encoding=first.encoding, separator=first.separator, header=first.header)
     pd.testing.assert_frame_equal(first.frame, again.frame)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,town,2020\nAl,Rome,3.5\nBo,Oslo,4\nCy,Bonn,7",
+        "name,town,2020\n" + "".join(f"n{k},Rome,{1200 + 310 * k}\n" for k in range(3)),
+        "2020,name,town\n5,Al,Rome\n7,Bo,Oslo\n9,Cy,Bonn",
+        "name,town,2020\nAl,Rome,won\nBo,Oslo,lost\nCy,Bonn,won",
+    ],
+)
+def test_one_year_among_words_is_a_name(text):
+    assert list(read(text).frame) == text.split("\n")[0].split(",")
+
+
+@pytest.mark.parametrize("text", ["Al,Rome,1999\nBo,Oslo,1985\nCy,Bonn,2001", "Al,1999\nBo,1250\nCy,3400"])
+def test_one_year_above_its_like_is_data(text):
+    assert len(read(text).frame) == 3
+
+
+def test_cells_may_be_parted_by_full_width_commas():
+    assert contents(read("面积，价格\n51.3，106\n80，250")) == {"面积": [51.3, 80], "价格": [106, 250]}
+
+
+def test_bounds_in_the_first_or_last_row_are_neither_units_nor_a_footer():
+    assert contents(read("a,b\n<0.5,<0.1\n1.5,2\n2.5,3\n3.5,4\n<0.5,")) == {
+        "a": [0.5, 1.5, 2.5, 3.5, 0.5],
+        "b": [0.1, 2, 3, 4, None],
+    }

@@ -58,6 +58,11 @@ class Number(NamedTuple):
         first, second = (self.by_point, self.by_comma) if decimal == "." else (self.by_comma, self.by_point)
         return (second or 0.0) if first is None else first
 
+    def amount(self, decimal: Decimal) -> float:
+        """With a short form written out. Rounded, since 1.1 × 1000 is not 1100 in floating point."""
+        value = self.value(decimal)
+        return float(f"{value * 10 ** POWERS[self.times]:.15g}") if self.times else value
+
 
 class Time(NamedTuple):
     """A duration or a time of day."""

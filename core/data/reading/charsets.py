@@ -38,7 +38,10 @@ def detect_encoding(sample: bytes, like: Reading | None) -> tuple[str, dict[str,
         return best, {}
     if like and like.encoding and (like.encoding_chosen or not sure) and _fits(sample, like.encoding):
         return like.encoding, {}
-    return best, {} if sure else _candidates(sample, [str(found["encoding"]) for found in ranking])
+    if sure:
+        return best, {}
+    candidates = _candidates(sample, [str(found["encoding"]) for found in ranking])
+    return next(iter(candidates)), candidates if len(candidates) > 1 else {}
 
 
 def _fits(sample: bytes, encoding: str) -> bool:
@@ -49,13 +52,14 @@ def _fits(sample: bytes, encoding: str) -> bool:
 
 
 def _candidates(sample: bytes, ranking: list[str]) -> dict[str, str]:
-    """The encodings that give different text, each with the line that tells them apart best."""
-    texts: dict[str, str] = {}
+    """One encoding for each different text, the commonest that gives it, with the line that tells them apart best."""
+    texts: dict[str, list[str]] = {}
     for encoding in ranking:
-        texts.setdefault(sample.decode(encoding, "replace"), encoding)
-    lines = {encoding: text.split("\n") for text, encoding in list(texts.items())[:MOST_CANDIDATES]}
-    if len(lines) < 2:
-        return {}
+        texts.setdefault(sample.decode(encoding, "replace"), []).append(encoding)
+    lines = {
+        next((common for common in ENCODINGS if common in alike), alike[0]): text.split("\n")
+        for text, alike in list(texts.items())[:MOST_CANDIDATES]
+    }
     telling = max(zip(*lines.values(), strict=False), key=lambda versions: len(set(versions)))
     return {encoding: _excerpt(line) for encoding, line in zip(lines, telling, strict=True)}
 

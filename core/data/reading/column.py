@@ -12,6 +12,7 @@ from ...arrays import Array
 from ...lazy import lazy
 from ...words import count, quoted
 from ..marks import is_gap
+from .cells import PLAIN_NUMBER
 from .conventions import ColumnReading, ColumnType
 from .habits import Habits
 from .parsing import Parsed
@@ -58,6 +59,14 @@ class Column:
     @property
     def is_guessed(self) -> bool:
         return not self.wanted and not self.like
+
+    @lazy
+    def typed_numbers(self) -> set[str]:
+        return {cell for place, cell in self.parsed.typed_numbers if place == self.place}
+
+    def is_stored(self, cell: str) -> bool:
+        """The cell is a number that the file holds as one, so its point is a decimal point."""
+        return self.habits.stored and cell not in self.typed_numbers and bool(PLAIN_NUMBER["."].fullmatch(cell))
 
     def note(self, sentence: str, detail: str = "") -> None:
         self.notes.append((sentence, detail))

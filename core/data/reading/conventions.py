@@ -70,7 +70,8 @@ class Reading:
 
     def of_names(self, names: Iterable[str]) -> dict[str, ColumnReading]:
         """How to read the columns of another file, by the names that they have there."""
-        return {theirs: self.columns[ours] for ours, theirs in counterparts(self.columns, names).items()}
+        pairs = counterparts(self.columns, names).items()
+        return {theirs: self.columns[theirs if theirs in self.columns else ours] for ours, theirs in pairs}
 
 
 def usual_size(values: Array) -> float:

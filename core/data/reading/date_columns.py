@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from ..marks import is_gap
 from .column import Column, Typed
 from .conventions import ColumnReading
 from .dates import DateParts, date_parts, from_iso, shows_day_first, suggests_day_first
@@ -26,7 +27,7 @@ def written_dates(column: Column) -> Typed | None:
         day_first = dotted or column.habits.continental or suggests_day_first(open_order)
     if parts:
         values = values.fillna(from_iso(pd.Series({i: part.iso(day_first) for i, part in parts.items()})))
-    as_numbers = values.isna().all() and bool(column.wanted or (like and like.unit == AS_NUMBERS))
+    as_numbers = values.isna().all() and bool(column.wanted or (like and _are_dates_as_numbers(cells, like)))
     if as_numbers:
         values = _from_numbers(cells)
     strays = column.strays(values.notna().tolist())
@@ -47,6 +48,13 @@ def written_dates(column: Column) -> Typed | None:
         gaps=column.read_as_gaps("date", strays),
     )
     return pd.Series(values.to_numpy()[column.distinct.codes]), reading
+
+
+def _are_dates_as_numbers(cells: list[str], like: ColumnReading) -> bool:
+    """Where training had dates: a spreadsheet's day counts from 1954 to 2064, or the form 20240131."""
+    filled = [cell for cell in cells if not is_gap(cell)]
+    plausible = sum(bool(re.fullmatch(r"[2-5]\d{4}(\.\d+)?|(19|20)\d{6}", cell)) for cell in filled)
+    return like.unit == AS_NUMBERS or plausible == len(filled) > 0
 
 
 def _known_order(column: Column, dates: list[DateParts]) -> bool | None:

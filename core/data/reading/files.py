@@ -115,6 +115,7 @@ def _read_workbook(book: Workbook, request: Request, notes: Notes) -> Table:
     assembly = Assembly(layout, request.types, request.like, notes)
     rows = Rows(layout, notes, keep_all=request.like is not None)
     parsed = parse_rows(sheet.records(notes), rows, assembly.plain, ".")
+    parsed = replace(parsed, typed_numbers=sheet.typed_numbers)
     return replace(assembly.table(parsed), sheets=book.names, sheet=name)
 
 

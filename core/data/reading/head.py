@@ -134,6 +134,8 @@ class Head:
     def is_units(self, at: int) -> bool:
         labels, values = self.count(at)
         words = sum(kind(cell) == "word" for cell in self.rows[at].cells)
+        if self.fields > 1 and set(self.rows[at].cells) <= {"", "-"}:  # quantities without a unit
+            return True
         if any(number.bound or number.times for number in map(read_number, self.rows[at].cells) if number):
             return False
         return not values and span(self.rows[at].cells) <= self.fields and (labels > 1 or labels == words == 1)

@@ -1,10 +1,8 @@
 """A column of numbers: its decimal mark, its unit, and the words that stray among them."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf, log
 from typing import Any
 
 import numpy as np
@@ -13,15 +11,13 @@ import pandas as pd
 from ...arrays import Array
 from ...words import joined, quoted
 from ..marks import GAPS_IN_TEXT
-from .cells import CURRENCY, PLAIN_NUMBER, POWERS, Decimal, Number, decimal_votes, read_number
+from .cells import POWERS, Decimal, Number, decimal_votes, read_number
 from .column import Column, Typed
 from .conventions import ColumnReading, usual_size
+from .decimal_marks import AMBIGUOUS, DECIMAL_COMMA, choose_decimal
+from .units import in_other_units, unit_key, with_multipliers
 
 FORCED_DECIMAL: dict[str | None, Decimal] = {"decimal_point": ".", "decimal_comma": ","}
-DECIMAL_COMMA = "read with a decimal comma."
-AMBIGUOUS = "ambiguous. A value like {written} was read as {taken}, but could mean {other}. Set the type to change it."
-SAME_UNITS = {"eur": "€", "usd": "$", "us$": "$", "gbp": "£", "inr": "₹"}
-SAME_UNITS |= dict.fromkeys(("cny", "rmb", "jpy", "元", "円"), "¥")
 _ZERO_LED = re.compile(r"0\d+", re.ASCII)
 
 
@@ -29,7 +25,7 @@ def converted_numbers(column: Column) -> Typed | None:
     """A column that the parser converted, which says nothing of how. None if its text must be looked at."""
     values, habits, written = column.cells, column.habits, "".join(column.first_cells)
     decimal = habits.parsed_decimal
-    if column.is_guessed and _may_be_codes(column):
+    if column.typed_numbers or (column.is_guessed and _may_be_codes(column)):
         return None
     if column.like and values.dtype.kind == "f" and not habits.stored:
         as_taught = column.like.decimal == decimal and not habits.other_dialect
@@ -72,8 +68,8 @@ def _finite(column: Column, values: "pd.Series[Any]") -> "pd.Series[Any]":
 def written_numbers(column: Column) -> Typed | None:
     """None if the column is not one of numbers."""
     cells = column.distinct.cells
-    read = _with_multipliers(column, [read_number(cell) for cell in cells])
-    other_units = _other_units(column, read, column.like.unit) if column.like else {}
+    read = with_multipliers(column, [read_number(cell) for cell in cells])
+    other_units = in_other_units(column, read, column.like.unit) if column.like else {}
     read = [None if i in other_units else number for i, number in enumerate(read)]
     numbers, strays = [number for number in read if number], column.strays(read)
     if not numbers and not column.like and set(cells) - GAPS_IN_TEXT:
@@ -87,70 +83,23 @@ def written_numbers(column: Column) -> Typed | None:
         column.note("short forms were written out.", joined(f"{name} = {10 ** POWERS[name]:,}" for name in multipliers))
     if bounds := [cell for cell, number in zip(cells, read, strict=True) if number and number.bound]:
         column.note("a value given as a bound was read as that bound.", joined(map(quoted, bounds), 2))
-    decimal = FORCED_DECIMAL.get(column.wanted) or _decimal(column, numbers)
-    marks = ["." if column.habits.stored and PLAIN_NUMBER["."].fullmatch(cell) else decimal for cell in cells]
-    values: Array = np.array([_value(number, mark) for number, mark in zip(read, marks, strict=True)])
+    stored = [column.is_stored(cell) for cell in cells]
+    written = [number for number, is_stored in zip(read, stored, strict=True) if number and not is_stored]
+    stored_size = usual_size(np.array([float(cells[i]) for i in np.flatnonzero(stored)]))
+    decimal = FORCED_DECIMAL.get(column.wanted) or choose_decimal(column, written, stored_size)
+    marks: list[Decimal] = ["." if is_stored else decimal for is_stored in stored]
+    values: Array = np.array(
+        [number.amount(mark) if number else np.nan for number, mark in zip(read, marks, strict=True)]
+    )
     if not any(decimal in cell or "e" in cell.lower() for cell in cells) and (abs(values) < 2**53).all():
         values = values.astype(np.int64) if (values % 1 == 0).all() else values
-    if any(number.grouped and abs(number.value(decimal)) >= 1000 for number in numbers):
+    if any(number.grouped and abs(number.value(decimal)) >= 1000 for number in written):
         column.note("thousands separators were removed.")
     reading = ColumnReading("number", unit="".join(units[:1]), size=usual_size(values[column.distinct.codes]))
-    if column.wanted in FORCED_DECIMAL or any(number.by_point != number.by_comma for number in numbers):
+    if column.wanted in FORCED_DECIMAL or any(number.by_point != number.by_comma for number in written):
         reading = replace(reading, decimal=decimal)
     gaps = column.read_as_gaps("number", strays, other_units)
     return _finite(column, pd.Series(values[column.distinct.codes])), replace(reading, gaps=gaps)
-
-
-def _value(number: Number | None, decimal: Decimal) -> float:
-    if number is None:
-        return np.nan
-    value = number.value(decimal)
-    # Rounded, since 1.1 × 1000 is not 1100 in floating point.
-    return float(f"{value * 10 ** POWERS[number.times]:.15g}") if number.times else value
-
-
-def _with_multipliers(column: Column, read: list[Number | None]) -> list[Number | None]:
-    """Alone, the K of 300 K is a unit and the B of 12B is part of a label. Beside others, or a price, they multiply."""
-    letters = {number.times for number in read if number} - {""}
-    if len(letters) != 1 or not (letter := letters.pop()).isascii():
-        return read
-    if column.like and column.like.unit != letter:
-        return read
-
-    def settled(cell: str, number: Number | None) -> Number | None:
-        if not number or not number.times or number.unit:
-            return number
-        if column.like or (cell.endswith(f" {letter}") and letter != "k"):
-            return number._replace(unit=letter, times="")
-        return None if letter == "B" and cell[:-1].isdigit() else number
-
-    return [settled(cell, number) for cell, number in zip(column.distinct.cells, read, strict=True)]
-
-
-def _unit_key(unit: str) -> str:
-    name = unicodedata.normalize("NFKC", unit).casefold()
-    return SAME_UNITS.get(name, name.removesuffix("s") or name)
-
-
-def _is_misdecoded(unit: str) -> bool:
-    """What £, €, ² or ° may be in the wrong encoding: a glyph that is no currency, and no Chinese unit."""
-    return not unit.isascii() and not re.fullmatch(rf"{CURRENCY}|[°℃℉²³㎡‰µμ\u4e00-\u9fff -~]+", unit)
-
-
-def _other_units(column: Column, read: list[Number | None], unit: str) -> dict[int, str]:
-    """Why each cell whose unit is not the training table's cannot be used."""
-    units = {number.unit for number in read if number} - {""}
-    if not unit and len(set(map(_unit_key, units))) < 2:
-        return {}
-    others = {u for u in units if _unit_key(u) != _unit_key(unit) and not (_is_misdecoded(u) or _is_misdecoded(unit))}
-    sentence = "{cell} in {name} is not in {unit}, as the training table is."
-    if not unit:
-        sentence = "{cell} in {name} has one of several units, and the training table has none."
-    return {
-        i: sentence.format(cell=quoted(column.distinct.cells[i]), name=quoted(column.name), unit=unit)
-        for i, number in enumerate(read)
-        if number and number.unit in others
-    }
 
 
 def _are_measurements(column: Column, read: list[Number | None], strays: list[int], units: list[str]) -> bool:
@@ -170,7 +119,7 @@ def _are_measurements(column: Column, read: list[Number | None], strays: list[in
     if are_codes(cells):
         column.note("kept as text, because leading zeros mark a code. Set the type to change it.")
         return False
-    if len(set(map(_unit_key, units))) > 1:
+    if len(set(map(unit_key, units))) > 1:
         column.note("kept as text, because the numbers have different units.", joined(units))
         return False
     return True
@@ -190,44 +139,3 @@ def are_slips(words: list[str], word_rows: int, numbers: int, number_rows: int) 
         )
     few_words = len(words) <= max(2, min(20, numbers / 10)) or word_rows <= number_rows / 100
     return few_words and (word_rows < number_rows or numbers > 10)
-
-
-def _decimal(column: Column, numbers: list[Number]) -> Decimal:
-    votes, habits = decimal_votes(numbers), column.habits
-    ambiguous = [number for number in numbers if number.is_ambiguous]
-    decimal: Decimal = "," if votes[","] > votes["."] else "."
-    if ambiguous and column.like and (taught := _taught_decimal(column, column.like, ambiguous, votes)):
-        decimal = taught
-    elif ambiguous and votes[","] == votes["."]:
-        has_comma = abs(ambiguous[0].value(".")) > abs(ambiguous[0].value(","))
-        decimal = habits.decimal or ("," if has_comma and habits.continental else ".")
-        if not habits.decimal and has_comma:
-            taken, other = ("1.234", "1234") if decimal == "," else ("1234", "1.234")
-            column.note(AMBIGUOUS.format(written="1,234", taken=taken, other=other))
-            return decimal
-    if votes[","] or (ambiguous and decimal == ","):
-        column.note(DECIMAL_COMMA)
-    return decimal
-
-
-def _taught_decimal(
-    column: Column, like: ColumnReading, ambiguous: list[Number], votes: dict[Decimal, int]
-) -> Decimal | None:
-    """The training table's mark, unless this file plainly has the other. One slip among many is not plain."""
-    shown = [mark for mark, count in votes.items() if count]
-    if len(shown) == 1 and votes[shown[0]] >= len(ambiguous) / 10:
-        return shown[0]
-    if column.habits.other_decimal and not shown:
-        return column.habits.decimal
-    if like.decimal and not column.habits.other_dialect:
-        return like.decimal
-    if not like.size:
-        return like.decimal
-    marks: list[Decimal] = [".", ","]
-    sizes = {mark: usual_size(np.array([_value(number, mark) for number in ambiguous])) for mark in marks}
-    column.note("values like 1.234 and 1,234 were read so that they are of the training table's size.")
-    return min(marks, key=lambda mark: times_apart(sizes[mark], like.size))
-
-
-def times_apart(size: float, other: float) -> float:
-    return abs(log(size) - log(other)) if size and other else inf

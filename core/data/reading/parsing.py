@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -30,6 +30,7 @@ class Parsed:
     text: Callable[[list[int]], pd.DataFrame]  # some columns again, as they are written
     bad_rows: Mapping[int, str] = field(default_factory=dict)
     footer_rows: int = 0  # the last rows, where they look like a footer and were kept
+    typed_numbers: Collection[tuple[int, str]] = ()  # see Sheet
 
 
 def parse_rows(records: Iterable[Record], rows: Rows, plain: set[int], decimal: Decimal) -> Parsed:

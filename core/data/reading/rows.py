@@ -134,26 +134,24 @@ class Rows:
 
     def _filled(self, records: Iterable[Record]) -> Iterator[Record]:
         """No empty rows. Among new rows, a row of empty cells stays, so that the others keep their place."""
-        empty = array("q")
-        full: set[int] = set()
+        first = 0  # of a run of empty lines
+        has_cells = bytearray()  # for each of them
         for record in records:
             if record.line < self.layout.first_line:
                 continue
             if not span(record.cells):
-                empty.append(record.line)
-                if len(record.cells) > 1 or self.layout.fields == 1:
-                    full.add(record.line)
+                first = first or record.line
+                has_cells.append(len(record.cells) > 1 or self.layout.fields == 1)
                 continue
-            for line in empty:
-                if self.keep_all and line in full:
-                    yield Record(line, [""] * self.layout.fields)
-                else:
-                    self.notes.line(line, EMPTY_ROW)
-            if empty:
-                empty, full = array("q"), set()
+            if first:
+                for line, is_row in enumerate(has_cells, first):
+                    if self.keep_all and is_row:
+                        yield Record(line, [""] * self.layout.fields)
+                    else:
+                        self.notes.line(line, EMPTY_ROW)
+                first, has_cells = 0, bytearray()
             yield record
         # Rows of bare separators are worth a word, blank lines at the end are not.
-        last = max(full, default=0) if self.layout.fields > 1 else 0
-        for line in empty:
-            if line <= last:
+        if self.layout.fields > 1:
+            for line in range(first, first + has_cells.rfind(True) + 1):
                 self.notes.line(line, EMPTY_ROW)

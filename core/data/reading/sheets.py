@@ -1,8 +1,9 @@
 """A sheet's values → rows of text cells, as it shows them, so that it follows the same rules as a text file."""
 
 import datetime
+import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .looks import PADDING, Look, Looks
@@ -11,6 +12,8 @@ from .records import Record
 
 DAY_ZERO, DAY_ZERO_1904 = datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)
 LAST_DAY = 2_900_000
+_ISO_DURATION = re.compile(r"^(-?)PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S$")
+_POINT_AND_THREE = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 UNSAVED_FORMULA = (
     "a formula has no saved value, so it was read as a gap. Open the workbook in a spreadsheet, and save it again."
 )
@@ -21,6 +24,8 @@ class Sheet:
     values: Callable[[], Iterable[list[Any]]]  # the rows, from cell A1
     looks: Looks
     day_zero: datetime.datetime = DAY_ZERO
+    # Found by `records`: each column and cell where 1.234 is typed text, which may mean 1234, and not a number.
+    typed_numbers: set[tuple[int, str]] = field(default_factory=set)
 
     def records(self, notes: Notes | None = None) -> Iterator[Record]:
         notes = notes or Notes()
@@ -29,7 +34,10 @@ class Sheet:
             merged.setdefault(first, []).append((column, last))
         carried: dict[int, tuple[str, int]] = {}
         for row, values in enumerate(self.values()):
-            cells = [value if type(value) is str else _text(value) for value in values]
+            cells = [_text(value) for value in values]
+            for column, value in enumerate(values):
+                if type(value) is str and value[-4:-3] == "." and _POINT_AND_THREE.fullmatch(value):
+                    self.typed_numbers.add((column, value))
             unsaved = False
             for column, looks in self.looks.cells.items():
                 if row < len(looks) and looks[row]:
@@ -63,6 +71,9 @@ class Sheet:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, str):
+        # calamine leaves a duration of a day or more as an .ods file writes it.
+        return _ISO_DURATION.sub(r"\1\2:\3:\4", value) if value.endswith("S") else value
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     if isinstance(value, datetime.datetime):

@@ -6,7 +6,8 @@ import pandas as pd
 from .cells import Time, read_time
 from .column import Column, Typed
 from .conventions import ColumnReading, usual_size
-from .number_columns import are_slips, times_apart
+from .decimal_marks import times_apart
+from .number_columns import are_slips
 
 UNITS = {"h:mm:ss": "seconds", "m:ss": "seconds", "h:mm": "minutes"}
 

@@ -1,7 +1,6 @@
 """Parquet, Stata and ARFF: files that name their columns and declare their types."""
 
 import io
-import re
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -13,14 +12,14 @@ from pandas.api.types import infer_dtype
 from ...errors import DataError
 from .. import limits
 from ..labels import spelling
-from .charsets import detect_encoding
+from .arff import read_arff
 from .formats import Format
 from .head import usual_kind
 from .layout import SAMPLE_ROWS, Layout
 from .notes import Notes
 from .parsing import Parsed
-from .records import Record, read_lines
-from .source import SAVE_AS, Source, damage_named, survey
+from .records import Record
+from .source import Source, damage_named
 
 BATCH_CELLS = 2**18
 
@@ -87,42 +86,7 @@ def _with_labels(frame: pd.DataFrame, sets: dict[str, str], labels: dict[str, di
     return frame
 
 
-def _arff(source: Source) -> pd.DataFrame:
-    from scipy.io import arff
-
-    facts = survey(source)
-    encoding = detect_encoding(facts.telling, None)[0]
-    with damage_named("ARFF file"):
-        declared = 0
-        for line in read_lines(source, encoding):
-            declared += bool(re.match(r"(?i)\s*@attribute", line))
-            if re.match(r"(?i)\s*@data", line):
-                break
-        limits.check_cells(facts.lines - declared, declared)
-        # SciPy keeps labels as ASCII bytes, so other letters travel through it as XML writes them.
-        lines = (
-            line.replace("&", "&#38;").encode("ascii", "xmlcharrefreplace") for line in read_lines(source, encoding)
-        )
-        text = "".join(line.decode().strip() + "\n" for line in lines)
-        try:
-            records, about = arff.loadarff(io.StringIO(text))
-        except (NotImplementedError, ValueError, IndexError, StopIteration, arff.ArffError) as error:
-            raise DataError(
-                f"The ARFF file is damaged, or has sparse rows or string attributes, which cannot be read. {SAVE_AS}"
-            ) from error
-        frame = pd.DataFrame(records)
-    for name, kind in zip(about.names(), about.types(), strict=True):
-        if kind == "nominal":
-            labels = {label: _unescaped(label.decode()) for label in frame[name].unique() if label != b"?"}
-            frame[name] = frame[name].map(labels).astype("category")
-    return frame.rename(columns=_unescaped)
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"&#(\d+);", lambda code: chr(int(code[1])), text)
-
-
-READERS: dict[Format, Callable[[Source], pd.DataFrame]] = {"parquet": _parquet, "stata": _stata, "arff": _arff}
+READERS: dict[Format, Callable[[Source], pd.DataFrame]] = {"parquet": _parquet, "stata": _stata, "arff": read_arff}
 
 
 def as_parsed(frame: pd.DataFrame, notes: Notes) -> tuple[Layout, Parsed]:
