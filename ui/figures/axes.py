@@ -55,14 +55,15 @@ def curve_within(x: Array, y: Array, span: Span) -> tuple[Array, Array]:
     kept = within(y, span)
     if (kept == y).all():
         return x, y
-    places, heights = [np.arange(len(x), dtype=float)], [kept]
-    for edge in within([-np.inf, np.inf], span):
-        crossing = np.flatnonzero((y[:-1] > edge) != (y[1:] > edge))
-        places.append(crossing + (edge - y[crossing]) / (y[crossing + 1] - y[crossing]))
-        heights.append(np.full(len(crossing), edge))
-    along = np.concatenate(places)
-    order = np.argsort(along, kind="stable")
-    return np.interp(along[order], places[0], x), np.concatenate(heights)[order]
+    rising = np.sign(np.diff(y))
+    corners = [(np.arange(len(x)), x, kept)]  # each one's place in the order, its x and its y
+    for side, edge in zip((-1, 1), within([-np.inf, np.inf], span), strict=True):
+        k = np.flatnonzero((y[:-1] > edge) != (y[1:] > edge))
+        share = (edge - y[k]) / (y[k + 1] - y[k])
+        corners.append((k + 0.5 + 0.25 * side * rising[k], x[k] + share * (x[k + 1] - x[k]), np.full(len(k), edge)))
+    places, xs, ys = (np.concatenate(parts) for parts in zip(*corners, strict=True))
+    order = np.argsort(places)
+    return xs[order], ys[order]
 
 
 def path_within(points: Array, centre: Array, spans: tuple[Span, Span]) -> Array:

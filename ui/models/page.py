@@ -90,6 +90,7 @@ class ModelPage(Page, Generic[S]):
     study: Callable[[Request, S], tuple[Scene, list[Job]]] = no_studies
     companions: Callable[[Settings], list[Companion]] = lambda settings: []
     pictures: Callable[[S], list[Callable[[S], Chart | None]]] = lambda scene: []
+    suits: Callable[[Dataset], bool] = lambda data: True  # of the data sets for its task
     after_fit: Callable[[S], list[str]] = lambda scene: []  # lines of the exported script
 
     @property

@@ -32,6 +32,7 @@ DATA = [
     S("features", "Features", str, None, "The columns to predict it from.", many=True),
     S("positive", "Positive classes", str, None,
       "These count as “yes” and all others as “no”. Leave it empty to keep every class apart.", many=True),
+    S("weights", "Row weights", str, None, "A column that says how many times each row counts in training."),
     S("degree", "Polynomial degree", int, 1, "Above 1, powers and products of the features let the fit curve.", 1, 12),
     S("gaps", "Gaps in the features", str, "fill", "What to do with a row that lacks a value.",
       options={"fill": "Fill them", "drop": "Drop those rows"}),

@@ -28,7 +28,7 @@ class Setting:
 
     def check(self, value: Any) -> Any:
         """The value in its own type, from a link's text or from plain data. Raises ValueError, saying what fits."""
-        if self.auto and (value is None or (value == self.auto and self.kind is not str)):
+        if (value is None and self.default is None) or (self.auto and value == self.auto and self.kind is not str):
             return None
         if not self.many:
             return self._single(value)

@@ -77,6 +77,12 @@ def _positive(context: Context) -> None:
     control("positive", {level: level for level in levels}, positive, placeholder="None: keep all classes apart")
 
 
+def _weights(context: Context) -> None:
+    numeric = [name for name, column in context.table.columns.items() if column.numeric] if context.table else []
+    options = {None: "None: each row counts once"} | {name: name for name in numeric if name != context.target}
+    control("weights", options)
+
+
 def _split(context: Context) -> None:
     generated = context.settings["data"] in GENERATORS
     control(
@@ -144,6 +150,7 @@ _OWN_WAY: dict[str, Callable[[Context], None]] = {
     "target": _target,
     "features": _features,
     "positive": _positive,
+    "weights": _weights,
     "split": _split,
     "test_fraction": _test_fraction,
     "gap_codes": _gap_codes,

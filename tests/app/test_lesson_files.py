@@ -1,0 +1,172 @@
+"""A lesson that the gallery accepts works, and each step shows what it says, however it is reached."""
+
+import random
+
+import pytest
+
+from linear_playground.ui.export import experiment
+from linear_playground.ui.models import MODELS
+from linear_playground.ui.screens.pages import catalogue
+from linear_playground.ui.settings.table import SETTINGS
+from tests.headless import App, opened, values
+
+# Between them, these give every setting something to do.
+SETUPS = {
+    "linear": ['data = "line"', 'data = "anscombe"\nsolver = "hand"', 'data = "auto_mpg"\nfeatures = []'],
+    "logistic": ['data = "blobs"\ndimensions = 3\nepochs = 3'],
+    "gaussian": ['data = "wine"'],
+    "lda": ['data = "stretched"'],
+}
+NEVER = {"lesson", "step", "present", "compare", "task", "start", "axes"}
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.setenv("LINEAR_PLAYGROUND_LESSONS", str(tmp_path))
+
+    def write(name, page="linear", controls=(), settings='data = "line"', steps='{text = "Look."}'):
+        (tmp_path / f"{name}.toml").write_text(
+            f'title = "Mine"\npage = "{page}"\nquestion = "Why?"\nnotice = "So."\ncontrols = {list(controls)}\n'
+            f"steps = [{steps}]\n[settings]\n{settings}\n"
+        )
+        return tmp_path / f"{name}.toml"
+
+    return write
+
+
+def shown_controls(app):
+    """The settings that have a widget, a slider or a switch."""
+    widgets = {key.rpartition("-")[0] for key in app.at.session_state["widget-keys"].values()}
+    dragged = {control["name"] for control in app.stage["sliders"] + app.stage["switches"]}
+    return dragged | {"priors" if name == "own-priors" else name for name in widgets - {"present"}}
+
+
+def test_every_setting_works_as_a_control_or_is_refused_by_name(write):
+    working = set()
+    for page in MODELS:
+        for settings in SETUPS[page.path]:
+            write("all", page.path, SETTINGS, settings)
+            (refusal,) = catalogue().faults
+            app = App(f"/{page.path}?lesson=all")
+            shown, lesson = shown_controls(app), catalogue().lessons["all"]
+            live = page.live_settings(app.visit.settings())
+            for name, setting in SETTINGS.items():
+                if name not in lesson.controls:
+                    assert f"“{name}”" in refusal
+                elif name in live:  # the others wait for another solver or data set
+                    assert name in shown or f"“{setting.label}”" in app.text, (page.path, name)
+            working |= shown
+    assert set(SETTINGS) - working == NEVER
+
+
+@pytest.mark.parametrize(
+    ("page", "settings", "control", "label", "value", "words"),
+    [
+        ("linear", 'data = "auto_mpg"', "target", "Target", "horsepower", "horsepower"),
+        ("logistic", 'data = "breast_cancer"\nfeatures = []', "x_axis", "Across", "mean_area", "mean_area"),
+    ],
+)
+def test_a_control_that_depends_on_the_data_changes_the_picture(write, page, settings, control, label, value, words):
+    write("one", page, [control], settings)
+    app = App(f"/{page}?lesson=one")
+    (box,) = app.at.selectbox
+    assert box.label == label
+    box.set_value(value)
+    assert words in [axis["title"]["text"] for axis in app.run().stage["charts"][0]["layout"].values()]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"settings": 'data = "line"\nsolver = "newton"'},
+        {"steps": '{text = "Go.", set = {solver = "newton"}}'},
+        {"settings": 'data = "line"\nn = -3'},
+        {"controls": ["colour"]},
+        {"page": "compare"},
+    ],
+)
+def test_a_lesson_that_cannot_work_is_named_and_not_offered(write, fault):
+    write("broken", **fault)
+    assert "broken.toml cannot be used" in App("/lessons").text
+    assert "broken" not in catalogue().lessons
+
+
+def test_a_new_lesson_opens_by_its_link_at_once_and_replaces_none(write):
+    shipped = App("/linear?lesson=overfitting").stage["equation"]
+    write("15-overfitting", settings='data = "plane"')
+    assert App("/linear?lesson=15-overfitting").visit.settings()["data"] == "plane"
+    assert App("/linear?lesson=overfitting").stage["equation"] == shipped
+    assert "15-overfitting" in App("/lessons").text
+
+
+@pytest.mark.parametrize("edit", [True, False], ids=["edited", "removed"])
+def test_links_and_experiments_outlive_their_lesson(write, edit):
+    file = write("mine", controls=["eta"], settings='data = "curve"\nn = 30\ndegree = 3\nepochs = 7')
+    app = App("/linear?lesson=mine").change(eta=0.05)
+    saved = experiment.saver(app.visit)[1]()
+    file.unlink()
+    if edit:
+        write("mine", settings='data = "curve"\nnoise = 2\nl2 = 1')
+    for again in (App(app.link), opened(saved)):
+        assert (again.stage["equation"], again.stage["readout"]) == (app.stage["equation"], app.stage["readout"])
+
+
+@pytest.mark.parametrize("lesson", catalogue().lessons.values(), ids=lambda lesson: lesson.name)
+def test_steps_taken_in_any_order_show_the_same(lesson):
+    buttons, seen = range(sum(bool(step.settings) for step in lesson.steps)), {}
+    app, rng = App(f"/{lesson.page.path}?lesson={lesson.name}"), random.Random(0)
+    for place in [*buttons, *reversed(buttons)]:
+        app.click("Do it", place)
+        shown = app.link, app.stage["readout"], list(app.traces())
+        assert seen.setdefault(place, shown) == shown
+        app.visit.choices.change(seed=rng.randrange(9), threshold=0.7, test_fraction=0.5)  # a learner meddles
+
+
+def test_a_step_keeps_the_line_that_the_learner_has_made():
+    app = App("/linear?lesson=least-squares").change(hand_slope=2.8).click("Do it")
+    assert app.stage["equation"] == "ŷ = 2.8·x + 1"
+    assert (
+        len(
+            [
+                name
+                for name in app.click("Do it", 1).click("Do it", 1).traces()
+                if "slope 2.8" in name or "By hand" in name
+            ]
+        )
+        == 1
+    )
+    assert app.click("Restart").stage["equation"] == "ŷ = 1.5·x + 1"
+
+
+def test_a_link_can_name_a_step():
+    assert App("/gaussian?lesson=thresholds&step=2").readout("train accuracy") == 77.2
+
+
+def test_far_points_leave_the_axes_and_the_logistic_boundary_where_they_were():
+    app = App("/gaussian?lesson=generative")
+    layout, boundary = app.stage["charts"][0]["layout"], values(app.traces()["logistic regression"]["x"])
+    assert app.click("Do it").stage["charts"][0]["layout"] == layout
+    assert values(app.traces()["logistic regression"]["x"])[[0, -1]] == pytest.approx(boundary[[0, -1]], abs=0.6)
+
+
+def test_a_noisy_path_stays_on_the_chart_and_under_the_star():
+    landscape = App("/linear?lesson=batches&step=2").stage["charts"][2]
+    for axis in "xy":
+        path, (low, high) = values(landscape["run"][-1][axis]), landscape["layout"][f"{axis}axis"]["range"]
+        assert low < path.min() < path.max() < high
+    assert landscape["now"][-1]["name"] == "optimum"
+
+
+def test_the_scaling_lesson_goes_just_past_the_limit():
+    (eta, *_) = App("/linear?lesson=scaling&step=2").stage["sliders"]
+    assert eta["limit"] < eta["value"] < 1.5 * eta["limit"]
+
+
+def test_present_stays_on_until_it_is_switched_off():
+    app = App("/linear?data=line")
+    saved = experiment.saver(app.visit)[1]()
+    app.change(present=True)
+    assert App("/theory", visit=app.visit).link == "/theory?present=true"
+    assert App("/linear?lesson=batches", visit=app.visit).visit.settings()["present"]
+    assert opened(saved, app.visit).visit.settings()["present"]
+    assert App("/theory?present=true").visit.settings()["present"]
