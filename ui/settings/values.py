@@ -28,7 +28,9 @@ class Setting:
 
     def check(self, value: Any) -> Any:
         """The value in its own type, from a link's text or from plain data. Raises ValueError, saying what fits."""
-        if (value is None and self.default is None) or (self.auto and value == self.auto and self.kind is not str):
+        if value is None and (self.auto or (self.kind is str and not self.options and self.default is None)):
+            return None
+        if self.auto and value == self.auto and self.kind is not str:
             return None
         if not self.many:
             return self._single(value)
