@@ -148,12 +148,10 @@ def _split(
         if not fraction:
             notes.append(f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing.")
     classes = y if target.levels else None
-    if copies is not None and split == "random":
-        held = held_out_together(copies, classes, fraction, seed)
-    else:
+    if copies is None:
         held = held_out(len(y), classes, fraction, split, seed)
-        if copies is not None:  # a row goes where its copy nearest to the training end does
-            held = ~np.isin(copies, copies[~held])
+    else:
+        held = held_out_together(copies, classes, fraction, split, seed)
     if target.levels and len(absent := np.setdiff1d(y, y[~held])):
         raise DataError(
             f"All rows of {listing(target.class_names[k] for k in absent)} are among the {split} rows, so training "

@@ -29,12 +29,11 @@ def held_out(n: int, classes: Array | None, fraction: float, split: str, seed: i
     return held
 
 
-def held_out_together(originals: Array, classes: Array | None, fraction: float, seed: int) -> Array:
-    """A random split in which each row goes where its original does."""
+def held_out_together(originals: Array, classes: Array | None, fraction: float, split: str, seed: int) -> Array:
+    """A mask in which each row goes where its original does."""
     firsts, groups = np.unique(originals, return_inverse=True)
-    return np.asarray(
-        held_out(len(firsts), None if classes is None else classes[firsts], fraction, "random", seed)[groups]
-    )
+    held = held_out(len(firsts), None if classes is None else classes[firsts], fraction, split, seed)
+    return np.asarray(held[groups])
 
 
 def folds(classes: Array, number: int, seed: int) -> Array:

@@ -198,3 +198,13 @@ def test_a_test_file_has_the_levels_that_were_learnt(shared, train):
     model = LinearRegression(solver="closed_form").fit(data.X_train, data.y_train)
     assert model.score(data.X_test, data.y_test) == pytest.approx(0.955, abs=0.002)
     assert not data.new_rows(read_table(shared / "faults" / "houses_new.csv", like=trained)).unseen
+
+
+@pytest.mark.parametrize(("trained", "value"), [("0.1", 0.12), ("10", 12), ("10%", 12)])
+def test_a_percentage_takes_the_training_tables_scale(trained, value):
+    assert new("a\n12%", read_table(f"a,y\n{trained},1".encode())).frame["a"][0] == pytest.approx(value)
+
+
+def test_separators_that_trail_the_names_alone_lose_no_text():
+    with patch("linear_playground.core.data.reading.files.ROW_BY_ROW_BYTES", 0):
+        assert new("ref;size;;\n" + "n;0900\n" * 5).text["size"].tolist() == ["0900"] * 5

@@ -372,3 +372,10 @@ def test_a_caller_learns_the_size_before_it_is_spent():
 def test_too_many_columns_are_not_blamed_on_the_rows():
     with pytest.raises(DataError, match="Choose at most 2,000 features"):
         prepare(pd.DataFrame(np.random.default_rng(0).normal(size=(40, 2002))))
+
+
+@pytest.mark.parametrize("split", ["first", "last"])
+def test_copies_stay_together_in_a_split_by_order_too(split):
+    data = prepare(copies_of_noise(), split=split)
+    assert len(np.unique(data.X_test, axis=0)) == 12
+    assert not set(map(tuple, data.X_test)) & set(map(tuple, data.X_train))

@@ -224,6 +224,7 @@ def test_bounds_times_and_short_forms_are_numbers(cells, values, note):
         ["β1", "β2", "β3"],
         ["2室1厅", "3室2厅"],
         ["北京1", "北京2"],
+        ["1号线", "2号线"],
         ["10²", "10³"],
         ["2:1", "16:9"],
     ],

@@ -205,10 +205,31 @@ def test_parquet_types_become_numbers_dates_and_text():
     }
 
 
-def test_a_text_that_parquet_stores_once_counts_at_its_full_size(monkeypatch):
+LONG = pd.DataFrame({"text": ["x" * 3000] * 100})
+
+
+def with_shared_text():
+    with zipfile.ZipFile(BytesIO(xlsx([[7]] * 100))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    members[sheet] = members[sheet].replace(b't="n"><v>7', b't="s"><v>0')
+    return zipped(members | {"xl/sharedStrings.xml": f"<sst><si><t>{'x' * 3000}</t></si></sst>"})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        saved(LONG.to_parquet),
+        saved(LONG.to_stata, version=118),
+        with_shared_text(),
+        ods(['table:number-rows-repeated="100">' + ods_cell("x" * 3000, "string")]),
+    ],
+    ids=["parquet", "stata", "xlsx", "ods"],
+)
+def test_a_text_that_is_stored_once_counts_at_its_full_size(content, monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(DataError, match="Unpacked"):
-        read_table(saved(pd.DataFrame({"text": ["x" * 1000] * 1000}).to_parquet))
+        read_table(content)
 
 
 @pytest.mark.parametrize("version", [114, 118])

@@ -51,7 +51,7 @@ def parse_whole(
     except ValueError:
         return None
     list(rows.without_footer(record for record in end if record.line >= last.line))  # for its notes
-    return Parsed(frame, lines, partial(parse_text, source, layout.fields, **options))
+    return Parsed(frame, lines, partial(parse_text, source, layout, **options))
 
 
 def _last_row(end: list[Record], rows: Rows) -> Record | None:

@@ -35,7 +35,8 @@ def typed(column: Column) -> Typed:
     if dates:
         found = written_dates(column)
     elif column.like:
-        found = (written_times(column) if column.like.unit in UNITS else None) or written_numbers(column)
+        are_times = column.like.unit in UNITS or (not column.like.unit and share(read_time) > 1 / 2)
+        found = (written_times(column) if are_times else None) or written_numbers(column)
     elif share(read_time) > 1 / 2:
         found = written_times(column)
     elif wanted or not probe or share(read_number) >= 1 / 4:

@@ -15,7 +15,7 @@ from .cells import POWERS, Decimal, Number, decimal_votes, read_number
 from .column import Column, Typed
 from .conventions import ColumnReading, usual_size
 from .decimal_marks import AMBIGUOUS, DECIMAL_COMMA, choose_decimal
-from .units import in_other_units, unit_key, with_multipliers
+from .units import LABEL_WORD, in_other_units, percent_scale, unit_key, with_multipliers
 
 FORCED_DECIMAL: dict[str | None, Decimal] = {"decimal_point": ".", "decimal_comma": ","}
 _ZERO_LED = re.compile(r"0\d+", re.ASCII)
@@ -91,6 +91,10 @@ def written_numbers(column: Column) -> Typed | None:
     values: Array = np.array(
         [number.amount(mark) if number else np.nan for number, mark in zip(read, marks, strict=True)]
     )
+    if column.like and units == ["%"]:
+        values = values * np.where(
+            [cell.endswith("%") for cell in cells], percent_scale(column, column.like, values), 1
+        )
     if not any(decimal in cell or "e" in cell.lower() for cell in cells) and (abs(values) < 2**53).all():
         values = values.astype(np.int64) if (values % 1 == 0).all() else values
     if any(number.grouped and abs(number.value(decimal)) >= 1000 for number in written):
@@ -115,6 +119,8 @@ def _are_measurements(column: Column, read: list[Number | None], strays: list[in
     if not are_slips([cells[i] for i in strays], counts[strays].sum(), len(numbers), counts[numbers].sum()):
         return False
     if all(re.fullmatch(r"[^\W\d]\d", cells[i]) for i in exact):  # β1 and β2 are no prices
+        return False
+    if any(map(LABEL_WORD.search, units)):
         return False
     if are_codes(cells):
         column.note("kept as text, because leading zeros mark a code. Set the type to change it.")

@@ -5,7 +5,7 @@ from itertools import product
 
 from .. import limits
 from .looks import Look, Looks
-from .xlsx import Attributes, scan
+from .xml_scan import Attributes, scan
 
 
 class _Scanner:
@@ -15,6 +15,8 @@ class _Scanner:
         self.rows = range(0)  # like rows are written once, with a count; so are like cells
         self.column = 0
         self.earlier_cells = 0
+        self.copies = 0  # of the current cell
+        self.letters = 0  # in all cells so far, copies included
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if tag == "table:table":
@@ -28,14 +30,19 @@ class _Scanner:
                 self.looks.hidden.append(self.rows)
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             columns = range(self.column, self.column + int(attributes.get("table:number-columns-repeated", 1)))
-            self.column = columns.stop
+            self.column, self.copies = columns.stop, len(self.rows) * len(columns)
             if "table:formula" in attributes or any(name.endswith(("value", "value-type")) for name in attributes):
                 self._filled(columns, attributes)
+
+    def text(self, letters: str) -> None:
+        self.letters += self.copies * len(letters.strip())
+        limits.check_unpacked_size(self.letters)
 
     def _filled(self, columns: range, attributes: Attributes) -> None:
         self.looks.reach(self.rows[-1], columns[-1])
         if self.earlier_cells:  # calamine loads all the sheets at once
             limits.check_cells(self.looks.rows + self.earlier_cells // self.looks.columns, self.looks.columns)
+        self.text(attributes.get("office:string-value", ""))
         kind = attributes.get("office:value-type")
         if kind == "percentage" or (kind is None and "table:formula" in attributes):
             for row, column in product(self.rows, columns):
@@ -47,5 +54,5 @@ class _Scanner:
 
 def workbook_looks(archive: zipfile.ZipFile) -> dict[str, Looks]:
     scanner = _Scanner()
-    scan(archive, "content.xml", scanner.start)
+    scan(archive, "content.xml", scanner.start, scanner.text)
     return scanner.sheets

@@ -50,7 +50,7 @@ def parse_rows(records: Iterable[Record], rows: Rows, plain: set[int], decimal: 
     text.flush()
     tidy = Source(text.buffer.getvalue())
     frame = parse(tidy, rows.layout, plain, decimal=decimal, skipinitialspace=True)
-    return Parsed(frame, lines, partial(parse_text, tidy, fields), rows.bad_rows, rows.footer_rows)
+    return Parsed(frame, lines, partial(parse_text, tidy, rows.layout), rows.bad_rows, rows.footer_rows)
 
 
 def parse(source: Source, layout: Layout, plain: set[int], **options: Any) -> pd.DataFrame:
@@ -67,12 +67,14 @@ def parse(source: Source, layout: Layout, plain: set[int], **options: Any) -> pd
         elif not (dtype.kind in "if" if j in plain else dtype == "str" or frame[j].isna().all()):
             wrong.append(j)
     if wrong:
-        frame[wrong] = parse_text(source, layout.fields, wrong, **options)
+        frame[wrong] = parse_text(source, layout, wrong, **options)
     return frame
 
 
-def parse_text(source: Source, fields: int, columns: list[int], **options: Any) -> pd.DataFrame:
-    return _read_csv(source, fields, usecols=columns, **_AS_TEXT, **options)
+def parse_text(source: Source, layout: Layout, columns: list[int], **options: Any) -> pd.DataFrame:
+    if layout.width < layout.fields:  # pandas picks columns only from rows that have them all
+        return _read_csv(source, layout.fields, **_AS_TEXT, **options)[columns]
+    return _read_csv(source, layout.fields, usecols=columns, **_AS_TEXT, **options)
 
 
 def _read_csv(source: Source, fields: int, skip: int = 0, **options: Any) -> pd.DataFrame:

@@ -21,7 +21,7 @@ def written_times(column: Column) -> Typed | None:
     words = [distinct.cells[i] for i in strays]
     if not times or (column.is_guessed and not are_slips(words, distinct.counts[strays].sum(), len(times), rows)):
         return None
-    form = like.unit if like else _form(times)
+    form = like.unit if like and like.unit in UNITS else _form(times)
     scales = _scales(times, form, like.size if like else 0.0)
     values = np.array([time.value * scales[time.fields] if time else np.nan for time in read])[distinct.codes]
     column.note(f"times of the form {form} were read as {UNITS[form]}.")

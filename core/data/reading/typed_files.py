@@ -61,14 +61,17 @@ def _stata(source: Source) -> pd.DataFrame:
         with pd.read_stata(io.BytesIO(content), iterator=True, convert_categoricals=False) as reader:
             width = len(reader.variable_labels())
             # pandas tells the count of rows only by reading them, so they come a few at a time.
-            parts, rows = [], 0
-            while len(part := _next_rows(reader, BATCH_CELLS // width + 1)):
+            # Fewer still where long texts are stored once for many rows.
+            batch = 256 if b"<strls>GSO" in content else BATCH_CELLS // width + 1
+            parts, rows, size = [], 0, 0
+            while len(part := _next_rows(reader, batch)):
                 parts.append(part)
-                rows += len(part)
+                rows, size = rows + len(part), size + int(part.memory_usage(deep=True).sum())
                 limits.check_cells(rows, width)
+                limits.check_unpacked_size(size)
             frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
-            labels = reader.value_labels()
-            return _with_labels(frame, dict(zip(frame.columns, reader._lbllist, strict=False)), labels)  # type: ignore[attr-defined]
+            label_sets = reader._lbllist  # type: ignore[attr-defined]  # nothing public ties a set to its column
+            return _with_labels(frame, dict(zip(frame.columns, label_sets, strict=False)), reader.value_labels())
 
 
 def _next_rows(reader: Any, rows: int) -> pd.DataFrame:

@@ -3,10 +3,15 @@
 import re
 import unicodedata
 
+from ...arrays import Array
 from ...words import quoted
 from .cells import CURRENCY, Number
 from .column import Column
+from .conventions import ColumnReading, usual_size
+from .decimal_marks import times_apart
 
+# After a digit these Chinese words make a label, not a measurement: line 2, class 3, the third month.
+LABEL_WORD = re.compile(r"[号號班组組类類型区區级級期季]|^月$")
 SAME_UNITS = {"eur": "€", "usd": "$", "us$": "$", "gbp": "£", "inr": "₹"}
 SAME_UNITS |= dict.fromkeys(("cny", "rmb", "jpy", "元", "円"), "¥")
 
@@ -44,7 +49,9 @@ def in_other_units(column: Column, read: list[Number | None], unit: str) -> dict
     units = {number.unit for number in read if number} - {""}
     if not unit and len(set(map(unit_key, units))) < 2:
         return {}
-    others = {u for u in units if unit_key(u) != unit_key(unit) and not (_is_misdecoded(u) or _is_misdecoded(unit))}
+    others = {other for other in units if unit_key(other) != unit_key(unit)}
+    if len(units) == 1 and any(map(_is_misdecoded, (*units, unit))):
+        return {}
     sentence = "{cell} in {name} is not in {unit}, as the training table is."
     if not unit:
         sentence = "{cell} in {name} has one of several units, and the training table has none."
@@ -53,3 +60,12 @@ def in_other_units(column: Column, read: list[Number | None], unit: str) -> dict
         for i, number in enumerate(read)
         if number and number.unit in others
     }
+
+
+def percent_scale(column: Column, like: ColumnReading, values: Array) -> float:
+    """Where the training table has no sign, 12% may be its 12 or its 0.12."""
+    size = usual_size(values)
+    if like.unit or times_apart(size, like.size) <= times_apart(size / 100, like.size):
+        return 1.0
+    column.note("percentages were read as fractions, as the training table has them.")
+    return 0.01

@@ -3,25 +3,18 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from xml.parsers import expat
 
+from .. import limits
 from .looks import Look, Looks, look_of_format
+from .xml_scan import Attributes, scan
 
-Attributes = dict[str, str]
+SHARED = "xl/sharedStrings.xml"
 # 27–36 and 50–58 are the dates of Chinese, Japanese and Korean Excel, and 71–81 those of Thai.
 BUILT_IN = dict.fromkeys((9, 10, 67, 68), Look.PERCENT)
 BUILT_IN |= dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), Look.DATE)
-
-
-def scan(archive: zipfile.ZipFile, member: str, start: Callable[[str, Attributes], None]) -> None:
-    """Call back for each element, keeping none."""
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    with archive.open(member) as stream:
-        while block := stream.read(2**16):
-            parser.Parse(block)
 
 
 def _local(name: str) -> str:
@@ -103,5 +96,45 @@ def sheet_looks(archive: zipfile.ZipFile, name: str) -> Looks:
         elif tag == "mergeCell" and (down := re.fullmatch(r"([A-Z]+)(\d+):\1(\d+)", attributes["ref"])):
             looks.merged.append((_column(down[1]), int(down[2]) - 1, int(down[3]) - 1))
 
-    scan(archive, _member(archive, name), start)
+    member = _member(archive, name)
+    scan(archive, member, start)
+    _check_shared_text(archive, member, looks.rows * looks.columns)
     return looks
+
+
+def _check_shared_text(archive: zipfile.ZipFile, member: str, cells: int) -> None:
+    """A text is stored once however many cells show it, and calamine makes a copy for each."""
+    if SHARED not in archive.namelist() or archive.getinfo(SHARED).file_size * cells <= limits.MAX_UNPACKED_BYTES:
+        return
+    lengths = _shared_lengths(archive)
+    if max(lengths, default=0) * cells <= limits.MAX_UNPACKED_BYTES:
+        return
+    total, is_shared = 0, False
+
+    def start(tag: str, attributes: Attributes) -> None:
+        nonlocal is_shared
+        if _local(tag) == "c":
+            is_shared = attributes.get("t") == "s"
+
+    def text(index: str) -> None:
+        nonlocal total
+        if is_shared and index.strip().isdecimal() and int(index) < len(lengths):
+            total += lengths[int(index)]
+
+    scan(archive, member, start, text)
+    limits.check_unpacked_size(total)
+
+
+def _shared_lengths(archive: zipfile.ZipFile) -> "array[int]":
+    lengths = array("q")
+
+    def start(tag: str, _: Attributes) -> None:
+        if _local(tag) == "si":
+            lengths.append(0)
+
+    def text(letters: str) -> None:
+        if lengths:
+            lengths[-1] += len(letters)
+
+    scan(archive, SHARED, start, text)
+    return lengths
