@@ -139,14 +139,15 @@ window.measuring = (() => {
   /** Resolves once every plot is drawn at the size of its box, and nothing has moved for some frames. */
   async function atRest() {
     let before;
-    for (let calm = 0; calm < 4;) {
+    for (let calm = 0; calm < 3;) {
       await new Promise(requestAnimationFrame);
       const plots = all(document, ".lp-still");
       const drawn = plots.every(({ _fullLayout: full, clientWidth, clientHeight }) =>
         full?.width === clientWidth && full?.height === clientHeight
       );
-      const now = JSON.stringify(plots.map((plot) => plot.getBoundingClientRect()));
-      calm = drawn && now === before ? calm + 1 : 0;
+      const now = JSON.stringify(all(document, ".lp-still, .stSidebar").map((node) => node.getBoundingClientRect()));
+      const sliding = document.getAnimations().some((move) => move.effect.target.matches(".stSidebar"));
+      calm = drawn && !sliding && now === before ? calm + 1 : 0;
       before = now;
     }
     return true;

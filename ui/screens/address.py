@@ -1,5 +1,6 @@
 """Keeping the browser's address and the visitor's settings in step."""
 
+from secrets import token_hex
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -8,42 +9,37 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
 from linear_playground.ui.settings.page import Page
 
+from . import inline
 from .pages import catalogue
-
-# The link that a visitor came by is respelt in place. Streamlit would add a step, and Back would not leave the page.
-RESPELL = """<script>{
-  const address = new URL(location.href);
-  const embedding = [...address.searchParams].filter(([name]) => /^embed(_options)?$/i.test(name));
-  address.search = "%s";
-  for (const pair of embedding) address.searchParams.append(...pair);
-  // Unless Streamlit has written a newer address meanwhile: its steps have a state.
-  if (history.state === null || !location.search) history.replaceState(null, "", address);
-}</script>"""
 
 
 def _query() -> links.Query:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
-def read(visit: Visit, page: Page) -> None:
-    """An address that we did not write is a link or the Back button, and it wins."""
+def read(visit: Visit, page: Page) -> bool:
+    """An address that we did not write is a link or the Back button, and it wins.
+
+    Returns whether it has replaced settings that the visitor had on this page.
+    """
     query, choices = _query(), visit.choices
     arrived = page.path != choices.page.path
     if arrived:
         choices.arrive(page)
     # While a change is on its way to the address, the browser may still report the older one.
     if not query or (choices.changed and not arrived) or (page.path, query) == visit.address:
-        return
+        return False
     chosen, notes = links.from_query(page, query, catalogue().lessons)
     if not page.linked or chosen.keys() == {"present"}:
         choices.change(present=chosen.get("present", False) or visit.settings()["present"])
-        return
+        return False
     choices.adopt(page, chosen)
     choices.notes = notes
     if chosen.get("data") == "drawn" and visit.canvas.is_empty and "lesson" not in chosen:
         notes.append("Drawn points are not part of a link. Ask for the saved experiment, or draw your own.")
     elif chosen.get("data") == "drawn" and visit.canvas.is_empty:
         notes.append("Drawn points are not part of a link. Ask for the saved experiment, or restart the lesson.")
+    return not arrived
 
 
 def write(visit: Visit) -> None:
@@ -52,7 +48,13 @@ def write(visit: Visit) -> None:
     query = links.to_query(page, visit.settings())
     if query != _query():
         if visit.address is None:
-            st.html(RESPELL % urlencode(query, doseq=True), unsafe_allow_javascript=True)
+            inline.scripts("respell.js", query=urlencode(query, doseq=True))
         else:
             st.query_params.from_dict(query)
     visit.address, visit.choices.changed = (page.path, query), False
+
+
+def recheck(visit: Visit) -> None:
+    """Have the browser rerun the page if the address that was read is not the one that it shows."""
+    query = links.to_query(visit.choices.page, visit.settings())
+    inline.scripts("recheck.js", query=urlencode(query, doseq=True), turn=token_hex(4))

@@ -1,8 +1,5 @@
 """What surrounds every page: navigation, the address, the style sheet and presentation mode."""
 
-from functools import cache
-from pathlib import Path
-
 import streamlit as st
 
 from linear_playground.ui.server import reloads
@@ -10,13 +7,8 @@ from linear_playground.ui.widgets.controls import control
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import warnings
 
-from . import address
+from . import address, inline
 from .pages import PAGES, START, script
-
-
-@cache
-def _inline(tag: str, name: str) -> str:
-    return f"<{tag}>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</{tag}>"
 
 
 def show() -> None:
@@ -26,11 +18,11 @@ def show() -> None:
     visit = current()
     with visit.lock:
         visit.screen.clear()
-        address.read(visit, PAGES.get(chosen.url_path, START))
+        adopted = address.read(visit, PAGES.get(chosen.url_path, START))
     sheets = ["page.css", "cards.css", "present.css"] if visit.settings()["present"] else ["page.css", "cards.css"]
-    st.html("".join(_inline("style", sheet) for sheet in sheets))
+    inline.styles(*sheets)
     with (unseen := st.container(key="script")):
-        st.html(_inline("script", "history.js"), unsafe_allow_javascript=True)
+        inline.scripts("history.js", "focus.js", "clipboard.js")
         reloads.bridge(visit)
     with st.container(key="present"):
         control("present")
@@ -38,3 +30,5 @@ def show() -> None:
     chosen.run()
     with unseen:
         address.write(visit)
+        if adopted:
+            address.recheck(visit)

@@ -5,6 +5,7 @@ The tab keeps a secret ticket in its session storage. The data stays in the old 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from secrets import token_urlsafe
 from time import monotonic, sleep
 
@@ -18,22 +19,7 @@ from linear_playground.ui.session.visit import Visit
 from . import memory, sessions
 
 GRACE = 120  # seconds for which data outlives its tab: as long as Streamlit lets a session reconnect
-KEEPER = """
-export default function ({ data, setTriggerValue }) {
-  const held = sessionStorage.getItem("lp-ticket");
-  if (data.ticket) sessionStorage.setItem("lp-ticket", data.ticket);
-  else if (held === data.heard) sessionStorage.removeItem("lp-ticket");
-  else if (held && !window.ticketChecked) setTriggerValue("held", held);
-  // After a server restart Streamlit leaves an untouched page as it is, with no session behind its controls.
-  window.rerun = () => setTriggerValue("reconnected", true);
-  if (!window.ticketChecked) {
-    const app = document.querySelector("[data-test-connection-state]");
-    const watcher = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && window.rerun());
-    watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
-  }
-  window.ticketChecked = true;
-}
-"""
+KEEPER = Path(__file__).with_name("keeper.js").read_text(encoding="utf-8")
 
 
 @dataclass

@@ -6,17 +6,16 @@ Python decides everything that is shown. The JavaScript in `assets/` draws it an
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import streamlit as st
-from streamlit.components import v1, v2
+from streamlit.components import v2
 
 from linear_playground.ui.figures.chart import Chart
+
+from . import files
 
 LOADER = (Path(__file__).with_name("assets") / "loader.js").read_text(encoding="utf-8")
 Json = dict[str, Any]
@@ -42,22 +41,6 @@ class Message:
         return sorted(wanted)
 
 
-@cache
-def _folders() -> dict[str, str]:
-    """The addresses of our scripts and of the plotly.js inside the Python package. Nothing comes from elsewhere."""
-    plotly = find_spec("plotly")
-    assert plotly is not None
-    assert plotly.origin is not None
-    addresses = {}
-    for name, folder in {
-        "assets": Path(__file__).with_name("assets"),
-        "plotly": Path(plotly.origin).with_name("package_data"),
-    }.items():
-        version = crc32(repr([(file.name, file.stat().st_size) for file in sorted(folder.iterdir())]).encode())
-        addresses[name] = f"component/{v1.declare_component(f'{name}{version:x}', path=folder).name}/"
-    return addresses
-
-
 def inbox(key: str) -> Message:
     """The message that caused this rerun; an empty one if something else did."""
     message: Message = st.session_state.pop(f"{key}-message", Message())
@@ -80,7 +63,10 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         if on_message:
             on_message(message)
 
-    data = {**_folders(), "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content})}
+    data = {
+        **files.addresses(),
+        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}),
+    }
     component = v2.component("stage", js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
 

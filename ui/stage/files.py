@@ -19,42 +19,43 @@ _packing = Lock()
 
 
 @cache
-def _files() -> dict[str, Path]:
+def _folders() -> dict[str, dict[str, Path]]:
     plotly = find_spec("plotly")
     assert plotly is not None
     assert plotly.origin is not None
-    ours = [file for file in sorted(Path(__file__).with_name("assets").iterdir()) if file.suffix in _TYPES]
-    return {file.name: file for file in [*ours, Path(plotly.origin).with_name("package_data") / "plotly.min.js"]}
+    ours = sorted(Path(__file__).with_name("assets").iterdir())
+    return {
+        "assets": {file.name: file for file in ours if file.suffix in _TYPES},
+        "plotly": {"plotly.min.js": Path(plotly.origin).with_name("package_data") / "plotly.min.js"},
+    }
 
 
 @cache
-def folder() -> str:
-    """The files' address, relative to a page. It changes whenever one of them does."""
-    version = 0
-    for file in _files().values():
-        version = crc32(file.read_bytes(), version)
-    return f"stage-files/{version:08x}/"
+def addresses() -> dict[str, str]:
+    """Each folder's address, relative to a page. It changes whenever one of its files does."""
+    versions = {name: crc32(b"".join(map(Path.read_bytes, files.values()))) for name, files in _folders().items()}
+    return {name: f"stage-files/{name}/{version:08x}/" for name, version in versions.items()}
 
 
 @cache
-def _compressed(name: str) -> bytes:
-    return gzip.compress(_files()[name].read_bytes(), compresslevel=6)
+def _compressed(file: Path) -> bytes:
+    return gzip.compress(file.read_bytes(), compresslevel=6)
 
 
 def _serve(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in _files():
+    folder, name = request.path_params["folder"], request.path_params["name"]
+    file = _folders().get(folder, {}).get(name)
+    if file is None:
         return Response(status_code=404)
     # A page that outlives an upgrade asks under the old address, and must not keep what it gets there.
-    current = request.url.path.endswith(folder() + name)
+    current = request.url.path.endswith(addresses()[folder] + name)
     headers = {"Cache-Control": "max-age=31536000, immutable" if current else "no-store", "Vary": "Accept-Encoding"}
-    media_type = _TYPES[_files()[name].suffix]
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(_files()[name].read_bytes(), headers=headers, media_type=media_type)
+        return Response(file.read_bytes(), headers=headers, media_type=_TYPES[file.suffix])
     with _packing:  # a class that arrives together has it compressed once
-        body = _compressed(name)
-    return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type=media_type)
+        body = _compressed(file)
+    return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type=_TYPES[file.suffix])
 
 
 # Whatever base path the server has comes first.
-ROUTE = Route("/{base:path}stage-files/{version}/{name}", _serve)
+ROUTE = Route("/{base:path}stage-files/{folder}/{version}/{name}", _serve)
