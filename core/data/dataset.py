@@ -22,6 +22,7 @@ class Dataset:
     y_train: Array
     X_test: Array
     y_test: Array
+    weights_train: Array | None
     train_rows: Array  # each row's place in the table
     test_rows: Array  # likewise, or in the test table
     columns: list[str]  # all of the table's, used or not

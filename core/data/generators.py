@@ -39,6 +39,15 @@ def outliers(rng: RandomState, n: int = 100, noise: float = 0.6, strays: float =
     return frame
 
 
+def counts(
+    rng: RandomState, n: int = 200, noise: float = 0.0, slope: float = 0.8, intercept: float = 0.2, x_max: float = 3.0
+) -> pd.DataFrame:
+    """Poisson counts whose log mean is a line. Noise spreads them beyond Poisson, and leaves their mean as it is."""
+    x = rng.uniform(0, x_max, n)
+    log_mean = intercept + slope * x + noise * rng.standard_normal(n) - noise**2 / 2
+    return pd.DataFrame({"x": x, "y": rng.poisson(np.exp(np.minimum(log_mean, 20)))})
+
+
 def _labelled(points: Array, classes: Array) -> pd.DataFrame:
     labels = np.array(list("ABCDEFGHIJ"))[classes]
     return pd.DataFrame({f"x{j + 1}": column for j, column in enumerate(points.T)} | {"class": labels})
@@ -102,7 +111,7 @@ def xor(rng: RandomState, n: int = 300, noise: float = 0.55) -> pd.DataFrame:
     return _labelled(centres + noise * rng.standard_normal((n, 2)), corner % 2)
 
 
-REGRESSION: tuple[Callable[..., pd.DataFrame], ...] = (line, plane, curve, outliers)
+REGRESSION: tuple[Callable[..., pd.DataFrame], ...] = (line, plane, curve, outliers, counts)
 CLASSES: tuple[Callable[..., pd.DataFrame], ...] = (blobs, stretched, unequal, moons, circles, xor)
 GENERATORS = {generator.__name__: generator for generator in REGRESSION + CLASSES}
 
@@ -119,8 +128,8 @@ def generate(name: str, seed: int = 0, **settings: float) -> pd.DataFrame:
 
 
 def true_weights(name: str, **settings: float) -> Array | None:
-    """The intercept and the weights behind a generator whose truth is linear."""
+    """The intercept and the weights behind a generator whose truth is linear; for counts, in the log mean."""
     if name == "plane":
         return np.arange((options(name) | settings)["dimensions"] + 1.0)
-    known = options("line") | settings
-    return np.array([known["intercept"], known["slope"]]) if name in ("line", "outliers") else None
+    known = options("counts" if name == "counts" else "line") | settings
+    return np.array([known["intercept"], known["slope"]]) if name in ("line", "outliers", "counts") else None

@@ -22,6 +22,7 @@ from .repeats import copied
 from .selection import as_list, choose_columns, usable, with_blanks, without_repeats
 from .splitting import FEWEST_TO_SPLIT, held_out, held_out_together
 from .target import Target, learn_target
+from .weights import training_weights, weighed, weights_of
 
 TASKS = ("regression", "classification")
 
@@ -38,6 +39,7 @@ def prepare(
     features: Sequence[str] | None = None,
     positive: object = None,
     degree: int = 1,
+    weights: str | None = None,
     gaps: str = "fill",
     test: pd.DataFrame | None = None,
     test_fraction: float | None = None,
@@ -52,6 +54,7 @@ def prepare(
 ) -> Dataset:
     """Choose, split and encode. What is left as None is guessed.
 
+    weights            a column that says how much each row counts
     column_gap_codes   such as "siblings=99": a code for a gap in that column alone
     columns            `describe(frame)`, if known
     check              called with the rows and columns of X before its memory is spent; it may raise
@@ -64,10 +67,9 @@ def prepare(
     frame = as_frame(frame)
     column_gap_codes = [str(item) for item in as_list(column_gap_codes) or ()]
     codes = codes_by_column(frame, gap_codes, column_gap_codes)
-    columns = redescribe(
-        without_codes(frame, codes)[0], columns or describe(frame), [name for name in codes if codes[name]]
-    )
-    target, features, notes = choose_columns(frame, columns, target, features)
+    cured = without_codes(frame, codes)[0]
+    columns = redescribe(cured, columns or describe(frame), [name for name in codes if codes[name]])
+    target, features, notes = choose_columns(frame, columns, target, features, weights)
     task = task or ("regression" if columns[target].can_be_measured and positive is None else "classification")
     check_choice("task", task, TASKS)
 
@@ -78,15 +80,16 @@ def prepare(
         tables = [with_blanks(table, target) for table in tables]
         notes.append(f"A blank in “{target}” is a class of its own.")
     parts = [usable(table, target, codes, gaps == "drop", notes) for table in tables]
+    row_weights = None if weights is None else weights_of(cured, str(weights))
+    if row_weights is not None:
+        parts[0] = weighed(parts[0], row_weights, str(weights), notes)
     # Whole rows are compared, so that which rows are copies does not change with the choice of features.
     compared = frame[[c.name for c in columns.values() if c.role != "row number" or c.name in tables[0]]]
+    copies = None
     if drop_repeats:
         parts[0] = without_repeats(parts[0], compared, notes)
-    copies = (
-        None
-        if drop_repeats
-        else copied(compared.iloc[parts[0].index] if len(parts[0]) < len(frame) else compared, target)
-    )
+    else:
+        copies = copied(compared.iloc[parts[0].index] if len(parts[0]) < len(frame) else compared, target)
     if len(parts[0]) < 2:
         cure = "Fill the gaps instead of dropping them" if gaps == "drop" else "Choose another target"
         raise DataError(f"Fewer than two rows are left with a value of “{target}”. {cure}, or add rows.")
@@ -115,6 +118,7 @@ def prepare(
         y_train=y_train,
         X_test=named(X_test, encoder.names),
         y_test=outcome.encode(testing[target]),
+        weights_train=None if row_weights is None else training_weights(row_weights[train_rows], str(weights)),
         train_rows=train_rows,
         test_rows=testing.index.to_numpy(),
         columns=list(columns),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError
-from ..words import count, listing
+from ..words import count, listing, quoted
 from .columns import USEFUL, Column, default_features, guess_target
 from .gaps import Codes, known, without_codes
 from .labels import BLANK
@@ -14,17 +14,29 @@ from .repeats import originals
 
 
 def choose_columns(
-    frame: pd.DataFrame, columns: dict[str, Column], target: str | None, features: Sequence[str] | None
+    frame: pd.DataFrame,
+    columns: dict[str, Column],
+    target: str | None,
+    features: Sequence[str] | None,
+    weights: str | None,
 ) -> tuple[str, list[str], list[str]]:
     """The target, the features, and notes on the columns left out."""
     if len(frame) < 2:
         raise DataError(f"A model needs at least two rows, but the table has {len(frame)}. Add more rows.")
+    if weights is not None:
+        weights = str(weights)
+        if weights not in columns:
+            raise DataError(f"There is no column {quoted(weights)} of weights. The columns are {listing(columns, 12)}.")
+        if target is not None and str(target) == weights:
+            raise DataError(f"{quoted(weights)} is the target, so it cannot weigh the rows too. Choose another column.")
+        columns = {name: column for name, column in columns.items() if name != weights}
     target = guess_target(frame, columns) if target is None else str(target)
     chosen = (
         default_features(columns, target)
         if features is None
         else list(map(str, dict.fromkeys(as_list(features) or ())))
     )
+    chosen = [name for name in chosen if name != weights]
     if unknown := [name for name in (target, *chosen) if name not in columns]:
         raise DataError(f"There is no column {listing(unknown)}. The columns are {listing(columns, 12)}.")
     if target in chosen:

@@ -379,3 +379,28 @@ def test_copies_stay_together_in_a_split_by_order_too(split):
     data = prepare(copies_of_noise(), split=split)
     assert len(np.unique(data.X_test, axis=0)) == 12
     assert not set(map(tuple, data.X_test)) & set(map(tuple, data.X_train))
+
+
+def test_a_column_of_weights_is_neither_target_nor_feature_and_follows_its_rows():
+    rows = frame().assign(w=[np.nan, *range(59)])
+    data = prepare(rows, weights="w")
+    assert (data.target.name, data.features, data.left_out) == ("y", ["x"], 1)
+    assert data.weights_train.tolist() == rows["w"].iloc[data.train_rows].tolist()
+    assert prepare(rows, features=["x", "w"], weights="w", test=frame()).X_test.shape == (60, 1)
+    assert prepare(rows).weights_train is None
+
+
+@pytest.mark.parametrize(
+    ("value", "settings", "cause"),
+    [
+        (-1, {}, "negative"),
+        (0, {}, "no row would count"),
+        ("heavy", {}, "must hold numbers"),
+        (np.nan, {}, "No row has"),
+        (1, {"target": "w"}, "is the target"),
+        (1, {"weights": "v"}, "no column “v”"),
+    ],
+)
+def test_weights_that_cannot_be_used_are_named(value, settings, cause):
+    with pytest.raises(DataError, match=cause):
+        prepare(frame(w=value), **{"weights": "w", **settings})

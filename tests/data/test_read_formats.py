@@ -264,3 +264,16 @@ def test_a_file_without_one_plain_table_is_refused(content, message):
 def test_typed_text_among_a_sheets_numbers_is_read_to_their_size():
     table = read_table(xlsx([["a", "b"], [2012.5, 1.234], ["2.013", 2.013], [2011, "1.500"]]))
     assert contents(table) == {"a": [2012.5, 2013, 2011], "b": [1.234, 2.013, 1.5]}
+
+
+@pytest.mark.parametrize("content", [*FILES.values(), XLS], ids=[*FILES, "xls"])
+def test_a_caller_can_refuse_the_memory_that_a_reading_would_take(content):
+    class OverBudget(DataError):
+        pass
+
+    def check(size):
+        if size > 100:
+            raise OverBudget("Too large.")
+
+    with pytest.raises(OverBudget, match=r"^Too large"):
+        read_table(content, name="table", check=check)

@@ -10,6 +10,7 @@ parsing, bulk                        those rows → a frame, one by one or all a
 cells, dates, months                 what one cell means
 column, column_types, *_columns      what a whole column is, with habits, units and decimal_marks
 assembly, table, conventions         the table, and how it was read, so that new rows are read alike
+memory                               what a reading will take
 """
 
 from .conventions import ColumnType, Reading

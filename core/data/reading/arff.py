@@ -10,13 +10,14 @@ import pandas as pd
 from ...errors import DataError
 from .. import limits
 from .charsets import detect_encoding
+from .memory import PYTHON_CELL, MemoryCheck
 from .records import read_lines
 from .source import SAVE_AS, Source, damage_named, survey
 
 _CELL = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,\t]+))""")
 
 
-def read_arff(source: Source) -> pd.DataFrame:
+def read_arff(source: Source, check: MemoryCheck) -> pd.DataFrame:
     from scipy.io import arff
 
     facts = survey(source)
@@ -26,6 +27,7 @@ def read_arff(source: Source) -> pd.DataFrame:
         top = _declarations(lines)
         columns = sum(line.lower().startswith("@attribute") for line in top)
         limits.check_cells(facts.lines - len(top), columns)
+        check(PYTHON_CELL * facts.lines * columns + 6 * facts.size)
         rows = (_requoted(line) for line in lines if line and not line.startswith("%"))
         try:
             records, about = arff.loadarff(io.StringIO("\n".join([*top, *rows, ""])))

@@ -17,6 +17,7 @@ from .column_types import typed
 from .conventions import ColumnType, Reading
 from .habits import find_habits, plain_columns
 from .layout import Layout
+from .memory import SIDE_BY_SIDE
 from .names import column_names
 from .notes import Notes
 from .parsing import Parsed
@@ -50,7 +51,7 @@ class Assembly:
             for j, name in enumerate(self.names)
         ]
         # Text columns are scanned outside the GIL, so long ones can go side by side.
-        with ThreadPoolExecutor(4) as pool:
+        with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
             results = list((pool.map if len(parsed.frame) > 100_000 else map)(typed, columns))
         kept = self._without_padding(columns, results)
         frame = pd.DataFrame({column.name: results[column.place][0] for column in kept}, copy=False)

@@ -13,6 +13,7 @@ import pandas as pd
 from ...errors import DataError
 from ...words import quoted
 from .. import limits
+from . import memory
 from .assembly import Assembly
 from .bulk import parse_whole
 from .charsets import check_encoding, detect_encoding
@@ -40,6 +41,7 @@ class Request:
     sheet: str | int | None
     types: Mapping[str, ColumnType]
     like: Reading | None
+    check: memory.MemoryCheck
 
 
 def read_table(
@@ -52,6 +54,7 @@ def read_table(
     sheet: str | int | None = None,
     types: Mapping[str, ColumnType] | None = None,
     like: Table | Reading | pd.DataFrame | None = None,
+    check: memory.MemoryCheck | None = None,
 ) -> Table:
     """Read delimited text, a workbook, Parquet, Stata or ARFF; plain, gzipped or zipped. The rest is worked out.
 
@@ -62,11 +65,14 @@ def read_table(
     sheet       a sheet's name, or its position from 0
     types       a type for each named column whose own guess is not wanted
     like        the training table. Columns of the same names are read as its were, and every row is kept
+    check       called with about the bytes that the reading will take, before they are spent; it may raise
     """
-    request = Request(encoding, separator, header, sheet, types or {}, _reading_of(like))
+    request = Request(encoding, separator, header, sheet, types or {}, _reading_of(like), check or memory.unchecked)
     try:
         return _read(*identify(locate(source, hold=like is not None)), request)
     except DataError as error:
+        if type(error) is not DataError:  # the caller's own, from `check`
+            raise
         problem = str(error)
     except (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error):
         problem = "The packed file is damaged or cut short. Download or pack it again."
@@ -93,10 +99,10 @@ def _read(format: Format, source: Source, request: Request) -> Table:
     if format == "text":
         return _read_text(source, request, notes)
     if format in READERS:
-        return _read_typed(READERS[format](source), request, notes)
+        return _read_typed(READERS[format](source, request.check), request, notes)
     if format == "xls":
         notes.add("An .xls file gives values without their formats, so a cell that shows 12% is read as 0.12.")
-    return _read_workbook(open_workbook(source.whole(), format), request, notes)
+    return _read_workbook(open_workbook(source.whole(), format, request.check), request, notes)
 
 
 def _read_typed(frame: pd.DataFrame, request: Request, notes: Notes) -> Table:
@@ -104,7 +110,10 @@ def _read_typed(frame: pd.DataFrame, request: Request, notes: Notes) -> Table:
     labels = [str(name).strip() for name, dtype in frame.dtypes.items() if dtype == "category"]
     known = request.like.of_names(labels) if request.like else {}
     declared: dict[str, ColumnType] = {name: "text" for name in labels if name not in known}
-    return Assembly(layout, {**declared, **request.types}, request.like, notes).table(parsed)
+    assembly = Assembly(layout, {**declared, **request.types}, request.like, notes)
+    stored = [j for j, dtype in enumerate(parsed.frame.dtypes) if dtype != "str"]
+    request.check(memory.of_columns(layout, stored, len(frame)))
+    return assembly.table(parsed)
 
 
 def _read_workbook(book: Workbook, request: Request, notes: Notes) -> Table:
@@ -114,6 +123,8 @@ def _read_workbook(book: Workbook, request: Request, notes: Notes) -> Table:
     layout = find_layout(sheet.records(), None, request.header, request.like, notes, stored=True)
     assembly = Assembly(layout, request.types, request.like, notes)
     rows = Rows(layout, notes, keep_all=request.like is not None)
+    cells = sheet.looks.rows * sheet.looks.columns
+    request.check(memory.SHEET_CELL * cells + memory.of_columns(layout, assembly.plain, sheet.looks.rows))
     parsed = parse_rows(sheet.records(notes), rows, assembly.plain, ".")
     parsed = replace(parsed, typed_numbers=sheet.typed_numbers)
     return replace(assembly.table(parsed), sheets=book.names, sheet=name)
@@ -133,10 +144,13 @@ def _read_text(source: Source, request: Request, notes: Notes) -> Table:
         assembly = Assembly(layout, request.types, request.like, notes)
         rows = Rows(layout, notes, keep_all=request.like is not None)
         plain, decimal = assembly.plain, assembly.habits.parsed_decimal
+        size = memory.of_columns(layout, plain, facts.lines)
+        request.check(size)
         parsed = parse_whole(source, facts, encoding, rows, plain, decimal) if facts.size > ROW_BY_ROW_BYTES else None
-        table = assembly.table(
-            parsed or parse_rows(split_records(read_lines(source, encoding), separator), rows, plain, decimal)
-        )
+        if parsed is None:
+            request.check(size + 2 * facts.size)  # the rows are written out again
+            parsed = parse_rows(split_records(read_lines(source, encoding), separator), rows, plain, decimal)
+        table = assembly.table(parsed)
     except UnicodeError:
         raise DataError(
             f"The file is not {encoding} text throughout. Choose another encoding, or save it as UTF-8."

@@ -16,6 +16,7 @@ from .arff import read_arff
 from .formats import Format
 from .head import usual_kind
 from .layout import SAMPLE_ROWS, Layout
+from .memory import TEXT_CELL, MemoryCheck
 from .notes import Notes
 from .parsing import Parsed
 from .records import Record
@@ -24,7 +25,7 @@ from .source import Source, damage_named
 BATCH_CELLS = 2**18
 
 
-def _parquet(source: Source) -> pd.DataFrame:
+def _parquet(source: Source, check: MemoryCheck) -> pd.DataFrame:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -33,14 +34,19 @@ def _parquet(source: Source) -> pd.DataFrame:
         about = pq.read_metadata(content)
         groups = [about.row_group(k) for k in range(about.num_row_groups)]
         limits.check_cells(max(about.num_rows, sum(group.num_rows for group in groups)), about.num_columns)
-        limits.check_unpacked_size(sum(group.total_byte_size for group in groups))
+        packed = sum(group.total_byte_size for group in groups)
+        limits.check_unpacked_size(packed)
+        size = TEXT_CELL * about.num_rows * about.num_columns + 2 * packed
+        check(size)
         schema = about.schema.to_arrow_schema()
         if any(pa.types.is_nested(kind) for kind in schema.types):
             raise DataError("The Parquet file has lists or records in its cells. Keep only columns of single values.")
         # A long text that every row repeats is stored once, so its full size shows only on the way.
         texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
         coded = pq.read_table(pa.BufferReader(content), read_dictionary=texts)
-        limits.check_unpacked_size(sum(_text_bytes(chunk) for column in coded.columns for chunk in column.chunks))
+        letters = sum(_text_bytes(chunk) for column in coded.columns for chunk in column.chunks)
+        limits.check_unpacked_size(letters)
+        check(size + 2 * letters)
         frame: pd.DataFrame = coded.cast(schema).replace_schema_metadata(coded.schema.metadata).to_pandas()
     return frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame.reset_index(drop=True)
 
@@ -54,7 +60,7 @@ def _text_bytes(chunk: Any) -> int:
     return int(pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0)
 
 
-def _stata(source: Source) -> pd.DataFrame:
+def _stata(source: Source, check: MemoryCheck) -> pd.DataFrame:
     content = source.whole()
     with damage_named("Stata file"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of old encodings and of labels that cover only some values
@@ -69,6 +75,7 @@ def _stata(source: Source) -> pd.DataFrame:
                 rows, size = rows + len(part), size + int(part.memory_usage(deep=True).sum())
                 limits.check_cells(rows, width)
                 limits.check_unpacked_size(size)
+                check(2 * size + TEXT_CELL * rows * width)
             frame = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
             label_sets = reader._lbllist  # type: ignore[attr-defined]  # nothing public ties a set to its column
             return _with_labels(frame, dict(zip(frame.columns, label_sets, strict=False)), reader.value_labels())
@@ -89,7 +96,11 @@ def _with_labels(frame: pd.DataFrame, sets: dict[str, str], labels: dict[str, di
     return frame
 
 
-READERS: dict[Format, Callable[[Source], pd.DataFrame]] = {"parquet": _parquet, "stata": _stata, "arff": read_arff}
+READERS: dict[Format, Callable[[Source, MemoryCheck], pd.DataFrame]] = {
+    "parquet": _parquet,
+    "stata": _stata,
+    "arff": read_arff,
+}
 
 
 def as_parsed(frame: pd.DataFrame, notes: Notes) -> tuple[Layout, Parsed]:

@@ -16,9 +16,12 @@ from .. import limits
 from . import ods, xlsx
 from .formats import Format
 from .looks import Looks
+from .memory import SHEET_CELL, MemoryCheck
 from .sheets import DAY_ZERO, DAY_ZERO_1904, Sheet
 from .source import SAVE_AS, damage_named
 from .xls import read_xls
+
+XLS_GROWTH = 30  # bytes of memory for each of the file
 
 
 @dataclass(frozen=True)
@@ -58,21 +61,29 @@ class Workbook:
         raise DataError(f"The workbook has no sheet {quoted(wanted)}. Choose from {listing(self.names)}.")
 
 
-def open_workbook(content: bytes, format: Format) -> Workbook:
+def open_workbook(content: bytes, format: Format, check: MemoryCheck) -> Workbook:
     with damage_named("workbook"):
         if format == "xls":
+            check(XLS_GROWTH * len(content))
             return _open_xls(content)
         archive = zipfile.ZipFile(io.BytesIO(content))
         all_looks = ods.workbook_looks(archive) if format == "ods" else {}
+        check(SHEET_CELL * sum(looks.rows * looks.columns for looks in all_looks.values()) + _text_bytes(archive))
         day_zero = DAY_ZERO_1904 if xlsx.counts_from_1904(archive) else DAY_ZERO
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
 
     def load(name: str) -> Sheet:
         looks = all_looks[name] if format == "ods" else xlsx.sheet_looks(archive, name)
+        check(SHEET_CELL * looks.rows * looks.columns + _text_bytes(archive))
         return Sheet(partial(_values, book.get_sheet_by_name(name, load_merged_cells=False)), looks, day_zero)
 
     sheets = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
     return Workbook({about.name: about.visible == SheetVisibleEnum.Visible for about in sheets}, load)
+
+
+def _text_bytes(archive: zipfile.ZipFile) -> int:
+    """Of the texts that an .xlsx workbook's cells share, which calamine loads at once."""
+    return 3 * sum(member.file_size for member in archive.infolist() if member.filename == xlsx.SHARED)
 
 
 def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
@@ -92,6 +103,6 @@ def _open_xls(content: bytes) -> Workbook:
         sheet = sheets[name]
         limits.check_cells(*sheet.size)
         merged = [(left, top, bottom) for (top, left), (bottom, right) in sheet.merged if left == right]
-        return Sheet(lambda: sheet.rows, Looks(merged=merged))
+        return Sheet(lambda: sheet.rows, Looks(merged=merged, rows=sheet.size[0], columns=sheet.size[1]))
 
     return Workbook({name: sheet.visible for name, sheet in sheets.items()}, load)
