@@ -1,13 +1,9 @@
 """Linear models in NumPy, with the reason when a run goes wrong."""
 
-import sys
 from importlib import import_module
 
 if __name__ == "core":
-    # The short name, in a clone. It stands for the same modules, so that no class exists twice.
-    import_module("linear_playground.core")
-    loaded = {name: module for name, module in sys.modules.copy().items() if name.startswith("linear_playground.core")}
-    sys.modules.update({name.removeprefix("linear_playground."): module for name, module in loaded.items()})
+    import_module("linear_playground.core.short_name").install()
 
 from .data.generators import generate
 from .data.preparing import prepare
@@ -19,6 +15,11 @@ from .models.indicator import LeastSquaresClassifier
 from .models.lda import FisherLDA
 from .models.linear import LinearRegression
 from .models.logistic import LogisticRegression
+from .models.multiclass import OneVsOne, OneVsRest
+from .models.poisson import PoissonRegression
+from .selection.paths import path
+from .selection.tuning import tune
+from .selection.validation import cross_validate
 
 __all__ = [
     "DataError",
@@ -28,7 +29,13 @@ __all__ = [
     "LeastSquaresClassifier",
     "LinearRegression",
     "LogisticRegression",
+    "OneVsOne",
+    "OneVsRest",
+    "PoissonRegression",
+    "cross_validate",
     "generate",
+    "path",
     "prepare",
     "read_table",
+    "tune",
 ]

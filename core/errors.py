@@ -1,5 +1,6 @@
 """The one error that bad input raises, and the checks of settings that raise it."""
 
+import sys
 from collections.abc import Sequence
 from math import inf, isfinite
 from numbers import Integral, Real
@@ -9,8 +10,20 @@ class DataError(ValueError):
     """Data or settings that cannot be used. The message names the cause and the way out."""
 
 
+class NotNumbersError(DataError, TypeError):
+    """Something else stands where numbers are needed."""
+
+
 class NotFittedError(DataError, AttributeError):
     """A result was asked of a model before `fit`."""
+
+
+def not_fitted(model: object) -> NotFittedError:
+    """Where scikit-learn is in use, the error is its NotFittedError too, which its tools catch."""
+    theirs = sys.modules.get("sklearn.exceptions")
+    kind = type("NotFittedError", (NotFittedError, theirs.NotFittedError), {}) if theirs else NotFittedError
+    error: NotFittedError = kind(f"This {type(model).__name__} has not been fitted. Call fit(X, y) first.")
+    return error
 
 
 def check_choice(name: str, value: object, options: Sequence[str]) -> None:
@@ -22,4 +35,4 @@ def check_number(name: str, value: object, low: float, high: float = inf, *, who
     kinds = (int, Integral) if whole else (float, int, Real)
     if not (isinstance(value, kinds) and isfinite(value) and low <= float(value) <= high):
         span = f"of at least {low:g}" if high == inf else f"from {low:g} to {high:g}"
-        raise DataError(f"{name} cannot be {value!r}. Use a {'whole ' * whole}number {span}.")
+        raise DataError(f"{name} cannot be {value!r}. Use a {'whole number' if whole else 'number'} {span}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from .words import count, figure, listing
 
-NOTES = ("collinear", "separated_level")
+NOTES = ("collinear", "separated_level", "overdispersed")
 
 
 class _Wording(Formatter):

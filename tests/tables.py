@@ -41,3 +41,16 @@ def random_classes(seed, n=200, d=4, classes=2):
     rng = np.random.default_rng(seed)
     y = np.arange(n) % classes
     return (rng.normal(size=(n, d)) + 0.6 * rng.normal(size=(classes, d))[y]) @ rng.normal(size=(d, d)), y
+
+
+def random_numbers(seed, n=120, d=5):
+    """Correlated columns of unlike sizes and offsets, a measurement and a count. The last two columns are useless."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d)) + 0.7 * rng.normal(size=(n, 1))
+    score = X[:, : d - 2] @ rng.uniform(0.5, 1, d - 2) / np.sqrt(d)
+    counts = rng.poisson(np.exp(1 + 0.6 * score))
+    return (X + rng.normal(size=d)) * rng.uniform(0.5, 4, d), 3 + 2 * score + rng.normal(size=n), counts
+
+
+def standardised(X):
+    return (X - X.mean(axis=0)) / X.std(axis=0)

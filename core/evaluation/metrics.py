@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from ..objectives.losses import SquaredError, log_softmax
+from ..objectives.losses.base import r_squared
+from ..objectives.losses.softmax import log_softmax
 
 
 def regression_metrics(y: Array, predicted: Array) -> dict[str, float]:
     mse = float(np.mean((predicted - y) ** 2))
     mae = float(np.mean(np.abs(predicted - y)))
-    return {"MSE": mse, "RMSE": mse**0.5, "MAE": mae, "R²": float(SquaredError().skill(predicted, y))}
+    return {"MSE": mse, "RMSE": mse**0.5, "MAE": mae, "R²": float(r_squared(predicted, y))}
 
 
 def log_odds(probability: float) -> float:

@@ -6,9 +6,12 @@ from ..arrays import spread_out
 from ..finding import Finding
 from ..linalg.design import Design
 from ..objectives.problem import Optimum, Problem
-from ..words import count, figure, listing
+from ..words import rounded
 
-SYMPTOMS = {"diverged": "The run diverged", "unfinished": "The run is crawling"}
+SYMPTOMS = {
+    "diverged": "The run diverged because of the columns' sizes.",
+    "unfinished": "The run is crawling because of the columns' sizes.",
+}
 NARROW = 50  # how many times narrower than after scaling a valley must be, to take the blame
 
 
@@ -32,45 +35,47 @@ def unscaled(design: Design, symptom: str) -> Finding | None:
     names, unit = [design.names[j] for j in live], design.unit[live]
     large, small, remote = size.argmax(), spread.argmin(), (size / spread).argmax()
     if size[large] > 3 * spread[small] and large != small:
-        cause = (
-            f"{listing([names[large]])} is about {figure(size[large] * unit[large])} in size, while "
-            f"{listing([names[small]])} varies by about {figure(spread[small] * unit[small])}"
-        )
+        cause = "{large} is about {size} in size, while {small} varies by about {spread}."
+        fields = {"large": [names[large]], "size": size[large] * unit[large]}
+        fields |= {"small": [names[small]], "spread": spread[small] * unit[small]}
     else:
-        cause = (
-            f"{listing([names[remote]])} lies around {figure(Z[:, remote].mean() * unit[remote])} and varies by "
-            f"{figure(spread[remote] * unit[remote])}, while the intercept's column is always 1"
-        )
-    return Finding(
-        "unscaled",
-        f"{SYMPTOMS.get(symptom, 'The loss will not settle')} because {cause}. The loss is a valley "
-        f"about {figure(steepest / flattest, 2)} "
-        "times steeper across than along, and no single learning rate suits both directions.",
+        cause = "{remote} lies around {mean} and varies by {spread}, while the intercept's column is always 1."
+        fields = {"remote": [names[remote]], "mean": Z[:, remote].mean() * unit[remote]}
+        fields |= {"spread": spread[remote] * unit[remote]}
+    seen = SYMPTOMS.get(symptom, "The loss will not settle because of the columns' sizes.")
+    valley = (
+        "The loss is a valley about {ratio} times steeper across than along, and no single learning rate suits both "
+        "directions."
     )
+    return Finding("unscaled", f"{seen} {cause} {valley}", fields=fields | {"ratio": rounded(steepest / flattest)})
 
 
-def collinear(design: Design) -> Finding | None:
+def collinear(design: Design, sparse: bool = False) -> Finding | None:
+    """`sparse` says that an L1 penalty chooses among the weights."""
     basis, first = design.basis, design.first
     names = np.array(design.names, dtype=object)
-    copies, constant = names[basis.redundant[first:]], names[basis.constant[first:]]
+    copies, constant = names[basis.redundant[first:]].tolist(), names[basis.constant[first:]].tolist()
+    twins = [] if copies else names[_near_copies(design)].tolist()
     sentences = []
-    if len(copies):
-        few = len(design.Z) < design.Z.shape[1]
-        cause = "There are more columns than rows, so " if few else ""
+    if copies and len(design.Z) < design.Z.shape[1]:
+        sentences.append("There are more columns than rows, so {copies} can be computed from one another.")
+    elif copies:
+        sentences.append("{copies} can be computed from one another.")
+    if copies and sparse:
+        sentences.append("Many sets of weights predict the same, so a zero among them does not show a useless column.")
+    elif copies:
+        sentences.append("Many sets of weights predict the same; the exact fit takes the smallest.")
+    if twins:
         sentences.append(
-            f"{cause}{listing(copies)} can be computed from one another. Many sets of weights predict the "
-            "same; the exact fit takes the smallest."
-        )
-    elif len(twins := _near_copies(design)):
-        sentences.append(
-            f"{listing(names[twins])} are almost copies of one another, so their separate weights mean little. "
+            "{twins} are almost copies of one another, so their separate weights mean little. "
             "The predictions are sound."
         )
-    if len(constant):
-        sentences.append(
-            f"{listing(constant)} never {'vary' if len(constant) > 1 else 'varies'}: no weight is learnt there."
-        )
-    return Finding("collinear", " ".join(sentences)) if sentences else None
+    if len(constant) > 1:
+        sentences.append("{constant} never vary: no weight is learnt there.")
+    elif constant:
+        sentences.append("{constant} never varies: no weight is learnt there.")
+    fields = {"copies": copies, "twins": twins, "constant": constant}
+    return Finding("collinear", " ".join(sentences), fields=fields) if sentences else None
 
 
 def _near_copies(design: Design) -> list[int]:
@@ -87,22 +92,23 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
     if not best.separated:
         return None
     free = best.free.reshape(-1, problem.shape[-1]).sum(axis=0)[problem.design.first :]
-    names = listing(name for name, is_free in zip(problem.design.names, free, strict=True) if is_free)
-    picked = (
-        f"The {count(round(best.separated * problem.n), 'row')} picked out by {names} never show one of the classes"
-    )
-    if best.finite:
-        rest = "so those weights have no finite best value and no standard error. The rest are sound."
-        return Finding("separated_level", f"{picked}, {rest}")
-    if best.separated < 0.99:
-        cause = picked
+    names = [name for name, is_free in zip(problem.design.names, free, strict=True) if is_free]
+    fields = {"rows": round(best.separated * problem.n), "columns": names}
+    if problem.classes is None:
+        picked = "In the {rows:#row} picked out by {columns}, the target is always zero."
     else:
-        cause = (
-            f"A boundary separates {'every training row' if best.spread is None else 'at least one class'} perfectly"
-        )
-    return Finding(
-        "separable",
-        f"{cause}, so larger weights always lower the loss: there is no finite optimum, and the weights would grow "
-        "for ever. A little L2 gives them one.",
-        {"l2": 0.01},
+        picked = "In the {rows:#row} picked out by {columns}, one of the classes never occurs."
+    if best.finite:
+        rest = "So those weights have no finite best value and no standard error. The rest are sound."
+        return Finding("separated_level", f"{picked} {rest}", fields=fields)
+    if best.separated < 0.99 or problem.classes is None:
+        cause = picked
+    elif best.spread is None:
+        cause = "A boundary separates every training row perfectly."
+    else:
+        cause = "A boundary separates at least one class perfectly."
+    rest = (
+        "So larger weights always lower the loss: there is no finite optimum, and the weights would grow for ever. "
+        "A little L2 gives them one."
     )
+    return Finding("separable", f"{cause} {rest}", {"l2": 0.01}, fields)

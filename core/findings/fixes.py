@@ -7,10 +7,11 @@ import numpy as np
 
 from ..linalg.design import Design
 from ..objectives.problem import Problem
+from ..solvers.descent import epoch_work
 from ..solvers.exact import optimum
 from ..solvers.history import History
 from ..solvers.plan import Plan, eta_limit, exact_solver, safe_eta
-from ..solvers.trainer import epoch_work, run, train
+from ..solvers.trainer import run, train
 from ..words import rounded
 from .symptoms import blows_up, bounce, slack
 
@@ -20,11 +21,11 @@ MOST_EPOCHS = 2_000  # that a fix asks for
 
 def calmer(problem: Problem, plan: Plan, history: History, tolerance: float) -> dict[str, Any]:
     """The best of the first kind of change whose run is steady, and ends lower than this one."""
-    safe = min(safe_eta(problem, plan.solver, plan.batch_size), rounded(plan.eta / 3))
+    safe = min(safe_eta(problem, plan.solver, plan.batch_size, plan.start), rounded(plan.eta / 3))
     affordable = TRIAL_WORK / 4 / epoch_work(problem)
     if plan.epochs > affordable:
         return {"eta": safe}
-    bolder = [rounded(3 * safe)] * (3 * safe < min(plan.eta / 2, eta_limit(problem, plan.solver) or np.inf))
+    bolder = [rounded(3 * safe)] if 3 * safe < min(plan.eta / 2, eta_limit(problem, plan.solver) or np.inf) else []
     longer = int(min(10 * plan.epochs, max(MOST_EPOCHS, plan.epochs), affordable))
     kinds: list[list[dict[str, Any]]] = [
         [{"eta": eta} for eta in (*bolder, safe)],
@@ -47,7 +48,7 @@ def calmer(problem: Problem, plan: Plan, history: History, tolerance: float) -> 
 
 
 def more_progress(problem: Problem, plan: Plan, best: float | None) -> dict[str, Any]:
-    eta = max(plan.eta, safe_eta(problem, plan.solver, plan.batch_size))
+    eta = max(plan.eta, safe_eta(problem, plan.solver, plan.batch_size, plan.start))
     fix: dict[str, Any] = ({"eta": eta} if eta > plan.eta else {}) | ({"decay": 0.0} if plan.decay else {})
     most = max(MOST_EPOCHS, plan.epochs)
     affordable = min(most, int(TRIAL_WORK / epoch_work(problem)))
@@ -74,9 +75,12 @@ def standardised(problem: Problem, plan: Plan, history: History) -> dict[str, An
     if history.diverged or max(plan.epochs, problem.size) * epoch_work(problem) > TRIAL_WORK / 4:
         return fix
     first = problem.design.first
-    design = Design(problem.Z[:, first:], "standard", bool(first))
-    scaled = replace(problem, design=design, Z_test=design.transform(problem.Z_test[:, first:]))
-    trial = replace(plan, eta=safe_eta(scaled, plan.solver, plan.batch_size))
+    design = Design(problem.Z[:, first:], "standard", bool(first), problem.train.weights)
+    test = replace(problem.test, Z=design.transform(problem.Z_test[:, first:]))
+    scaled = replace(
+        problem, task=replace(problem.task, design=design, train=replace(problem.train, Z=design.Z), test=test)
+    )
+    trial = replace(plan, eta=safe_eta(scaled, plan.solver, plan.batch_size, plan.start))
     if run(scaled, trial).objective[-1] < history.objective[-1]:
         return fix
     return fix | more_progress(scaled, trial, optimum(scaled).objective)

@@ -2,15 +2,29 @@
 
 import numpy as np
 
-from ..objectives.losses import Kind
+from ..arrays import average
 from ..objectives.problem import Problem
+from ..solvers.descent import can_run_away
 from ..solvers.history import History
 from ..solvers.plan import Plan, eta_limit, safe_eta
 
 
+def outlying(problem: Problem) -> float:
+    """The part of any loss that is owed to a few far rows, where the loss lets no row pull the fit toward it.
+
+    It would make all other differences between losses look small.
+    """
+    if not problem.loss.bounded_slope or problem.classes is not None or not problem.baseline:
+        return 0.0
+    losses = problem.loss.rows(problem.task.constant, problem.y)
+    cap = 10 * np.quantile(losses[losses > 0], 0.75, method="lower")
+    return float(average(np.maximum(losses - cap, 0), problem.train.weights))
+
+
 def slack(problem: Problem, best: float) -> float:
     """How far above the best loss still counts as having arrived."""
-    baseline = problem.baseline or 1e-6 * float(np.mean(problem.y**2))
+    far = outlying(problem)
+    best, baseline = max(best - far, 0.0), problem.baseline - far or 1e-6 * float(np.mean(problem.y**2))
     return 0.02 * best + min(max(0.1 * best, 1e-5 * baseline), 1e-3 * baseline)
 
 
@@ -18,11 +32,13 @@ def blows_up(problem: Problem, plan: Plan, history: History) -> bool:
     """Stopped by the trainer, or on its way there."""
     if history.diverged:
         return True
-    if problem.loss.kind != Kind.SQUARED or plan.solver == "adam" or not history.epochs:
+    if not plan.iterative or not history.epochs or not can_run_away(problem, plan):
         return False
     losses = history.objective
     if losses[-1] > 100 * max(losses[0], problem.baseline) and losses[-1] >= losses[len(losses) // 2]:
         return True
+    if not problem.loss.quadratic:  # only a parabola is as steep everywhere
+        return False
     limit = eta_limit(problem, plan.solver) or np.inf
     last_eta = plan.eta / (1 + plan.decay * plan.epochs)
     return bool(last_eta > limit * (1 + 1e-9) and losses[-1] > losses[-2] * (1 + 1e-9))
@@ -45,10 +61,10 @@ def bounce(history: History) -> float:
 def rings_down(plan: Plan, history: History, floor: float) -> bool:
     """Momentum and Adam swing past the optimum by design. Swings that are dying away need only time."""
     tail = max(5, history.epochs // 4)
-    if plan.solver == "descent":
+    if not plan.rule.swings:
         return False
     # One swing can take dozens of epochs, so a short run cannot show them dying. At a safe rate they will.
-    if history.epochs < 80 and plan.eta <= safe_eta(history.problem, plan.solver, plan.batch_size):
+    if history.epochs < 80 and plan.eta <= safe_eta(history.problem, plan.solver, plan.batch_size, plan.start):
         return True
     excess = history.objective - floor
     return history.epochs >= 2 * tail and bool(excess[-tail:].max() < 0.3 * excess[-2 * tail : -tail].max())

@@ -5,11 +5,12 @@ own, and the normal equations are the identity.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from scipy.linalg import qr, solve_triangular
 
-from ..arrays import Array
-from .cholesky import triangular_whitener
+from ..arrays import Array, average, mean_squares
 
 # Forming ZᵀZ squares the condition number. Below this eigenvalue ratio it has lost too many digits.
 GRAM_LIMIT = 1e-6
@@ -27,10 +28,22 @@ class Basis:
     condition: float  # the widest direction's spread over the narrowest's, or a bound on that
 
 
-def find_basis(Z: Array, gram: Array | None, first: int, offset: Array, precision: float) -> Basis:
-    """`offset` is what centring took from each column, and `precision` how finely X was stored."""
-    quick = None if gram is None else _from_cholesky(Z, gram) or _from_gram(Z, gram, first, offset, precision)
-    return quick or _from_svd(Z, first, offset, precision)
+@dataclass(frozen=True)
+class Storage:
+    """What the columns of X were like before scaling, which says how much of them is rounding."""
+
+    offset: Array  # what centring took from each column of Z
+    precision: Array
+
+    def grain(self, mean: Array, spread: Array, live: Array) -> tuple[Array, Array]:
+        """For the live columns, in units of their spread: their means, and the size of their rounding errors."""
+        size = (mean + self.offset)[live] / spread
+        return size, self.precision[live] * np.sqrt(1 + size**2)
+
+
+def find_basis(Z: Array, weights: Array | None, gram: Array | None, first: int, storage: Storage) -> Basis:
+    quick = None if gram is None else _from_gram(Z, gram, first, storage)
+    return quick or _from_svd(Z, weights, first, storage)
 
 
 def graded(basis: Basis, first: int) -> Basis:
@@ -49,25 +62,12 @@ def graded(basis: Basis, first: int) -> Basis:
     return replace(basis, to_weights=to_weights, whiten=basis.whiten @ turn)
 
 
-def _from_cholesky(Z: Array, gram: Array) -> Basis | None:
-    """The fastest way, for a few columns of which none is near the others. None for any other design."""
-    T, p = triangular_whitener(gram), len(gram)
-    if T is None:
-        return None
-    # Each term is a column's variance inflation. With p, their sum bounds the squared condition number.
-    inflation = float((gram.diagonal() @ (T * T)).sum())
-    if not inflation < 1e3:
-        return None
-    sound = np.zeros(p, dtype=bool)
-    return Basis(T, Z, T, sound, sound, (p * inflation) ** 0.5)
+def _noise(directions: Array, grain: Array) -> Array:
+    """The spread that rounding alone gives each direction."""
+    return np.asarray(np.minimum(2e-13 + np.sqrt(grain**2 @ directions**2), 1e-3))
 
 
-def _noise(directions: Array, size: Array, precision: float) -> Array:
-    """The spread that rounding alone gives each direction. `size` is each column's mean over its spread."""
-    return np.asarray(np.minimum(2e-13 + precision * np.sqrt((1 + size**2) @ directions**2), 1e-3))
-
-
-def _from_gram(Z: Array, gram: Array, first: int, offset: Array, precision: float) -> Basis | None:
+def _from_gram(Z: Array, gram: Array, first: int, storage: Storage) -> Basis | None:
     """From the eigenvectors of ZᵀZ, which find redundant columns, or None where they cannot be trusted."""
     mean = gram[0, 1:] if first else np.zeros(len(gram))
     covariance = gram[first:, first:] - mean[:, None] * mean
@@ -80,12 +80,12 @@ def _from_gram(Z: Array, gram: Array, first: int, offset: Array, precision: floa
     spread = np.sqrt(covariance.diagonal())
     variances, directions = np.linalg.eigh(covariance / spread / spread[:, None])
     weak = int(variances.searchsorted(GRAM_LIMIT * variances[-1]))
-    size = (mean + offset)[live] / spread
+    size, grain = storage.grain(mean, spread, live)
     if weak:
         # Ask the rows themselves whether the weak directions are empty, or merely small.
         trial = _padded(directions[:, :weak] / spread[:, None], live, mean, first)[:, first:]
         actual = np.sqrt(np.mean((Z @ trial) ** 2, axis=0))
-        if (actual > _noise(directions[:, :weak], size, precision)).any():
+        if (actual > _noise(directions[:, :weak], grain)).any():
             return None
     deviations = np.sqrt(variances[weak:])
     T, redundant = _minimum_norm(directions[:, weak:], deviations, spread, size)
@@ -93,23 +93,24 @@ def _from_gram(Z: Array, gram: Array, first: int, offset: Array, precision: floa
     return Basis(to_weights, Z, to_weights, *_flags(redundant, live, first), deviations[-1] / deviations[0])
 
 
-def _from_svd(Z: Array, first: int, offset: Array, precision: float) -> Basis:
+def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> Basis:
     """The careful way, which never squares the condition number."""
     n = len(Z)
     C = Z[:, first:].copy()
     mean = np.zeros(C.shape[1])
     for _ in range(2 * first):  # the second pass removes the rounding error of the first
-        shift = C.mean(axis=0)
+        shift = average(C.T, weights)
         C -= shift
         mean += shift
-    spread = np.sqrt(np.einsum("ij,ij->j", C, C) / n)
+    spread = np.sqrt(mean_squares(C, weights))
     live = spread > np.finfo(np.float64).eps * np.abs(mean)
     spread, C = spread[live], C if live.all() else C[:, live]
     C /= spread
-    R = np.linalg.qr(C, mode="r") if n > C.shape[1] else C
+    rows: Array = C if weights is None else C * np.sqrt(weights)[:, None]
+    R: Any = np.linalg.qr(rows, mode="r") if n > C.shape[1] else rows
     _, singular, Vt = np.linalg.svd(R / np.sqrt(n), full_matrices=False)
-    size = (mean + offset)[live] / spread
-    keep = singular > _noise(Vt.T, size, precision)
+    size, grain = storage.grain(mean, spread, live)
+    keep = singular > _noise(Vt.T, grain)
     directions, deviations = Vt[keep].T, singular[keep]
     T, redundant = _minimum_norm(directions, deviations, spread, size)
     columns = np.hstack([Z[:, :first], C @ (directions / deviations)])
@@ -123,12 +124,26 @@ def _minimum_norm(directions: Array, deviations: Array, spread: Array, size: Arr
     T = directions / deviations / spread[:, None]
     if directions.shape[0] == directions.shape[1]:
         return T, np.zeros(len(T) + 1, dtype=bool)
-    if not np.allclose(spread, spread[0]):
-        Q = np.linalg.qr(directions * spread[:, None])[0]
-        T = Q @ (Q.T @ T)
+    if directions.size and not np.allclose(spread, spread[0]):
+        T = _shortest(directions, spread) / deviations / spread[:, None]
     unseen = size - directions @ (size @ directions)
     intercept = np.linalg.norm(unseen) > 1e-6 * (1 + np.linalg.norm(size))
     return T, np.append(intercept, (directions**2).sum(axis=1) < 1 - 1e-9)
+
+
+def _shortest(directions: Array, spread: Array) -> Array:
+    """V with directionsᵀV = I, whose weights V / spread are the shortest that rounding allows."""
+    A = directions * spread[:, None]
+    # With the largest rows first, and with pivots, QR is accurate in each row, however small.
+    order = np.argsort(-np.abs(A).max(axis=1))
+    Q, R, pivots = qr(A[order], mode="economic", pivoting=True)
+    V = np.empty_like(A)
+    with np.errstate(all="ignore"):
+        V[np.ix_(order, pivots)] = solve_triangular(R, Q.T).T * spread[order, None] if R.diagonal().all() else np.inf
+    # Huge entries mean that the rounding error of a large column is standing in for a tiny one.
+    if not np.abs(V).max() < 1e5:
+        return directions
+    return np.asarray(V + directions @ (np.eye(V.shape[1]) - directions.T @ V))
 
 
 def _padded(T: Array, live: Array, mean: Array, first: int) -> Array:

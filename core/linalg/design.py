@@ -2,23 +2,28 @@
 
 import numpy as np
 
-from ..arrays import CACHED, Array, Features, as_matrix, blocks, column_names, stored_types, weighted_sum
+from ..arrays import CACHED, Array, blocks, mean_squares, weighed, weighted_gram, weighted_sum
 from ..errors import DataError, check_choice
+from ..inputs import EPSILON, Features, Matrix, as_matrix, like_training
 from ..lazy import lazy
-from .basis import Basis, find_basis, graded
+from .basis import Basis, Storage, find_basis, graded
 
 SCALES = ("standard", "max", "none")
-EPSILON = float(np.finfo(np.float64).eps)
-FLOAT32 = np.dtype(np.float32)
 
 
-def _spread(X: Array, centre: Array) -> Array:
+def check_rows(rows: int) -> None:
+    if rows < 2:
+        raise DataError(f"A model needs at least two rows, but X has {rows} (n_samples = {rows}). Add more rows.")
+
+
+def _spread(X: Array, centre: Array, weights: Array | None) -> Array:
     """Each column's root mean square about its centre. A constant's is infinite, so that it scales to zero."""
-    squares = np.einsum("ij,ij->j", X, X) / len(X)
+    squares = mean_squares(X, weights)
     variance = squares - centre**2
     # That difference loses the digits of a column far from zero, so such columns are centred first.
     if len(far := (variance <= 0.01 * squares).nonzero()[0]):
-        variance[far] = sum(((X[rows, far] - centre[far]) ** 2).sum(axis=0) for rows in blocks(*X.shape)) / len(X)
+        shares = (np.ones(len(X)) if weights is None else weights) / len(X)
+        variance[far] = sum(shares[rows] @ (X[rows, far] - centre[far]) ** 2 for rows in blocks(*X.shape))
         for j in far[variance[far] <= (1e-9 * centre[far]) ** 2]:
             if not variance[j] or np.ptp(X[:, j]) <= 4 * EPSILON * abs(centre[j]):
                 variance[j] = np.inf
@@ -26,24 +31,29 @@ def _spread(X: Array, centre: Array) -> Array:
 
 
 class Design:
-    """Z = [1, (X − centre) / unit]. Solvers see weights on Z; users see coefficients on X."""
+    """Z = [1, (X − centre) / unit]. Solvers see weights on Z; users see coefficients on X.
 
-    def __init__(self, X: Features, scale: str = "standard", intercept: bool = True) -> None:
+    `row_weights` are positive. Every mean over the rows is weighted by them, in the scaling too.
+    """
+
+    def __init__(
+        self, X: Features, scale: str = "standard", intercept: bool = True, row_weights: Array | None = None
+    ) -> None:
         check_choice("scale", scale, SCALES)
-        self.given_names = column_names(X)
-        # How finely the input was stored: columns that agree to within this are copies.
-        self.precision = 1.2e-7 if FLOAT32 in stored_types(X) else 4 * EPSILON
-        X = as_matrix(X)
+        matrix = as_matrix(X)
+        self.given_names, self.precision, X = matrix.names, matrix.precision, matrix.values
         n, d = X.shape
-        if n < 2:
-            raise DataError(f"A model needs at least two rows, but X has {n}. Add more rows.")
+        check_rows(n)
         self.scale = scale
         self.first = int(intercept)  # the place of the first weight that is not the intercept
-        self.centre = weighted_sum(np.ones(n), X) / n if scale == "standard" and intercept else np.zeros(d)
+        self.row_weights = None if row_weights is None else row_weights / row_weights.mean()
+        self.centre, self.unit = np.zeros(d), np.ones(d)
         if scale == "standard":
-            self.unit = _spread(X, self.centre)
-        else:
-            self.unit = np.full(d, max(X.max(), -X.min()) or 1.0 if scale == "max" else 1.0)
+            if intercept:
+                self.centre = weighted_sum(weighed(np.ones(n), self.row_weights), X) / n
+            self.unit = _spread(X, self.centre, self.row_weights)
+        elif scale == "max":
+            self.unit *= max(X.max(), -X.min()) or 1.0
         self.Z = self._scaled(X)
 
     def _scaled(self, X: Array) -> Array:
@@ -59,27 +69,24 @@ class Design:
             block *= factor[: len(block)]
         return Z
 
-    def _arranged(self, X: Features) -> Features:
-        """Columns that have names must be the training columns; another order is put right."""
-        names, fitted = column_names(X), self.given_names
-        if names is None or fitted is None or names == fitted:
-            return X
-        if sorted(names) != sorted(fitted):
-            raise DataError(f"X has the columns {names[:8]}, but the model was fitted on {fitted[:8]}.")
-        return as_matrix(X)[:, [names.index(name) for name in fitted]]
-
     def transform(self, X: Features) -> Array:
         """New rows, scaled as the training rows were."""
-        return self._scaled(as_matrix(self._arranged(X), len(self.unit)))
+        return self._scaled(like_training(X, self.given_names, len(self.unit)))
+
+    def as_features(self, Z: Array) -> Matrix:
+        """Scaled rows in the part of X. Scaling them again, or some of them, gives what scaling X would."""
+        return Matrix(Z[:, self.first :], self.given_names, self.precision * np.hypot(1, self.centre / self.unit))
 
     def scores(self, weights: Array, X: Features) -> Array:
         """w·z for new rows. Centring first keeps the digits of a column with a large offset."""
-        X = as_matrix(self._arranged(X), len(self.unit))
+        X = like_training(X, self.given_names, len(self.unit))
         coefficients = weights[..., self.first :] / self.unit
         scores = np.empty((*weights.shape[:-1], len(X)))
         for rows in blocks(*X.shape):
             scores[..., rows] = coefficients @ (X[rows] - self.centre).T
-        return scores + weights[..., :1] if self.first else scores
+        if self.first:
+            scores += weights[..., :1]
+        return scores
 
     def to_user(self, weights: Array) -> Array:
         """The same function in the units of X, intercept first where there is one."""
@@ -108,38 +115,50 @@ class Design:
     @property
     def terms(self) -> list[str]:
         """A name for each column of Z."""
-        return ["intercept"] * self.first + self.names
+        return ["intercept", *self.names] if self.first else self.names
 
     @lazy
     def gram(self) -> Array:
         """ZᵀZ / n."""
+        if self.row_weights is not None:
+            return weighted_gram(self.Z, self.row_weights)
         gram: Array = self.Z.T @ self.Z / len(self.Z)
         return gram
 
     @lazy
     def basis(self) -> Basis:
         wide = self.Z.shape[1] > len(self.Z)
-        offset = self.centre / self.unit
-        basis = find_basis(self.Z, None if wide else self.gram, self.first, offset, self.precision)
+        storage = Storage(self.centre / self.unit, self.precision)
+        basis = find_basis(self.Z, self.row_weights, None if wide else self.gram, self.first, storage)
         return basis if self.scale == "standard" else graded(basis, self.first)
+
+    def projection(self, values: Array) -> Array:
+        """Qᵀv / n, where Q holds the basis' directions: the least-squares fit to a value for each row."""
+        basis = self.basis
+        return np.asarray(weighted_sum(weighed(values, self.row_weights), basis.columns) @ basis.whiten / len(self.Z))
 
     @lazy
     def to_basis(self) -> Array:
         """u = to_basis @ w gives the same scores in the basis as w does on Z."""
         basis = self.basis
-        overlap = self.gram if basis.columns is self.Z else basis.columns.T @ self.Z / len(self.Z)
-        return np.asarray(basis.whiten.T @ overlap)
+        return np.asarray(basis.whiten.T @ self.gram) if basis.columns is self.Z else self.projection(self.Z.T).T
 
     @lazy
     def largest_eigenvalue(self) -> float:
         """Of ZᵀZ / n: how steep the steepest direction is."""
         n, p = self.Z.shape
         if p > n:
-            return float(np.linalg.norm(self.Z, 2) ** 2 / n)
+            return self.steepest(np.ones(n))
         return float(np.linalg.eigvalsh(self.gram)[-1])
 
+    def steepest(self, bends: Array) -> float:
+        """The largest eigenvalue of Zᵀ diag(bends) Z / n."""
+        (n, p), bends = self.Z.shape, weighed(bends, self.row_weights)
+        if p > n:
+            return float(np.linalg.norm(self.Z * np.sqrt(bends)[:, None], 2) ** 2 / n)
+        return float(np.linalg.eigvalsh(weighted_gram(self.Z, bends))[-1])
+
     @lazy
-    def row_norms(self) -> tuple[float, float]:
-        """The mean and the largest ‖z‖²: how hard a single row can pull."""
-        squares = np.einsum("ij,ij->i", self.Z, self.Z)
-        return float(squares.mean()), float(squares.max())
+    def row_norms(self) -> Array:
+        """Each row's ‖z‖², times its weight: how hard it can pull."""
+        return weighed(np.einsum("ij,ij->i", self.Z, self.Z), self.row_weights)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, as_numbers, blocks
+from ..arrays import Array, blocks
 from ..errors import DataError, check_choice
-from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, firm_whitener, shrunk, whitener
+from ..inputs import as_numbers
+from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, shrunk, whitener
 
 COVARIANCES = ("shared", "per_class", "diagonal")
 # Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled
@@ -28,8 +29,9 @@ class GaussianClassifier(GenerativeModel):
         if self.priors is not None:
             self.priors_ = _checked_priors(self.priors, len(groups.counts))
         # Each estimated mean uses up one degree of freedom.
-        self._divisors = np.maximum(groups.counts - self.unbiased, 1)
-        self._pooled_divisor = max(len(groups.codes) - self.unbiased * len(groups.counts), 1)
+        counts, used = groups.counts, int(bool(self.unbiased))
+        self._divisors = np.where(counts > used, counts - used, counts)
+        self._pooled_divisor = groups.total - used * len(counts) if groups.total > used * len(counts) else 1.0
         {"shared": self._shared, "per_class": self._per_class, "diagonal": self._diagonal}[self.covariance](groups)
 
     def _shared(self, groups: Grouping) -> None:
@@ -80,13 +82,12 @@ class GaussianClassifier(GenerativeModel):
 
 def _class_whitener(covariance: Array, pooled: Array) -> tuple[Array, float]:
     """W with WᵀΣ_kW = I, and ½ ln |Σ_k|."""
-    if (W := firm_whitener(covariance)) is not None:
-        return W, -np.log(W.diagonal()).sum()
     variances, axes = np.linalg.eigh(covariance)
     flat = variances < FLOOR
     W = axes / np.sqrt(np.maximum(variances, FLOOR))
-    if flat.any():
-        W[:, flat] = axes[:, flat] @ whitener(BORROWED * axes[:, flat].T @ pooled @ axes[:, flat])
+    if not flat.any():
+        return W, np.log(variances).sum() / 2
+    W[:, flat] = axes[:, flat] @ whitener(BORROWED * axes[:, flat].T @ pooled @ axes[:, flat])
     return W, -np.linalg.slogdet(W)[1]
 
 

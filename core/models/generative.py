@@ -1,6 +1,7 @@
 """What the Gaussian classifier and LDA share: classes described by their means and scatter."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,14 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import CACHED, Array, Features, as_column, blocks, class_codes, find_classes
+from ..arrays import CACHED, Array, blocks, class_sums
 from ..errors import check_number
 from ..finding import Finding
-from ..findings.fits import classifier_findings
+from ..findings.classifiers import Scored, classifier_findings
+from ..inputs import Features, Sample, check_scores, class_codes, find_classes
 from ..lazy import lazy
-from ..linalg.cholesky import triangular_whitener
 from ..linalg.design import Design
-from .base import Classifier, Validation
+from .base import Classifier, Validation, held_out
 
 # A variance under this share of the data's own counts as none. Raising it to this floor, where a
 # pseudo-inverse would discard it, lets a column that is constant within each class decide the answer.
@@ -31,10 +32,17 @@ class Grouping:
     codes: Array
     Z_test: Array
     codes_test: Array
+    repeats: Array | None = None
+    repeats_test: Array | None = None
 
     @lazy
     def counts(self) -> Array:
-        return np.bincount(self.codes)
+        """Each class's rows, with their repeats."""
+        return np.bincount(self.codes, self.repeats)
+
+    @property
+    def total(self) -> float:
+        return float(self.counts.sum())
 
     @lazy
     def means(self) -> Array:
@@ -42,19 +50,16 @@ class Grouping:
         return self.means_of(self.design.Z)
 
     def means_of(self, columns: Array) -> Array:
-        sums = sum(self._members(rows) @ columns[rows] for rows in blocks(*columns.shape))
-        return np.asarray(sums / self.counts[:, None])
-
-    def _members(self, rows: slice) -> Array:
-        """(K, rows): 1 where the row is of the class, and 0 elsewhere."""
-        return np.asarray(self.codes[rows] == np.arange(len(self.counts))[:, None], dtype=np.float64)
+        return class_sums(columns, self.codes, len(self.counts), self.repeats) / self.counts[:, None]
 
     @lazy
     def squares(self) -> Array:
         """(K, p): each class's Σ(z − μ)², as Σz² − nμ². Z is standardised, so the digits lost are far below FLOOR."""
         Z, (sums, squares) = self.design.Z, np.zeros((2, len(self.counts), self.design.Z.shape[1]))
-        for rows in blocks(len(Z), Z.shape[1], CACHED):
-            members = self._members(rows)
+        for rows in blocks(len(Z), max(Z.shape[1], len(self.counts)), CACHED):
+            members = (self.codes[rows] == np.arange(len(self.counts))[:, None]).astype(np.float64)
+            if self.repeats is not None:
+                members *= self.repeats[rows]
             sums += members @ Z[rows]
             squares += members @ np.square(Z[rows])
         means = vars(self).setdefault("means", sums / self.counts[:, None])  # which saves them a pass of their own
@@ -70,6 +75,8 @@ class Grouping:
         for k, mean in enumerate(means):
             deviations = columns.compress(self.codes == k, axis=0)
             deviations -= mean
+            if self.repeats is not None:
+                deviations *= np.sqrt(self.repeats[self.codes == k])[:, None]
             scatters[k] = deviations.T @ deviations
         return scatters
 
@@ -79,7 +86,7 @@ class Grouping:
         Whitened directions drop redundant columns. A covariance that is pulled toward its diagonal needs
         the columns themselves.
         """
-        design, n = self.design, len(self.codes)
+        design, n = self.design, self.total
         if whitened:
             basis = design.basis
             directions, columns, M = basis.to_weights[:, 1:], basis.columns, basis.whiten[:, 1:]
@@ -101,16 +108,8 @@ def shrunk(covariance: Array, shrinkage: float) -> Array:
     return covariance * (1 - shrinkage * (1 - np.eye(covariance.shape[-1]))) if shrinkage else covariance
 
 
-def firm_whitener(covariance: Array) -> Array | None:
-    """The quick, triangular `whitener`, where no variance is near the floor: ‖W‖² is the sum of their reciprocals."""
-    W = triangular_whitener(covariance)
-    return W if W is not None and np.vdot(W, W) * FLOOR < 1 else None
-
-
 def whitener(covariance: Array) -> Array:
     """W with WᵀΣW = I, so that (x − μ)ᵀΣ⁻¹(x − μ) = ‖(x − μ)W‖²."""
-    if (W := firm_whitener(covariance)) is not None:
-        return W
     variances, axes = np.linalg.eigh(covariance)
     return np.asarray(axes / np.sqrt(np.maximum(variances, FLOOR)))
 
@@ -132,20 +131,26 @@ class GenerativeModel(Classifier):
     def _learn(self, groups: Grouping) -> None:
         """Set `weights_`, where the boundary is linear, and whatever else the model has."""
 
-    def fit(self, X: Features, y: ArrayLike, validation: Validation = None) -> Self:
-        return self.learn(self.pose(X, y, validation))
+    def fitting(
+        self, X: Features, y: ArrayLike, validation: Validation = None, sample_weight: ArrayLike | None = None
+    ) -> Iterator[object]:
+        yield self.learn(self.pose(X, y, validation, sample_weight))
 
-    def pose(self, X: Features, y: ArrayLike, validation: Validation = None) -> Grouping:
-        design = Design(X)
-        classes, codes = find_classes(as_column(y, len(design.Z)))
-        Z_test, y_test = self._held_out(validation, design)
-        return Grouping(design, classes, codes, Z_test, class_codes(y_test, classes))
+    def pose(
+        self, X: Features, y: ArrayLike, validation: Validation = None, sample_weight: ArrayLike | None = None
+    ) -> Grouping:
+        sample = Sample.of(X, y, sample_weight)
+        design = Design(sample.X, row_weights=sample.repeats)
+        classes, codes = find_classes(sample.y)
+        Z_test, y_test, repeats_test = held_out(validation, design)
+        check_scores(len(y_test), len(classes))
+        return Grouping(design, classes, codes, Z_test, class_codes(y_test, classes), sample.repeats, repeats_test)
 
     def learn(self, groups: Grouping) -> Self:
         check_number("shrinkage", self.shrinkage, 0, 1)
-        self._forget(groups.design)
+        self._adopt(groups.design)
         self.groups_, self.classes_ = groups, groups.classes
-        self.priors_: Array = groups.counts / len(groups.codes)
+        self.priors_: Array = groups.counts / groups.total
         self.weights_: Array | None = None
         self._learn(groups)
         return self
@@ -157,8 +162,8 @@ class GenerativeModel(Classifier):
 
     def decision_function(self, X: Features) -> Array:
         if self.weights_ is None:
-            return self._scores(self.design_.transform(X))
-        return self.design_.scores(self.weights_, X).T
+            return self._scores(self.design_.transform(self._features(X)))
+        return self.design_.scores(self.weights_, self._features(X)).T
 
     def _in_user_units(self, scatter: Array) -> Array:
         """A matrix over the columns of Z, as one over the columns of X."""
@@ -197,8 +202,9 @@ class GenerativeModel(Classifier):
     @lazy
     def _findings(self) -> list[Finding]:
         groups = self.groups_
-        train = groups.codes, self._scores(groups.design.Z)
-        return classifier_findings(groups.design, self.priors_, train, (groups.codes_test, self._scores(groups.Z_test)))
+        train = Scored(groups.codes, self._scores(groups.design.Z), groups.repeats)
+        test = Scored(groups.codes_test, self._scores(groups.Z_test), groups.repeats_test)
+        return classifier_findings(groups.design, self.priors_, train, test)
 
     @property
     def findings_(self) -> list[Finding]:

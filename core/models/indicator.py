@@ -1,5 +1,6 @@
 """Least squares as a classifier: fit each class's 0/1 indicator, and let the highest fit win."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Features, as_column, class_sums, find_classes
+from ..arrays import Array, class_sums
 from ..finding import Finding
 from ..findings.columns import collinear
+from ..inputs import Features, Sample, as_column, find_classes
 from ..linalg.design import Design
 from .base import Classifier, Validation
 
@@ -18,21 +20,24 @@ from .base import Classifier, Validation
 class LeastSquaresClassifier(Classifier):
     """The fits are not probabilities: `predict_proba` only puts the classes in their order."""
 
-    def fit(self, X: Features, y: ArrayLike, validation: Validation = None) -> Self:
-        return self.learn(Design(X), y)
+    def fitting(
+        self, X: Features, y: ArrayLike, validation: Validation = None, sample_weight: ArrayLike | None = None
+    ) -> Iterator[object]:
+        sample = Sample.of(X, y, sample_weight)
+        yield self.learn(Design(sample.X, row_weights=sample.repeats), sample.y)
 
     def learn(self, design: Design, y: ArrayLike) -> Self:
         """Fit on a design that exists already, such as another model's `design_`."""
         classes, codes = find_classes(as_column(y, len(design.Z)))
-        self._forget(design)
+        self._adopt(design)
         self.classes_, basis = classes, design.basis
         # W = (ZᵀZ)⁻¹ZᵀY. In the basis ZᵀZ = n·I, and row k of YᵀZ is the sum of class k's rows.
-        fits = class_sums(basis.columns, codes, len(classes)) @ basis.whiten / len(codes)
+        fits = class_sums(basis.columns, codes, len(classes), design.row_weights) @ basis.whiten / len(codes)
         self.weights_: Array = fits @ basis.to_weights.T
         return self
 
     def decision_function(self, X: Features) -> Array:
-        fits = self.design_.scores(self.weights_, X).T
+        fits = self.design_.scores(self.weights_, self._features(X)).T
         # Near ½, the log-odds are 4(p − ½).
         return np.asarray(4 * (fits[:, 1] - 0.5)) if len(self.classes_) == 2 else fits
 

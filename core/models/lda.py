@@ -1,14 +1,15 @@
 """Fisher's linear discriminant: the directions w that maximise J(w) = wᵀS_b w / wᵀS_w w."""
 
 from copy import copy
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Features, as_numbers
+from ..arrays import Array
 from ..errors import DataError, check_choice
+from ..inputs import Features, as_numbers
 from .generative import GenerativeModel, Grouping, bayes_weights, shrunk, whitener
 
 WITHIN = ("pooled", "equal")
@@ -26,7 +27,7 @@ class FisherLDA(GenerativeModel):
 
     def _learn(self, groups: Grouping) -> None:
         check_choice("within", self.within, WITHIN)
-        n, K = len(groups.codes), len(groups.counts)
+        n, K = groups.total, len(groups.counts)
         directions, means, scatters = groups.moments(whitened=not self.shrinkage, pooled=self.within == "pooled")
         # Where S_w is the identity, the best directions are simply the principal axes of S_b = BᵀB.
         size = n if self.within == "pooled" else K
@@ -39,7 +40,10 @@ class FisherLDA(GenerativeModel):
         self.criterion_: Array = singular[: K - 1] ** 2 / size
         self.explained_variance_ratio_: Array = self.criterion_ / (self.criterion_.sum() or 1)
         self._axes: Array = directions @ w
-        covariance = w.T @ shrunk(scatters.sum(axis=0), self.shrinkage) @ w / n
+        # The classes' spread on the projection, with the same floor: along a flat direction it is only rounding.
+        pooled = W if self.within == "pooled" else whitener(shrunk(scatters.sum(axis=0), self.shrinkage) / n)
+        spread = np.linalg.solve(pooled, w)
+        covariance = spread.T @ spread
         self.weights_ = bayes_weights(self._axes, means @ w, covariance, self.priors_)
 
     def criterion(self, W: ArrayLike) -> Array:
@@ -59,7 +63,7 @@ class FisherLDA(GenerativeModel):
         spread = np.linalg.norm(self._in_basis(axis))
         axis = axis / spread if spread else np.zeros(len(axis))
         axis *= -1 if (groups.means[-1] - groups.means[0]) @ axis < 0 else 1
-        means, n, K = groups.means @ axis, len(groups.codes), len(groups.counts)
+        means, n, K = groups.means @ axis, groups.total, len(groups.counts)
         variance = 1 - groups.counts @ means**2 / n  # total = within + between, and the total is 1
 
         turned = copy(self)
@@ -125,4 +129,12 @@ class FisherLDA(GenerativeModel):
 
     def transform(self, X: Features) -> Array:
         """Rows projected on the directions, about the training mean."""
-        return self.design_.scores(self._axes.T, X).T
+        return self.design_.scores(self._axes.T, self._features(X)).T
+
+    def fit_transform(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Array:
+        return self.fit(X, y, sample_weight=sample_weight).transform(X)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import TransformerTags  # type: ignore[import-untyped]
+
+        return replace(super().__sklearn_tags__(), transformer_tags=TransformerTags())

@@ -1,39 +1,53 @@
-"""Linear regression: ŷ = w·x + b, with the least mean squared error."""
+"""Linear regression: ŷ = w·x + b, with the least mean squared error, or the least Huber loss."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from numpy.typing import ArrayLike
-
-from ..arrays import Array, Features, as_column, as_numbers
+from ..arrays import Array
+from ..errors import check_choice, check_number
+from ..inputs import as_numbers
 from ..linalg.design import Design
-from ..objectives.losses import SquaredError
-from ..objectives.problem import Problem
-from .base import scored_column
-from .trained import TrainedModel
+from ..objectives.losses import Huber, Loss, SquaredError
+from ..objectives.losses.base import r_squared
+from .regression import Regressor
 
 
 @dataclass(eq=False, kw_only=True)
-class LinearRegression(TrainedModel):
-    """`solver` is "closed_form", "descent", "momentum" or "adam"."""
+class LinearRegression(Regressor):
+    """`solver` is "closed_form", "descent", "momentum" or "adam". `loss` is "squared", "huber" or a `Loss`."""
 
+    exact_solver: ClassVar[str] = "closed_form"
     solver: str = "closed_form"
+    loss: str | Loss = "squared"
+    delta: float | None = None
 
-    def _problem(self, design: Design, y: ArrayLike, Z_test: Array, y_test: Array) -> Problem:
-        targets = as_numbers(as_column(y, len(design.Z)), "y").copy()
-        return Problem(design, targets, Z_test, as_numbers(y_test, "y").copy(), SquaredError(), self.l2)
+    def check(self) -> None:
+        super().check()
+        self._check_loss()
+
+    def _check_loss(self) -> None:
+        if not isinstance(self.loss, Loss):
+            check_choice("loss", self.loss, ("squared", "huber"))
+        if self.delta is not None:
+            check_number("delta", self.delta, 1e-150, 1e150)
+
+    def _loss(self, design: Design, y: Array) -> Loss:
+        self._check_loss()
+        if isinstance(self.loss, Loss):
+            return self.loss
+        if self.loss == "squared":
+            return SquaredError()
+        return Huber.suited_to(design, y) if self.delta is None else Huber(float(self.delta))
 
     @property
-    def coef_(self) -> Array:
-        return self._user_weights()[1]
+    def is_least_squares(self) -> bool:
+        return self.loss == "squared" and not self.is_iterative
 
     @property
-    def intercept_(self) -> float:
-        return float(self._user_weights()[0])
+    def delta_(self) -> float | None:
+        """The delta that Huber's loss used."""
+        return getattr(self.problem_.loss, "delta", None)
 
-    def predict(self, X: Features) -> Array:
-        return self.decision_function(X)
-
-    def score(self, X: Features, y: ArrayLike) -> float:
+    def skill(self, predicted: Array, y: Array, weights: Array | None = None) -> float:
         """R²: the share of y's variance that the predictions explain."""
-        predicted = self.predict(X)
-        return float(SquaredError().skill(predicted, as_numbers(scored_column(y, len(predicted)), "y")))
+        return float(r_squared(predicted, as_numbers(y, "y"), weights))

@@ -1,32 +1,38 @@
-"""What linear and logistic regression share: their settings, and the way from settings to a run."""
+"""What the models that minimise a loss share: their settings, and the way from settings to a run."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Features, as_numbers
+from ..arrays import Array, average
 from ..errors import DataError, check_choice, check_number
 from ..evaluation.inference import coefficient_table
 from ..finding import Finding
 from ..findings.runs import Diagnosis, diagnose
+from ..inputs import Features, Sample, as_numbers
 from ..lazy import lazy
-from ..linalg.design import Design
-from ..objectives.problem import Problem
+from ..linalg.design import SCALES
+from ..objectives.penalty import Penalty
+from ..objectives.problem import Problem, Task
+from ..objectives.rows import Rows
 from ..solvers.history import History
-from ..solvers.plan import ITERATIVE, Plan, exact_solver, safe_eta
+from ..solvers.plan import Plan, safe_eta
+from ..solvers.rules import RULES
 from ..solvers.trainer import train
-from .base import Model, Validation
+from .base import Model, Validation, scored
 
 
 @dataclass(eq=False, kw_only=True)
 class TrainedModel(Model):
-    """Scores are w·x + b, and the weights minimise a mean loss plus l2·‖w‖²."""
+    """Scores are w·x + b, and the weights minimise a mean loss plus l1·‖w‖₁ + l2·‖w‖²."""
+
+    exact_solver: ClassVar[str] = "newton"
 
     solver: str
     eta: float | None = None
@@ -35,46 +41,76 @@ class TrainedModel(Model):
     decay: float = 0.0
     shuffle: bool = True
     init: str | ArrayLike = "zeros"
+    l1: float = 0.0
     l2: float = 0.0
     fit_intercept: bool = True
     scale: str = "standard"
     seed: int = 0
 
     @abstractmethod
-    def _problem(self, design: Design, y: ArrayLike, Z_test: Array, y_test: Array) -> Problem: ...
+    def _task(self, sample: Sample, validation: Validation) -> Task: ...
 
-    def fit(self, X: Features, y: ArrayLike, validation: Validation = None) -> Self:
-        for _ in self.train(self.pose(X, y, validation)):
-            pass
-        return self
+    @abstractmethod
+    def _rows(self, Z: Array, y: Array, repeats: Array | None) -> Rows:
+        """Other rows, in the form that the fitted problem has its own."""
 
-    def pose(self, X: Features, y: ArrayLike, validation: Validation = None) -> Problem:
+    @property
+    def is_iterative(self) -> bool:
+        return self.solver in RULES
+
+    @property
+    def is_least_squares(self) -> bool:
+        """Is it the exact fit by squared error, which needs only the rows' moments?"""
+        return False
+
+    @property
+    def regulariser(self) -> Penalty:
+        return Penalty(self.l1, self.l2)
+
+    def check(self) -> None:
+        """Raise DataError for a setting that no data could make right."""
+        # On squared error Newton's first step is the closed form, and with L1 neither name is to be taken literally.
+        exact = {self.exact_solver, "newton"} if self.regulariser.smooth else {"closed_form", "newton"}
+        check_choice("solver", self.solver, (*sorted(exact), *RULES))
+        check_choice("scale", self.scale, SCALES)
+        check_number("epochs", self.epochs, 0, whole=True)
+        check_number("decay", self.decay, 0)
+        check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
+        if self.batch_size is not None:
+            check_number("batch_size", self.batch_size, 1, whole=True)
+        if self.eta is not None:
+            check_number("eta", self.eta, 1e-300)
+
+    def fitting(
+        self, X: Features, y: ArrayLike, validation: Validation = None, sample_weight: ArrayLike | None = None
+    ) -> Iterator[int]:
+        return self.train(self.pose(X, y, validation, sample_weight))
+
+    def pose(
+        self, X: Features, y: ArrayLike, validation: Validation = None, sample_weight: ArrayLike | None = None
+    ) -> Problem:
         """Check and scale the data. Runs that differ only in how they proceed can share the result."""
-        check_number("l2", self.l2, 0)
-        design = Design(X, self.scale, bool(self.fit_intercept))
-        return self._problem(design, y, *self._held_out(validation, design))
+        penalty, sample = self.regulariser, Sample.of(X, y, sample_weight)
+        task = replace(self._task(sample, validation), exact_solver=self.exact_solver, kept=sample.kept)
+        return Problem(task, penalty)
 
     def train(self, problem: Problem) -> Iterator[int]:
-        """Start a run, and return a generator of the epochs done. The model is usable after each."""
+        """Start a run, and return a generator of the epochs done. The model is usable after each.
+
+        The loss and the penalty are the problem's.
+        """
         plan = self._plan(problem)
-        self._forget(problem.design)
+        self._adopt(problem.design)
+        self._chosen: Array | None = None
         self.problem_, self.plan_ = problem, plan
         self.eta_ = plan.eta if plan.iterative else None
         self.history_ = History(problem, plan.start)
         return train(problem, plan, self.history_)
 
     def _plan(self, problem: Problem) -> Plan:
-        check_choice("solver", self.solver, (exact_solver(problem), *ITERATIVE))
-        check_number("epochs", self.epochs, 0, whole=True)
-        check_number("decay", self.decay, 0)
-        check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
-        if self.batch_size is not None:
-            check_number("batch_size", self.batch_size, 1, whole=True)
-        batch_size = int(min(self.batch_size or problem.n, problem.n))
-        if self.eta is not None:
-            check_number("eta", self.eta, 1e-300)
-        eta = self.eta or (safe_eta(problem, self.solver, batch_size) if self.solver in ITERATIVE else 0.0)
-        start = self._start(problem)
+        self.check()
+        batch_size, start = int(min(self.batch_size or problem.n, problem.n)), self._start(problem)
+        eta = self.eta or (safe_eta(problem, self.solver, batch_size, start) if self.is_iterative else 0.0)
         return Plan(self.solver, start, eta, self.epochs, batch_size, self.decay, self.shuffle, self.seed)
 
     def _start(self, problem: Problem) -> Array:
@@ -94,23 +130,27 @@ class TrainedModel(Model):
     def at(self, weights: Array) -> Self:
         """This model with other scaled weights, such as `history_.scaled[epoch]`."""
         twin = copy(self)
-        vars(twin)["_chosen"] = weights
+        twin._chosen = weights
         return twin
 
     @property
     def weights_(self) -> Array:
         """The weights on the scaled columns, intercept first."""
-        return np.asarray(vars(self).get("_chosen", self.history_.steps[-1]))
+        last: Array = self.history_.steps[-1]
+        return last if self._chosen is None else self._chosen
 
     def _user_weights(self) -> tuple[Any, Array]:
         """The intercept and the coefficients, in the units of X."""
-        user = self.design_.to_user(self.weights_)
-        if user.ndim == 2:  # softmax ignores what all classes share, so it is taken out, as in scikit-learn
-            user -= user.mean(axis=0)
+        user = self.problem_.coefficients(self.weights_)
         return (user[..., 0], user[..., 1:]) if self.design_.first else (np.zeros(user.shape[:-1]), user)
 
     def decision_function(self, X: Features) -> Array:
-        return self.design_.scores(self.weights_, X).T
+        return self.design_.scores(self.weights_, self._features(X)).T
+
+    def mean_loss(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        sample = scored(X, y, sample_weight)
+        rows = self._rows(self.design_.transform(sample.X), sample.y, sample.repeats)
+        return float(average(self.problem_.loss.rows(self.weights_ @ rows.Z.T, rows.y), rows.weights))
 
     def summary(self) -> pd.DataFrame:
         """Coefficients in the units of X, with 95% intervals and p-values where this is the exact, unpenalised fit."""

@@ -63,8 +63,8 @@ class History:
 
     @property
     def weights(self) -> Array:
-        """By epoch, in the units of X, intercept first where there is one."""
-        return self.problem.design.to_user(self.scaled)
+        """By epoch, in the units of X, as `intercept_` and `coef_` have them: the intercept first, if any."""
+        return self.problem.coefficients(self.scaled)
 
     @property
     def train_loss(self) -> Array:
@@ -76,7 +76,7 @@ class History:
 
     @property
     def train_score(self) -> Array:
-        """Accuracy, or R²."""
+        """Accuracy, R², or D² for counts."""
         return np.asarray(self._measures(test=False)[1])
 
     @property
@@ -85,8 +85,8 @@ class History:
 
     @property
     def objective(self) -> Array:
-        """What the solver minimises: the train loss plus the penalty."""
-        return self.train_loss + self.problem.penalty(self.scaled) if self.problem.l2 else self.train_loss
+        """The penalised loss, which the solver minimises: the train loss plus the penalty."""
+        return self.train_loss + self.problem.penalty(self.scaled) if self.problem.regulariser else self.train_loss
 
     @property
     def seconds(self) -> Array:

@@ -1,25 +1,13 @@
 """How a run proceeds, and the learning rates that its data allows."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Array
-from ..objectives.losses import Kind
+from ..arrays import Array, average
 from ..objectives.problem import Problem
 from ..words import rounded
-
-MOMENTUM = 0.9  # the share of the velocity that survives a step; Adam's β₁ too
-
-
-class Rule(IntEnum):
-    DESCENT = 0
-    MOMENTUM = 1
-    ADAM = 2
-
-
-ITERATIVE = tuple(rule.name.lower() for rule in Rule)
+from .rules import MOMENTUM, RULES, Rule
 
 
 @dataclass(frozen=True)
@@ -37,37 +25,52 @@ class Plan:
 
     @property
     def iterative(self) -> bool:
-        return self.solver in ITERATIVE
+        return self.solver in RULES
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.solver]
 
 
 def exact_solver(problem: Problem) -> str:
-    """On squared error, Newton's first step is the closed form."""
-    return "closed_form" if problem.loss.kind == Kind.SQUARED else "newton"
+    """The `solver` that asks the problem's model for its exact fit, whichever method that takes."""
+    return problem.task.exact_solver
 
 
 def eta_limit(problem: Problem, solver: str) -> float | None:
-    """2/L: below it, full-batch descent is sure to settle. Momentum stretches it; Adam has none."""
-    return {"descent": 2 / problem.curvature, "momentum": 2 * (1 + MOMENTUM) / problem.curvature}.get(solver)
+    """2/L: below it, full-batch descent settles. Momentum stretches it; Adam has none."""
+    limit = RULES[solver].limit if solver in RULES else None
+    return None if limit is None else limit / problem.curvature
 
 
-def safe_eta(problem: Problem, solver: str, batch_size: int) -> float:
+def safe_eta(problem: Problem, solver: str, batch_size: int, start: Array | None = None) -> float:
     """A rate that is stable, and whose batch noise costs about 1% of the loss.
 
     1/eta adds up three demands: the curvature L of the whole loss, the pull of the most extreme row, and
     the noise of an average row. The last two fade as the batch grows.
     """
-    n, squared = problem.n, problem.loss.kind == Kind.SQUARED
+    if RULES[solver].limit is None:
+        return _safe_stride(problem, batch_size)
+    n, loss, steepest = problem.n, problem.loss, problem.curvature
+    bends = loss.steepest(problem.y)
+    if loss.curvature == np.inf and start is not None and start.any():  # the start may be the steepest place
+        bends = np.maximum(bends, loss.bend(start @ problem.Z.T, problem.y))
+        steepest = problem.design.steepest(bends) + problem.regulariser.curvature
     sampling = (n - batch_size) / (batch_size * (n - 1))  # a batch's variance, in rows' variances
-    mean, largest = problem.design.row_norms if sampling else (0.0, 0.0)
-    # Cross-entropy's slope is bounded, so an extreme row cannot throw it far, and it flattens near its optimum.
-    steepest = problem.curvature if squared else 0.55 * problem.curvature
-    noise = sampling * problem.loss.curvature * (largest + 45 * mean if squared else 0.05 * largest + 40 * mean)
-    if solver == "descent":
-        return rounded(1 / (steepest + noise))
-    if solver == "momentum":  # steps add up to 1 / (1 − momentum) times their size
+    pulls = bends * problem.design.row_norms if sampling else np.zeros(n)
+    mean, largest = float(average(pulls, problem.train.weights)), float(pulls.max())
+    noise = sampling * (largest + 45 * mean)
+    if loss.bounded_slope and loss.can_separate:  # no row can throw it far, and it flattens near its optimum
+        steepest, noise = 0.55 * steepest, sampling * (0.05 * largest + 40 * mean)
+    if RULES[solver].swings:  # steps add up to 1 / (1 − momentum) times their size
         return rounded(1 / (3 * steepest + noise / (1 - MOMENTUM)))
-    # Adam moves each weight by about eta a step, whatever the gradient, so eta is a share of the distance.
-    distance = float(np.sqrt(np.mean(problem.y**2))) if squared else 2.0
-    widest = float(np.sqrt(problem.design.gram.diagonal().max())) or 1.0
-    crowding = np.sqrt(max(1.0, problem.design.largest_eigenvalue / widest**2 / 3))
-    return rounded(0.1 * (distance or 1.0) / widest / crowding * (batch_size / n) ** 0.7 / (1 + 1.5 * (batch_size < n)))
+    return rounded(1 / (steepest + noise))
+
+
+def _safe_stride(problem: Problem, batch_size: int) -> float:
+    """Adam moves each weight by about eta a step, whatever the gradient, so eta is a share of the distance."""
+    design, distance = problem.design, problem.loss.reach(problem.y) or 1.0
+    widest = float(np.sqrt(design.gram.diagonal().max())) or 1.0
+    crowding = np.sqrt(max(1.0, design.largest_eigenvalue / widest**2 / 3))
+    noisy = 2.5 if batch_size < problem.n else 1.0
+    return rounded(0.1 * distance / widest / crowding * (batch_size / problem.n) ** 0.7 / noisy)

@@ -8,8 +8,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from linear_playground.core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
 from linear_playground.core.evaluation import metrics
-from linear_playground.core.solvers import newton
-from tests.tables import random_classes, sample
+from linear_playground.core.solvers import exact
+from tests.tables import adult, random_classes, sample
 
 close = np.testing.assert_allclose
 
@@ -66,7 +66,7 @@ def test_ridge_matches_scikit_learn():
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("most_parameters", [2_000, 3], ids=["newton", "l-bfgs"])
 def test_penalised_logistic_matches_scikit_learn(classes, most_parameters, monkeypatch):
-    monkeypatch.setattr(newton, "MOST_PARAMETERS", most_parameters)
+    monkeypatch.setattr(exact, "MOST_PARAMETERS", most_parameters)
     X, y = random_classes(3, classes=classes)
     ours = LogisticRegression(l2=0.05, scale="none").fit(X, y)
     other = linear_model.LogisticRegression(C=1 / (2 * 0.05 * len(y)), solver="newton-cg", tol=1e-12).fit(X, y)
@@ -165,3 +165,15 @@ def test_whole_number_labels_come_back_as_they_were_given(labels):
     X, y = random_classes(4, classes=3)
     y = np.array(labels, dtype=np.int16)[y]
     assert FisherLDA().fit(X, y).predict(X).tolist() == LinearDiscriminantAnalysis().fit(X, y).predict(X).tolist()
+
+
+def test_naive_bayes_on_adult_differs_from_scikit_learns_only_by_its_smoothing():
+    data = adult()
+    X, y, X_test = np.asarray(data.X_train), data.y_train, np.asarray(data.X_test)
+    varied = (X[y == 0].var(axis=0) > 0) & (X[y == 1].var(axis=0) > 0)
+    ours, other = GaussianClassifier(covariance="diagonal"), GaussianNB(var_smoothing=0)
+    close(ours.fit(X[:, varied], y).predict(X_test[:, varied]), other.fit(X[:, varied], y).predict(X_test[:, varied]))
+    # The smoothing is a share of the widest column's variance, so that column's unit decides the accuracy.
+    thousands = np.where(np.array(data.feature_names) == "fnlwgt", 1000, 1)
+    scores = [GaussianNB(var_smoothing=1e-12).fit(X / u, y).score(X_test / u, data.y_test) for u in (1, thousands)]
+    assert scores == pytest.approx([0.78, 0.64], abs=0.01)

@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from linear_playground.core import (
     DataError,
     FisherLDA,
     GaussianClassifier,
+    LeastSquaresClassifier,
     LinearRegression,
     LogisticRegression,
     prepare,
@@ -103,7 +105,7 @@ def test_celsius_and_fahrenheit_predict_as_one_column(model, dtype):
     expected = model.fit(X, y).decision_function(X)
     close(model.fit(frame, y).decision_function(frame), expected, atol=1e-4)
     (note,) = (finding for finding in model.findings_ if finding.kind == "collinear")
-    assert "“C” and “F”" in note.message
+    assert note.fields["copies"] == ["C", "F"]
     if "std_err" in model.summary():
         assert model.summary()["std_err"].notna().to_dict() == {
             "intercept": False,
@@ -139,7 +141,7 @@ def test_a_level_with_one_outcome_loses_only_its_own_error():
     model = fitted(LogisticRegression(), adult())
     assert all(finding.is_note for finding in model.findings_)
     (note,) = (finding for finding in model.findings_ if finding.kind == "separated_level")
-    assert "Without-pay" in note.message
+    assert "workclass = Without-pay" in note.fields["columns"]
     errors = model.summary()["std_err"]
     assert np.isnan(errors[["workclass = Without-pay", "native_country = Holand-Netherlands"]]).all()
     assert errors[["age", "sex = Female", "workclass = Local-gov", "native_country = Mexico"]].gt(0).all()
@@ -184,6 +186,9 @@ def test_each_scatter_convention_matches_its_formula(within):
         ([1, 2, 3], [0, np.nan, 1], "NaN"),
         (["a", "b"], [0, 1], "numbers only"),
         ([1, 2, 3], [0, 1], "each of the 3 rows"),
+        ([1, 2, 3], [0, [1, 1], 1], "each of the 3 rows"),
+        ([1, 2, 3], pd.Series([0, [1, 1], 1]), "each of the 3 rows"),
+        ([[1], [2, 3], [4]], [0, 1, 1], "one length"),
     ],
 )
 def test_bad_data_is_named(model, X, y, cause):
@@ -199,6 +204,9 @@ def test_bad_data_is_named(model, X, y, cause):
         {"epochs": 1.5},
         {"batch_size": 0},
         {"l2": np.nan},
+        {"l1": -1},
+        {"loss": "absolute"},
+        {"delta": 0},
         {"init": [1]},
         {"scale": "z"},
     ],
@@ -234,3 +242,69 @@ def test_series_are_columns_and_a_failed_fit_loses_nothing(model):
 def test_labels_of_another_type_are_named_and_not_scored_as_wrong():
     with pytest.raises(DataError, match="not among the training classes"):
         GaussianClassifier().fit([1, 2, 3, 4], [0, 0, 1, 1]).score([1, 4], ["0", "1"])
+
+
+@pytest.mark.parametrize("model", EXACT)
+def test_a_ragged_y_is_refused_wherever_it_is_passed(model):
+    x, y, ragged = [1, 2, 3, 4], [0, 1, 0, 1], [0, [1, 1], 0, 1]
+    for call in (lambda: model.fit(x, ragged), lambda: model.fit(x, y, (x, ragged)), lambda: model.score(x, ragged)):
+        model.fit(x, y)
+        with pytest.raises(DataError):
+            call()
+
+
+def test_a_float32_column_does_not_coarsen_the_others():
+    rng = np.random.default_rng(0)
+    start, seconds = 1.7e9 + rng.uniform(0, 3e7, 500), rng.uniform(0, 100, 500)
+    frame = pd.DataFrame({"start": start, "end": start + seconds, "other": rng.normal(size=500).astype(np.float32)})
+    assert LinearRegression().fit(frame, seconds).score(frame, seconds) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("model", EXACT)
+def test_columns_that_share_a_name_must_keep_their_order(model):
+    X, y = random_classes(0, d=3)
+    frame = pd.DataFrame(X, columns=["a", "a", "b"])
+    close(model.fit(frame, y).decision_function(frame), model.decision_function(X))
+    with pytest.raises(DataError, match="share a name"):
+        model.predict(frame.iloc[:, [2, 0, 1]])
+
+
+@pytest.mark.parametrize("scale", ["none", "max"])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("seed", range(6))
+def test_more_columns_than_rows_fit_exactly_in_any_units(scale, intercept, seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(10, 12 + 3 * seed)), rng.normal(size=10)
+    X *= 10.0 ** (rng.choice([-9, 9], X.shape[1]) if seed % 2 else rng.uniform(-9, 9, X.shape[1]))
+    if seed > 3:
+        X = np.column_stack([X[:, :9], X[:, :9], 1e-9 * rng.normal(size=10)])
+    close(LinearRegression(scale=scale, fit_intercept=intercept).fit(X, y).predict(X), y, atol=1e-7)
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), GaussianClassifier(), FisherLDA(), LeastSquaresClassifier()])
+def test_three_million_rows_of_fifty_classes_are_refused_before_their_scores_are_made(model):
+    X, y = np.zeros((3_000_000, 2)), np.arange(3_000_000) % 50
+    X[:, 0] = y
+    tracemalloc.start()
+    with pytest.raises(DataError, match="at most 1,000,000 rows"):
+        model.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300e6
+
+
+def test_many_rows_of_many_classes_are_predicted_in_blocks():
+    y = np.arange(500) % 50
+    model, X = FisherLDA().fit(y + np.cos(np.arange(500)) / 9, y), np.arange(600_000) % 50
+    tracemalloc.start()
+    predicted = model.predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (predicted == X).all()
+    assert peak < 600_000 * 50 * 8 / 1.5
+
+
+def test_with_no_spread_left_lda_decides_as_the_shared_gaussian_does():
+    X, y = random_classes(0, n=9, d=30, classes=3)
+    new = np.random.default_rng(0).normal(size=(50, 30)) * X.std()
+    assert FisherLDA().fit(X, y).predict(new).tolist() == GaussianClassifier().fit(X, y).predict(new).tolist()

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from linear_playground.core import GaussianClassifier, LinearRegression, LogisticRegression, prepare
+from linear_playground.core.words import figure
 from tests.tables import adult, fitted, generated, kinds, sample, table
 
 DATA = {
@@ -65,6 +66,7 @@ def test_a_fault_is_named_first_and_its_fix_cures_it(kind, name, settings):
     data = DATA[name]()
     model = fitted(model_for(data, **settings), data)
     assert kinds(model)[0] == kind
+    assert all("{" not in finding.message for finding in model.findings_)
     cured = fitted(replace(model, **model.findings_[0].fix), data)
     assert kind not in kinds(cured)
     if kind == "separable":
@@ -103,10 +105,11 @@ def test_a_blown_up_run_stops_early_with_finite_numbers():
 def test_following_the_findings_takes_adult_from_homework_to_a_steady_85_percent():
     model = fitted(LogisticRegression(solver="descent", scale="none", eta=10, batch_size=100, epochs=10), adult())
     assert np.ptp(model.history_.test_score[1:]) > 0.3
-    assert "fnlwgt" in model.findings_[0].message
+    assert model.findings_[0].fields["large"] == ["fnlwgt"]
     for _ in range(3):
         model = fitted(replace(model, **model.findings_[0].fix), adult())
-    assert model.diagnosis_.verdict.startswith("Healthy")
+    assert model.diagnosis_.verdict
+    assert all(finding.is_note for finding in model.findings_)
     assert model.history_.test_score[3:].min() > 0.845
 
 
@@ -122,7 +125,7 @@ def test_a_healthy_run_says_when_it_converged():
     model = fitted(LinearRegression(solver="descent", eta=0.1), DATA["line"]())
     assert model.findings_ == []
     assert 10 < model.diagnosis_.converged_epoch < 30
-    assert f"epoch {model.diagnosis_.converged_epoch}" in model.diagnosis_.verdict
+    assert str(model.diagnosis_.converged_epoch) in model.diagnosis_.verdict
 
 
 @pytest.mark.parametrize("model", [LinearRegression, LogisticRegression])
@@ -153,10 +156,52 @@ def test_partial_separation_names_its_column_and_its_rows():
     rng = np.random.default_rng(0)
     rows = pd.DataFrame({"x": rng.normal(size=1000), "closed": np.arange(1000) < 150})
     (finding,) = LogisticRegression().fit(rows, (rows["x"] + rng.logistic(size=1000) > 0) & ~rows["closed"]).findings_
-    assert "150 rows picked out by “closed”" in finding.message
+    assert (finding.kind, finding.fields) == ("separable", {"rows": 150, "columns": ["closed"]})
 
 
 def test_no_skill_tells_a_slight_effect_and_a_missing_intercept_from_luck():
     x, noise = np.random.default_rng(0).normal(size=(2, 20_000))
-    assert "less than 1% better" in LinearRegression().fit(x, 0.08 * x + noise).findings_[0].message
+    assert LinearRegression().fit(x, 0.08 * x + noise).findings_[0].fields["beyond_luck"]
+    assert not LinearRegression().fit(x, noise).findings_[0].fields["beyond_luck"]
     assert LinearRegression(fit_intercept=False).fit(x, 100 + x + noise).findings_[0].fix == {"fit_intercept": True}
+
+
+def test_with_a_penalty_the_findings_name_the_penalised_loss():
+    data = DATA["diabetes"]()
+    short, exact = (
+        fitted(LinearRegression(solver="descent", l2=1, epochs=2), data),
+        fitted(LinearRegression(l2=1), data),
+    )
+    fields = short.findings_[0].fields
+    assert (
+        fields["measure"] == short.problem_.objective_name != fitted(LinearRegression(), data).problem_.objective_name
+    )
+    assert fields["end"] == short.history_.objective[-1] > short.history_.train_loss[-1]
+    assert fields["best"] == pytest.approx(exact.history_.objective[-1])
+    assert figure(exact.history_.objective[-1]) in exact.diagnosis_.verdict
+    assert figure(exact.history_.train_loss[-1]) in exact.diagnosis_.verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "penalty"),
+    [("diabetes", {"l1": 500}), ("diabetes", {"l2": 1e6}), ("cancer", {"l1": 1}), ("wine", {"l2": 100, "l1": 0.1})],
+)
+def test_a_penalty_that_leaves_no_skill_takes_the_blame(name, penalty):
+    data = DATA[name]()
+    model = fitted((LogisticRegression if data.class_names else LinearRegression)(**penalty), data)
+    assert kinds(model) == ["overpenalised"]
+    cured = fitted(replace(model, **model.findings_[0].fix), data)
+    assert kinds(cured) == []
+    assert cured.history_.test_loss[-1] < 0.7 * model.history_.test_loss[-1]
+
+
+def test_a_penalty_that_silences_noise_takes_no_blame():
+    X = np.random.default_rng(0).normal(size=(100, 31))
+    assert kinds(LinearRegression(l1=2).fit(X[:, 1:], X[:, 0])) == ["no_skill"]
+
+
+def test_overfitting_under_l1_asks_for_more_l1():
+    data = DATA["diabetes cubed"]()
+    model = fitted(LinearRegression(l1=0.001), data)
+    assert (kinds(model)[0], list(model.findings_[0].fix)) == ("overfit", ["l1"])
+    assert "overfit" not in kinds(fitted(replace(model, **model.findings_[0].fix), data))

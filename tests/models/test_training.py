@@ -17,9 +17,8 @@ def test_gradients_and_hessians_match_numeric_derivatives(model, classes):
     w = np.random.default_rng(0).normal(size=problem.shape)
     numeric = approx_fprime(w.ravel(), lambda v: problem.objective(v.reshape(w.shape)))
     close(problem.gradient(w).ravel(), numeric, atol=1e-5)
-    plain = problem.penalised(0.0)
-    numeric = approx_fprime(w.ravel(), lambda v: plain.gradient(v.reshape(w.shape)).ravel())
-    close(plain.loss.hessian(plain.Z, w @ plain.Z.T), numeric, atol=1e-5)
+    numeric = approx_fprime(w.ravel(), lambda v: problem.gradient(v.reshape(w.shape)).ravel())
+    close(problem.hessian(w), numeric, atol=1e-5)
 
 
 @pytest.mark.parametrize(("model", "classes"), PROBLEMS)
@@ -129,3 +128,18 @@ def test_p_values_belong_to_the_exact_unpenalised_fit_only():
     assert LogisticRegression(solver="descent", epochs=2).fit(X, y).summary()["p_value"].isna().all()
     assert LogisticRegression(l2=0.1).fit(X, y).summary()["p_value"].isna().all()
     assert LogisticRegression(solver="descent", epochs=2000).fit(X, y).summary()["p_value"].notna().all()
+
+
+@pytest.mark.parametrize("settings", [{"solver": "adam"}, {"solver": "descent", "init": "uniform"}, {"l1": 0.02}, {}])
+def test_softmax_weights_have_one_convention_and_the_table_names_its_own(settings):
+    model = LogisticRegression(**settings).fit(*random_classes(9, classes=3))
+    own, table = np.column_stack([model.intercept_, model.coef_]), model.summary()
+    close(model.history_.weights[-1], own)
+    if model.l1:
+        close(table["coef"], own.ravel())
+        assert (model.coef_ == 0).any()
+    else:
+        close(own.sum(axis=0), 0, atol=1e-12)
+        close(table["coef"], (own[1:] - own[0]).ravel())
+        assert model.problem_.reference == 0
+    assert table.columns.name

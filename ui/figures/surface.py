@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linear_playground.core.arrays import CACHED, Array, blocks, spread_out
+from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.objectives.problem import Problem
 from linear_playground.core.solvers.history import History
 
@@ -89,28 +89,8 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     reach = max(halves[0], half)
     # Equal scales widen one axis, by as much as the chart's shape asks, so the grid reaches well beyond both.
     x, y = middle[0] + np.linspace(-1, 1, 90) * 7.5 * half, middle[1] + np.linspace(-1, 1, 48) * 3 * half
-    shifts = np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))]) - ends[0]
-
     rows = spread_out(problem.n, MOST_SCORES * problem.shape[-1] // problem.size)
-    Z, targets = problem.Z[rows], problem.y[..., rows]
-    units = np.zeros((2, problem.size))
-    units[[0, 1], pair] = 1
-    units = units.reshape(2, *problem.shape)
-    centre, moves = anchor @ Z.T, (units @ Z.T).reshape(2, -1)
-    loss = np.empty(len(shifts))
-    for some in blocks(len(shifts), centre.size, CACHED):
-        loss[some] = problem.loss.rows(centre + (shifts[some] @ moves).reshape(-1, *centre.shape), targets).mean(
-            axis=-1
-        )
-    # Tilt a subsample's surface to have the true value and slope at the anchor. That adds the penalty's too.
-    slope = (problem.gradient(anchor) - problem.loss.slope(centre, targets) @ Z / len(Z)).ravel()[list(pair)]
-    penalised = np.array(pair) % problem.shape[-1] >= problem.design.first
-    loss += (
-        problem.objective(anchor)
-        - problem.loss.rows(centre, targets).mean()
-        + shifts @ slope
-        + problem.l2 * shifts**2 @ penalised
-    )
+    loss, penalty = problem.section(anchor, pair, np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))]), rows)
 
     names = [_weight_name(problem, place) for place in pair]
     note = "" if problem.design.scale == "none" else " (scaled)"
@@ -119,4 +99,4 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     if len(rows) < problem.n:
         note += f", {len(rows):,} rows"
     spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
-    return Surface(anchor, pair, spans, x, y, loss.reshape(len(y), len(x)), (names[0], names[1]), note)
+    return Surface(anchor, pair, spans, x, y, (loss + penalty).reshape(len(y), len(x)), (names[0], names[1]), note)

@@ -8,11 +8,11 @@ import numpy as np
 
 from linear_playground.core import FisherLDA, GaussianClassifier, LinearRegression, LogisticRegression
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.evaluation.validation import cross_validate
 from linear_playground.core.findings.symptoms import blows_up
 from linear_playground.core.models.base import Classifier
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.selection.validation import cross_validate
 from linear_playground.core.solvers.exact import affordable, solve
 from linear_playground.core.solvers.plan import exact_solver
 from linear_playground.ui.figures.chart import Chart
@@ -72,9 +72,10 @@ def _classifiers(contest: Contest) -> Iterator[object]:
         yield name
     for name, model in models.items():
         scores = contest.folds[name] = []
-        for score in cross_validate(model, data.X_train, data.y_train, FOLDS):
-            scores.append(score)
-            yield score
+        for fold in cross_validate(model, data.X_train, data.y_train, min(FOLDS, len(data.y_train))):
+            if fold:
+                scores.append(fold.score)
+            yield fold
 
 
 def _model(contest: Contest, **own: Any) -> TrainedModel:

@@ -3,35 +3,41 @@
 from linear_playground.core import FisherLDA
 from linear_playground.core.models import generative
 
-from .latex import matrix, number, part, sources
+from .latex import beside, matrix, number, part, sources
 
 
 def show(model: FisherLDA) -> None:
-    binary = len(model.classes_) == 2
-    between = (
-        r"(\mu_0 - \mu_1)(\mu_0 - \mu_1)^\top"
-        if binary
-        else rf"\sum_k {'n_k' * (model.within == 'pooled')} (\mu_k - \mu)(\mu_k - \mu)^\top"
-    )
-    within = (
-        r"\sum_k \sum_{i \in k} (x_i - \mu_k)(x_i - \mu_k)^\top" if model.within == "pooled" else r"\sum_k \Sigma_k"
-    )
-    part("Model", "Project each row on a direction, and apply Bayes' rule there.", r"z = w^\top x")
+    binary, pooled = len(model.classes_) == 2, model.within == "pooled"
     part(
-        "Strategy",
-        "Put the class means far apart, for their spread.",
-        rf"J(w) = \frac{{w^\top S_b\, w}}{{w^\top S_w\, w}}, \qquad S_b = {between}, \qquad S_w = {within}",
+        "Model",
+        r"Project each row on a direction. There, each class is a bell of one shared width, and Bayes' rule weighs the "
+        r"bells by the classes' shares $\pi_k$.",
+        beside([r"z = w^\top x", r"p(k \mid x) \propto \pi_k\, \mathcal N(z;\, w^\top \mu_k, \sigma^2)"]),
     )
-    part(
-        "Algorithm",
-        "The best direction solves an eigenvalue problem.",
-        r"S_b\, w = J\, S_w\, w" + r", \qquad \text{so} \quad w = S_w^{-1} (\mu_1 - \mu_0)" * binary,
-    )
+    if binary:
+        between = r"(\mu_0 - \mu_1)(\mu_0 - \mu_1)^\top"
+    elif pooled:
+        between = r"\sum_k n_k (\mu_k - \mu)(\mu_k - \mu)^\top"
+    else:
+        between = r"\sum_k (\mu_k - \mu)(\mu_k - \mu)^\top"
+    scatter = r"\sum_{i \in k} (x_i - \mu_k)(x_i - \mu_k)^\top"
+    within = rf"\sum_k {scatter}" if pooled else rf"\sum_k \frac1{{n_k}} {scatter}"
+    formulas = [beside([r"J(w) = \frac{w^\top S_b\, w}{w^\top S_w\, w}", f"S_b = {between}", f"S_w = {within}"])]
+    if model.shrinkage:
+        shrink = r"S_w \leftarrow (1 - s)\, S_w + s \operatorname{diag}(S_w)"
+        formulas.append(beside([shrink, f"s = {number(model.shrinkage)}"]))
+    part("Strategy", "Put the class means far apart, for their spread.", *formulas)
+    solution = r"S_b\, w = J\, S_w\, w"
+    if binary:
+        solution = beside([solution, r"\text{so} \quad w = S_w^{-1} (\mu_1 - \mu_0)"])
+    part("Algorithm", "The best direction solves an eigenvalue problem.", solution)
     if model.criterion_.size:
+        means = [rf"\mu_{k} = {matrix(mean)}" for k, mean in enumerate(model.means_[:4])]
+        scatters = [f"S_w = {matrix(model.within_)}", f"S_b = {matrix(model.between_)}"]
         part(
             "With this run's numbers",
-            "",
-            rf"S_w = {matrix(model.within_)}, \quad S_b = {matrix(model.between_)}, \quad w = "
-            rf"{matrix(model.direction_)}, \quad J = {number(model.criterion_[0])}",
+            "$w$ is the direction in use, and $J$ is its own.",
+            beside([rf"\pi = {matrix(model.priors_)}", *means]),
+            beside([*scatters, f"w = {matrix(model.direction_)}", f"J = {number(model.criterion_[0])}"]),
         )
     sources(FisherLDA._learn, generative.whitener)

@@ -3,7 +3,7 @@
 from linear_playground.core import GaussianClassifier
 from linear_playground.core.models import generative
 
-from .latex import matrix, number, part, sources
+from .latex import beside, matrix, number, part, sources
 
 
 def show(model: GaussianClassifier) -> None:
@@ -25,16 +25,27 @@ def show(model: GaussianClassifier) -> None:
         if shared
         else rf"\Sigma_k = \frac1{{{divisor}}} \sum_{{i \in k}} (x_i - \mu_k)(x_i - \mu_k)^\top"
     )
-    part(
-        "Algorithm",
-        "Count and average; nothing is iterated." + " Only the diagonal is kept." * (model.covariance == "diagonal"),
-        rf"\pi_k = \frac{{n_k}}n, \qquad \mu_k = \frac1{{n_k}} \sum_{{i \in k}} x_i, \qquad {spread}",
-    )
+    words, prior = ["Count and average; nothing is iterated."], r"\pi_k = \frac{n_k}n"
+    if model.priors is not None:
+        words.append("The priors are those you gave, scaled to sum to 1.")
+        prior = rf"\pi = {matrix(model.priors_)}"
+    formulas = [beside([prior, r"\mu_k = \frac1{n_k} \sum_{i \in k} x_i", spread])]
+    sigma = r"\Sigma" if shared else r"\Sigma_k"
+    if model.covariance == "diagonal":
+        words.append("Only the diagonal is kept.")
+        formulas.append(rf"{sigma} \leftarrow \operatorname{{diag}}({sigma})")
+    elif model.shrinkage:
+        words.append("Shrinkage then pulls the covariance toward its diagonal.")
+        shrink = rf"{sigma} \leftarrow (1 - s)\, {sigma} + s \operatorname{{diag}}({sigma})"
+        formulas.append(beside([shrink, f"s = {number(model.shrinkage)}"]))
+    part("Algorithm", " ".join(words), *formulas)
     covariance, means = model.covariance_, model.means_
-    worked = [
-        rf"\pi = {matrix(model.priors_)}, \quad \mu_0 = {matrix(means[0])}, \quad \mu_1 = "
-        rf"{matrix(means[1])}, \quad \Sigma{'' if shared else '_0'} = {matrix(covariance if shared else covariance[0])}"
-    ]
+    counts = [f"n_k = {matrix(model.groups_.counts)}", rf"\pi = {matrix(model.priors_)}"]
+    if shared:
+        spreads = [rf"\Sigma = {matrix(covariance)}"]
+    else:
+        spreads = [rf"\Sigma_{k} = {matrix(own)}" for k, own in enumerate(covariance[:3])]
+    worked = [beside([*counts, *(rf"\mu_{k} = {matrix(mean)}" for k, mean in enumerate(means[:3]))]), beside(spreads)]
     if shared and len(means) == 2:
         worked.append(
             rf"w = \Sigma^{{-1}}(\mu_1 - \mu_0) = {matrix(model.coef_[0])}, \quad b = "

@@ -1,102 +1,228 @@
-"""The maths of any model that minimises a loss, with one step worked out."""
+"""The maths of any model that minimises a loss, with one step worked out.
 
-import inspect
+The loss, the penalty and the update rule supply their own formulas.
+"""
+
 from typing import Any
 
 import numpy as np
 
-from linear_playground.core.objectives import losses
-from linear_playground.core.objectives.losses import Kind
-from linear_playground.core.solvers import least_squares, newton
-from linear_playground.core.solvers.trainer import first_gradient
+from linear_playground.core.arrays import Array
+from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.solvers import bfgs, least_squares, newton
+from linear_playground.core.solvers.exact import Method, method_of
+from linear_playground.core.solvers.worked import descent_step, newton_step
 
-from .latex import matrix, number, part, sources
+from .latex import MOST_ROWS, beside, matrix, number, part, sources, table
 
-MODELS = {
-    Kind.SQUARED: (
-        r"\hat y = w^\top x + b",
-        r"L = \frac1n \sum_i (\hat y_i - y_i)^2",
-        r"\frac2B \sum_{i \in \text{batch}} (\hat y_i - y_i)\, z_i",
-    ),
-    Kind.LOGISTIC: (
-        r"p = \sigma(w^\top x + b) = \frac{1}{1 + e^{-(w^\top x + b)}}",
-        r"L = -\frac1n \sum_i \bigl[\, y_i \ln p_i + (1 - y_i) \ln (1 - p_i) \bigr]",
-        r"\frac1B \sum_{i \in \text{batch}} (p_i - y_i)\, z_i",
-    ),
-    Kind.SOFTMAX: (
-        r"p_k = \frac{e^{w_k^\top x + b_k}}{\sum_l e^{w_l^\top x + b_l}}",
-        r"L = -\frac1n \sum_i \ln p_{i, y_i}",
-        r"\frac1B \sum_{i \in \text{batch}} (p_{ik} - [y_i = k])\, z_i",
-    ),
-}
-RULES = {
-    "descent": r"w \leftarrow w - \eta\, g",
-    "momentum": r"v \leftarrow 0.9\, v + g, \quad w \leftarrow w - \eta\, v",
-    "adam": (
-        r"m \leftarrow 0.9\, m + 0.1\, g, \quad s \leftarrow 0.999\, s + 0.001\, g^2, \quad w \leftarrow w "
-        r"- \eta\, \hat m / (\sqrt{\hat s} + 10^{-8})"
-    ),
-}
+MOST_HESSIAN = 1e9  # rows × weights² of a Hessian that is worked out only to be shown
 
 
-def show(model: Any) -> None:
-    problem, plan = model.problem_, model.plan_
-    form, loss, gradient = MODELS[problem.loss.kind]
-    part("Model", "Each row gets a score that is linear in its features.", form)
-    part(
-        "Strategy",
-        "Choose the weights with the lowest mean loss on the training rows.",
-        loss + rf" + {number(problem.l2)}\, \lVert w \rVert^2" * bool(problem.l2),
-    )
-    scaled = "Here $z$ is a row of scaled features" + (
-        ", behind a 1 for the intercept, which is the first weight." if problem.design.first else "."
-    )
-    start = plan.start.ravel()
-    if plan.solver == "closed_form":
-        ridge = rf" + {number(problem.l2)}\, I'" * bool(problem.l2)
-        part(
-            "Algorithm",
-            f"Set the gradient to zero, and solve the normal equations. {scaled}",
-            rf"\Bigl(\tfrac1n Z^\top Z{ridge}\Bigr)\, w = \tfrac1n Z^\top y",
-        )
-        left = problem.design.gram + problem.l2 * np.diag(np.arange(problem.size) >= problem.design.first)
-        part(
-            "With this run's numbers",
-            "",
-            rf"{matrix(left)} {matrix(model.weights_)} = {matrix(problem.y @ problem.Z / problem.n)}",
-        )
-        sources(losses.SquaredError.rows, least_squares.least_squares)
-        return
-    if plan.solver == "newton":
-        part(
-            "Algorithm",
-            f"Newton's method jumps to the bottom of the parabola that fits the loss here. {scaled}",
-            r"w \leftarrow w - H^{-1} g, \qquad g = \nabla L, \quad H = \nabla^2 L",
-        )
-        first = model.history_.scaled[1].ravel()
-        part(
-            "The first step",
-            "Its length is halved or doubled where that lowers the loss more.",
-            rf"g = {matrix(problem.gradient(plan.start).ravel())}, \qquad w = {matrix(start)} - "
-            rf"{matrix(start - first)} = {matrix(first)}",
-        )
-        sources(type(problem.loss).rows, type(problem.loss).hessian, newton.newton)
-        return
-    penalty = r" + 2 \cdot \text{l2} \cdot w" * bool(problem.l2)
-    part(
-        "Algorithm",
-        f"Step against the gradient $g$ of a batch of $B$ = {plan.batch_size:,} rows. {scaled}",
-        rf"g = {gradient}{penalty}, \qquad {RULES[plan.solver]}",
-    )
-    g = first_gradient(problem, plan).ravel()
-    move = g / (np.abs(g) + 1e-8) if plan.solver == "adam" else g
-    part(
-        "The first step",
-        "Course code often sums over the batch instead; its rate for the same step is $\\eta / B = "
-        f"{number(plan.eta / plan.batch_size)}$.",
-        rf"g = {matrix(g)}, \qquad w = {matrix(start)} - {number(plan.eta)} {matrix(move)} "
-        rf"= {matrix(start - plan.eta * move)}",
-    )
+def show(model: TrainedModel) -> None:
+    problem = model.problem_
+    _model(problem)
+    _strategy(problem)
+    if model.plan_.iterative:
+        code = _descent(model)
+    else:
+        code = {Method.NORMAL_EQUATIONS: _normal_equations, Method.COORDINATE_DESCENT: _coordinate_descent}.get(
+            method_of(problem), _newton
+        )(model)
+    _to_page(model, "The run ends at these weights", model.weights_)
+    sources(type(problem.loss).rows, *code)
+
+
+def _each(problem: Problem) -> str:
+    """A row's weight, to stand before its term in a sum."""
+    return "" if problem.train.weights is None else r"c_i\, "
+
+
+def _model(problem: Problem) -> None:
+    design = problem.design
+    words = ["Each row gets a score that is linear in its scaled features $z_i$."]
+    if design.first:
+        words.append("They follow a 1, whose weight $w_0$ is the intercept.")
+    if design.scale == "none":
+        scaling = ["z_{ij} = x_{ij}"]
+    elif design.centre.any():
+        scaling = [
+            r"z_{ij} = \frac{x_{ij} - m_j}{u_j}",
+            f"m = {matrix(design.centre)}",
+            f"u = {matrix(design.finite_unit)}",
+        ]
+    else:
+        scaling = [r"z_{ij} = \frac{x_{ij}}{u_j}", f"u = {matrix(design.finite_unit)}"]
+    if np.isinf(design.unit).any():
+        words.append("A column that never varies has $u_j = 0$, and is set to 0.")
+    part("Model", " ".join(words), problem.loss.formulas.prediction, beside(scaling))
+
+
+def _strategy(problem: Problem) -> None:
+    penalty, formulas = problem.regulariser, problem.loss.formulas
+    words = [f"Choose the weights with the lowest {problem.objective_name} on the $n$ = {problem.n:,} training rows."]
+    if penalty:
+        words.append("The penalty is on $w'$, which is $w$ with 0 in place of any intercept.")
+    if problem.train.weights is not None:
+        words.append("Row $i$ has the weight $c_i$; the weights are scaled to average 1.")
+    given = [f"{symbol} = {number(value)}" for symbol, value in (problem.loss.symbols | penalty.symbols).items()]
+    objective = rf"L = \frac1n \sum_i {_each(problem)}{formulas.loss}{penalty.formula}"
+    part("Strategy", " ".join(words), beside([objective, *given]))
+
+
+def _gradient(problem: Problem, over: str) -> str:
+    g = "g_k" if len(problem.shape) == 2 else "g"
+    return rf"{g} = {over} {_each(problem)}{problem.loss.formulas.slope}\, z_i{problem.regulariser.gradient_formula}"
+
+
+def _parabola(problem: Problem) -> str:
+    H, bend = "H_{kl}" if len(problem.shape) == 2 else "H", problem.loss.formulas.bend
+    hessian = rf"{H} = \frac1n \sum_i {_each(problem)}{bend}\, z_i z_i^\top{problem.regulariser.hessian_formula}"
+    return beside([_gradient(problem, r"\frac1n \sum_i"), hessian])
+
+
+def _rows(problem: Problem, rows: Array, weights: Array | None = None) -> str:
+    """The first of some rows and, given weights, their scores and slopes."""
+    some = rows[:MOST_ROWS]
+    Z, y = problem.Z[some], problem.y[..., some]
+    columns = {"z_i": Z, "y_i": y if y.ndim == 1 else y.argmax(axis=0)}
+    if problem.train.weights is not None:
+        columns["c_i"] = problem.train.weights[some]
+    if weights is not None:
+        scores = weights @ Z.T
+        columns |= {r"w^\top z_i": scores.T, problem.loss.formulas.slope: problem.loss.slope(scores, y).T}
+    return table(rows, columns)
+
+
+def _weights(weights: Array) -> str:
+    """A column, or a column for each class."""
+    return matrix(weights.T)
+
+
+def _descent(model: TrainedModel) -> list[Any]:
     from linear_playground.core.solvers.minibatch import run_epochs  # imports Numba
 
-    sources(type(problem.loss).rows, inspect.unwrap(run_epochs))
+    problem, plan = model.problem_, model.plan_
+    rule, penalty, step = plan.rule, problem.regulariser, descent_step(problem, plan)
+    words = [f"Step against the gradient $g$ of a batch of $B$ = {plan.batch_size:,} rows."]
+    formulas = [_gradient(problem, r"\frac1B \sum_{i \in \text{batch}}"), rule.formula]
+    if rule.swings:
+        words.append("The rule's memory starts at zero, and $t$ counts the steps.")
+    if plan.decay:
+        words.append(rf"In epoch $e$, counted from 0, $\eta$ is divided by $1 + {number(plan.decay)}\, e$.")
+    if not penalty.smooth:
+        words.append("Then L1 moves each weight toward zero, and stops it there.")
+        share = problem.n / (-(-problem.n // plan.batch_size) * plan.batch_size)
+        if share < 1:
+            words.append(f"The last batch is short, so that move is scaled by how full the batches are: {share:.4g}.")
+        formulas.append(
+            penalty.proximal_formula(rule.rate_formula if share == 1 else rf"{share:.4g}\, {rule.rate_formula}")
+        )
+    part("Algorithm", " ".join(words), *formulas)
+
+    move = (plan.start - step.moved) / plan.eta
+    update = rf"w = {_weights(plan.start)} - {number(plan.eta)} {_weights(move)} = {_weights(step.moved)}"
+    worked = [_rows(problem, step.rows, plan.start), beside([f"g = {_weights(step.gradient)}", update])]
+    if not penalty.smooth:
+        worked.append(rf"\text{{toward 0 by }} {_weights(step.threshold)}: \quad w = {_weights(step.end)}")
+    part(
+        "The first step",
+        "Its batch is these training rows. Course code often sums over the batch instead; its rate for the same step "
+        rf"is $\eta / B = {number(plan.eta / plan.batch_size)}$.",
+        *worked,
+    )
+    if model.history_.epochs > 1 or plan.batch_size < problem.n:
+        _to_page(model, "After that step", step.end)
+    code = [type(problem.loss).slope, type(rule).update]
+    return [*code, run_epochs] if penalty.smooth else [*code, type(penalty).proximal, run_epochs]
+
+
+def _normal_equations(model: TrainedModel) -> list[Any]:
+    problem, zero = model.problem_, np.zeros(model.problem_.shape)
+    words, Zt = ["Set the gradient to zero, and solve the normal equations. $Z$ has the rows $z_i$."], r"Z^\top"
+    if problem.train.weights is not None:
+        words.append("$C$ has the rows' weights on its diagonal.")
+        Zt = r"Z^\top C"
+    ridge = ""
+    if problem.regulariser:
+        words.append("$I'$ is the identity with 0 in any intercept's place.")
+        ridge = r" + \lambda_2\, I'"
+    part("Algorithm", " ".join(words), rf"\Bigl(\tfrac1n {Zt} Z{ridge}\Bigr)\, w = \tfrac1n {Zt} y")
+    left, right = problem.design.gram + np.diag(problem.shrink) / 2, -problem.gradient(zero) / 2
+    equations = rf"{matrix(left)} {matrix(model.weights_)} = {matrix(right)}"
+    part("With this run's numbers", "", _rows(problem, np.arange(problem.n)), equations)
+    return [least_squares.least_squares]
+
+
+def _newton(model: TrainedModel) -> list[Any]:
+    problem, method = model.problem_, method_of(model.problem_)
+    words = "Newton's method jumps to the bottom of the parabola that fits the loss here."
+    if method is not Method.NEWTON:
+        words += f" This problem is large, so most steps use {method.value}'s estimate of $H$ in its place."
+    part("Algorithm", words, r"w \leftarrow w - H^{-1} g", _parabola(problem))
+    if method is not Method.NEWTON:
+        return [type(problem.loss).bend, bfgs.bfgs if method is Method.BFGS else bfgs.limited_bfgs]
+
+    step, end = newton_step(problem, model.plan_), model.history_.scaled[1]
+    move, sentences = step.start - end, []
+    if not np.allclose(step.start, model.plan_.start):
+        sentences.append(
+            "It sets out from the weights below, where the parabola is a better guide than at the run's start."
+        )
+    # The step solves H·move = length·g.
+    length = float(move.ravel() @ step.hessian @ move.ravel() / (move.ravel() @ step.gradient or 1))
+    if move.any() and length < 0.99:
+        sentences.append("The whole jump would not lower the loss, so it is halved until it does.")
+    if len(problem.shape) == 2:
+        sentences.append("$g$ and $H$ run through each class's weights in turn. The classes' steps sum to zero.")
+    part(
+        "The first step",
+        " ".join(sentences),
+        _rows(problem, np.arange(problem.n), step.start),
+        beside([f"g = {matrix(step.gradient)}", f"H = {matrix(step.hessian)}"]),
+        rf"w = {_weights(step.start)} - {_weights(move)} = {_weights(end)}",
+    )
+    return [type(problem.loss).bend, newton.newton]
+
+
+def _coordinate_descent(model: TrainedModel) -> list[Any]:
+    from linear_playground.core.solvers.coordinate import sweep  # imports Numba
+
+    problem = model.problem_
+    words = (
+        "L1 has a corner at zero, so no formula gives the minimum. Coordinate descent moves one weight at a time to "
+        "its best value on the parabola that fits the loss, and updates $g$. The intercept has no threshold."
+    )
+    if not problem.loss.quadratic:
+        words += " Once the weights are at rest, it fits a new parabola there."
+    threshold = (
+        r"a = H_{jj}\, w_j - g_j, \qquad "
+        r"w_j \leftarrow \frac{\operatorname{sign}(a)\, \max(|a| - \lambda_1,\ 0)}{H_{jj}}"
+    )
+    part("Algorithm", words, threshold, _parabola(problem))
+    if problem.n * problem.size**2 <= MOST_HESSIAN:
+        step = newton_step(problem, model.plan_)
+        parabola = [f"w = {_weights(step.start)}", f"g = {matrix(step.gradient)}", f"H = {matrix(step.hessian)}"]
+        part("The first parabola", "", _rows(problem, np.arange(problem.n), step.start), beside(parabola))
+    part(
+        "The check at the end",
+        r"A weight in use has $g_j = -\lambda_1 \operatorname{sign}(w_j)$. One at zero has $|g_j| \le \lambda_1$: its "
+        "slope is too gentle to pay for the penalty.",
+        beside([f"w = {_weights(model.weights_)}", f"g = {_weights(problem.gradient(model.weights_))}"]),
+    )
+    return [type(problem.loss).bend, sweep]
+
+
+def _to_page(model: TrainedModel, title: str, weights: Array) -> None:
+    """From the scaled weights to the numbers that the page shows."""
+    problem, design = model.problem_, model.design_
+    user, words = design.to_user(weights), "The page shows them in the units of the data."
+    slopes = "w_j" if design.scale == "none" else r"\frac{w_j}{u_j}"
+    formulas = [f"w = {_weights(weights)}", rf"\beta_j = {slopes} = {_weights(user[..., design.first :])}"]
+    if design.first:
+        intercept = r"w_0 - \sum_j \beta_j\, m_j" if design.centre.any() else "w_0"
+        value = number(float(user[0])) if user.ndim == 1 else matrix(user[None, :, 0])
+        formulas.append(f"b = {intercept} = {value}")
+    if problem.reference is not None:
+        words += " Each class has a column; the table of coefficients takes the first from each of the others."
+    part(title, words, beside(formulas))

@@ -1,0 +1,176 @@
+"""Many classes from classifiers of two: one for each class against the rest, or one for each pair."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import log_expit, log_softmax, logsumexp
+
+from ..arrays import ALL, Array
+from ..errors import DataError
+from ..finding import Finding
+from ..inputs import Features, Sample, class_codes, find_classes
+from ..lazy import lazy
+from ..linalg.design import check_rows
+from .base import Classifier, Validation
+
+Contest = tuple[int, int | None]  # the class that counts as positive, and its one rival; None for all the rest
+
+
+@dataclass(eq=False)
+class Reduction(Classifier):
+    """`estimators_` holds a fitted copy of `model` for each contest. With two classes there is only one."""
+
+    model: Classifier
+
+    @abstractmethod
+    def _contests(self, classes: int) -> list[Contest]: ...
+
+    @abstractmethod
+    def _scores(self, odds: Array) -> Array:
+        """(n, K), from each contest's log-odds (n, contests)."""
+
+    @abstractmethod
+    def _log_shares(self, odds: Array) -> Array:
+        """The logs of the classes' probabilities, but for a constant in each row."""
+
+    @abstractmethod
+    def _undecided(self, odds: Array) -> Array: ...
+
+    def fitting(
+        self, X: Features, y: ArrayLike, validation: Validation = None, sample_weight: ArrayLike | None = None
+    ) -> Iterator[object]:
+        if not isinstance(self.model, Classifier):
+            raise DataError(f"{type(self).__name__} needs a classifier, such as LogisticRegression(), as its model.")
+        sample = Sample.of(X, y, sample_weight)
+        check_rows(len(sample.y))
+        classes, codes = find_classes(sample.y)
+        _check_by_class(self.model, len(classes))
+        held = None if validation is None else Sample.of(*validation)
+        held = None if held is None else replace(held, y=class_codes(held.y, classes))
+        contests: list[Contest] = self._contests(len(classes)) if len(classes) > 2 else [(1, 0)]
+        estimators = []
+        for contest in contests:
+            own = _entrants(replace(sample, y=codes), contest) if len(classes) > 2 else sample
+            test = None if held is None or len(classes) == 2 else _entrants(held, contest)
+            tested = validation if test is None else (test.X, test.y, test.repeats)
+            estimators.append(self.model.unfitted())
+            yield from estimators[-1].fitting(own.X, own.y, tested, own.repeats)
+        self._begin(sample.X.names, sample.X.values.shape[1])
+        self.classes_, self.contests_, self.estimators_ = classes, contests, estimators
+
+    def _odds(self, X: Features) -> Array:
+        matrix = self._features(X)
+        return np.column_stack([estimator.decision_function(matrix) for estimator in self.estimators_])
+
+    def decision_function(self, X: Features) -> Array:
+        odds = self._odds(X)
+        return odds[:, 0] if len(self.classes_) == 2 else self._scores(odds)
+
+    def predict_log_proba(self, X: Features) -> Array:
+        if len(self.classes_) == 2:
+            return super().predict_log_proba(X)
+        return log_softmax(self._log_shares(self._odds(X)), axis=1)
+
+    def undecided(self, X: Features) -> Array:
+        """For each row: do the contests name no single winner, so that their margins have to decide?"""
+        odds = self._odds(X)
+        return np.zeros(len(odds), dtype=bool) if len(self.classes_) == 2 else self._undecided(odds)
+
+    def summary(self) -> pd.DataFrame:
+        """Each contest's own table."""
+        names = [
+            f"{self.classes_[k]} against {'the rest' if rival is None else self.classes_[rival]}"
+            for k, rival in self.contests_
+        ]
+        return pd.concat([estimator.summary() for estimator in self.estimators_], keys=names, names=["contest"])
+
+    @lazy
+    def _findings(self) -> list[Finding]:
+        first: dict[str, Finding] = {}
+        for (k, rival), estimator in zip(self.contests_, self.estimators_, strict=True):
+            for finding in estimator.findings_:
+                # Beside all the rest, any class is rare; the highest score wins, and no threshold is used.
+                if finding.kind != "imbalanced" or len(self.classes_) == 2:
+                    first.setdefault(finding.kind, _of_contest(finding, self.classes_, k, rival))
+        return sorted(first.values(), key=lambda finding: finding.is_note)
+
+    @property
+    def findings_(self) -> list[Finding]:
+        """The first contest's finding of each kind. Its fix is for `set_params`."""
+        return self._findings
+
+
+@dataclass(eq=False)
+class OneVsRest(Reduction):
+    """The class whose contest gives the highest log-odds wins. Probabilities are the contests', scaled to sum to 1."""
+
+    def _contests(self, classes: int) -> list[Contest]:
+        return [(k, None) for k in range(classes)]
+
+    def _scores(self, odds: Array) -> Array:
+        return odds
+
+    def _log_shares(self, odds: Array) -> Array:
+        return log_expit(odds)
+
+    def _undecided(self, odds: Array) -> Array:
+        return np.asarray((odds > 0).sum(axis=1) != 1)
+
+
+@dataclass(eq=False)
+class OneVsOne(Reduction):
+    """The class that wins most contests wins. Its score is that count, plus under ⅓ from its margins to break ties."""
+
+    def _contests(self, classes: int) -> list[Contest]:
+        return [(k, rival) for rival, k in combinations(range(classes), 2)]
+
+    def _by_class(self, odds: Array) -> Iterator[Array]:
+        """(n, K − 1) for each class: its log-odds against each rival."""
+        positive, negative = np.array(self.contests_).T
+        for k in range(len(self.classes_)):
+            yield np.hstack([odds[:, positive == k], -odds[:, negative == k]])
+
+    def _votes(self, odds: Array) -> Array:
+        positive, negative = np.array(self.contests_).T
+        winners = np.asarray(np.where(odds > 0, positive, negative))
+        return np.column_stack([(winners == k).sum(axis=1) for k in range(len(self.classes_))])
+
+    def _scores(self, odds: Array) -> Array:
+        margins = np.column_stack([own.sum(axis=1) for own in self._by_class(odds)])
+        return np.asarray(self._votes(odds) + margins / (3 * (np.abs(margins) + 1)))
+
+    def _log_shares(self, odds: Array) -> Array:
+        """1 / p_k = 1 + Σ_l p_l / p_k, and each contest gives one of those ratios."""
+        return np.column_stack([-np.logaddexp(0, logsumexp(-own, axis=1)) for own in self._by_class(odds)])
+
+    def _undecided(self, odds: Array) -> Array:
+        votes = self._votes(odds)
+        return np.asarray((votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+
+
+def _entrants(sample: Sample, contest: Contest) -> Sample:
+    """The rows of one contest, labelled 1 for its positive class. `sample.y` counts classes from 0."""
+    k, rival = contest
+    own = sample.take(ALL if rival is None else (sample.y == k) | (sample.y == rival))
+    return replace(own, y=(own.y == k).astype(np.intp))
+
+
+def _check_by_class(model: Classifier, classes: int) -> None:
+    settings = model.get_params()
+    if classes > 2 and (isinstance(settings.get("class_weight"), Mapping) or settings.get("priors") is not None):
+        raise DataError(
+            "Each contest has two classes of its own, so weights or priors by class do not carry over. "
+            "Use class_weight='balanced', or sample_weight."
+        )
+
+
+def _of_contest(finding: Finding, classes: Array, k: int, rival: int | None) -> Finding:
+    where = "This is for {contest_class} against the rest." if rival is None else "This is for the pair {contest_pair}."
+    names = {"contest_class": [classes[k]]} if rival is None else {"contest_pair": [classes[rival], classes[k]]}
+    fix = {f"model__{name}": value for name, value in finding.fix.items()}
+    return Finding(finding.kind, f"{finding.template} {where}", fix, finding.fields | names)

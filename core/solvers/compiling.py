@@ -1,0 +1,68 @@
+"""How Numba gets the loops, and the formulas that they take as arguments. Importing Numba takes a moment.
+
+A function passed as a plain argument makes Numba's disk cache miss. Typed by its signature it hits, and one
+compiled loop serves every loss and rule.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from numbers import Real
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload
+from scipy.special import expit, softmax
+
+F = TypeVar("F", bound=Callable[..., Any])
+VECTOR, TABLE = numba.float64[::1], numba.float64[:, ::1]
+_OPTIONS: Any = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+
+
+@cache
+def _dispatcher(function: Callable[..., Any], signature: Any) -> Any:
+    # Numba would not notice a change in what someone else's function reads from its module.
+    if function.__module__.startswith(__name__.rsplit(".", 2)[0] + "."):
+        try:
+            return numba.njit(signature, cache=True, **_OPTIONS)(function)
+        except (RuntimeError, OSError):
+            pass  # no folder can be written to, so each process compiles afresh
+    return numba.njit(signature, **_OPTIONS)(function)
+
+
+def compiled(function: F, signature: Any = None) -> F:
+    return cast(F, _dispatcher(function, signature))
+
+
+def numbers_of(owner: object, *methods: str) -> np.void:
+    """The numbers that some methods read from `self`, as a record that stands in for it in compiled code."""
+    read = {name for method in methods for name in getattr(owner, method).__code__.co_names}
+    names = [name for name in sorted(read) if isinstance(getattr(owner, name, None), Real)]
+    record = np.zeros(1, [(name, np.float64) for name in ("_", *names)])[0]  # Numba needs at least one field
+    for name in names:
+        record[name] = getattr(owner, name)
+    return cast(np.void, record)
+
+
+@overload(expit, jit_options=_OPTIONS)
+def _expit(x: Any) -> Any:
+    def sigmoid(x: Any) -> Any:
+        return 1 / (1 + np.exp(-x))
+
+    return sigmoid
+
+
+@overload(softmax, jit_options=_OPTIONS)
+def _softmax(x: Any, axis: Any) -> Any:
+    def down_the_columns(x: Any, axis: Any) -> Any:
+        p = np.empty_like(x)
+        for i in range(x.shape[1]):
+            largest, total = x[:, i].max(), 0.0
+            for k in range(len(x)):
+                p[k, i] = np.exp(x[k, i] - largest)
+                total += p[k, i]
+            for k in range(len(x)):
+                p[k, i] /= total
+        return p
+
+    return down_the_columns

@@ -1,0 +1,105 @@
+"""A place on a smooth objective, in the design's basis (w = T·u), and the search along a step from it."""
+# mypy: no-warn-return-any
+
+import numpy as np
+
+from ..arrays import ALL, Array, weighted_sum
+from ..lazy import lazy
+from ..objectives.problem import Problem
+from .limits import LEAST_DAMPING
+
+
+class Point:
+    """Weights in the basis, with their scores and their objective on some of the rows: all, unless told."""
+
+    def __init__(self, problem: Problem, u: Array, scores: Array | None = None, rows: slice = ALL) -> None:
+        self.problem, self.u, self.rows, self.basis = problem, u, rows, problem.design.basis
+        self.columns, self.y = self.basis.columns[rows], problem.y[..., rows]
+        self.scores = self.scores_of(u) if scores is None else scores
+        self.damping = LEAST_DAMPING
+        self.length = 0.0  # of the step that led here, as a share of the one proposed
+
+    @lazy
+    def value(self) -> float:
+        problem = self.problem
+        return problem.mean_loss(self.scores, self.rows) + float(np.vdot(self.u, self.u @ problem.ridge)) / 2
+
+    def scores_of(self, u: Array) -> Array:
+        return u @ self.basis.whiten.T @ self.columns.T
+
+    @property
+    def weights(self) -> Array:
+        return self.u @ self.basis.to_weights.T
+
+    def gradient(self) -> Array:
+        slopes = self.problem.slopes(self.scores, self.rows)
+        of_loss = weighted_sum(slopes, self.columns) @ self.basis.whiten / len(self.columns)
+        return (of_loss + self.u @ self.problem.ridge).ravel()
+
+    def hessian(self, ignore: float = 0.0) -> Array:
+        problem, whiten = self.problem, self.basis.whiten
+        H = problem.loss.hessian(self.columns, self.scores, self.y, problem.weights_of(self.rows), ignore=ignore)
+        if self.u.ndim == 1:
+            return whiten.T @ H @ whiten + problem.ridge
+        K, rank = self.u.shape
+        whiten = np.kron(np.eye(K), whiten)
+        # Adding the same weights to every class changes nothing; the last term pins that direction down.
+        return whiten.T @ H @ whiten + self.ridge() + np.kron(np.full((K, K), 1 / K), np.eye(rank))
+
+    def ridge(self) -> Array:
+        """The penalty's Hessian, for every class."""
+        return np.kron(np.eye(len(self.u)), self.problem.ridge) if self.u.ndim == 2 else self.problem.ridge
+
+    def damped(self, H: Array) -> Array:
+        """H + μI. Where steps had to be cut short, μ has grown to stand in for the curvature that H misses."""
+        return H + self.damping * np.eye(len(H))
+
+    def nats(self, gain: float) -> float:
+        """A fall in the objective as a rise in log-likelihood, over all rows."""
+        noise = self.problem.noise(self.scores, self.rows)
+        return gain * self.problem.n / noise if noise and gain > 1e-17 * self.value else 0.0
+
+    def separates(self) -> bool:
+        return not self.problem.regulariser and self.problem.loss.separates(self.scores, self.y)
+
+    def advance(self, step: Array, promise: float, stretch: bool = False) -> "Point":
+        """Take the step, halved until the objective falls. `promise` is the fall that its slope foretells."""
+        direction = step.reshape(self.u.shape)
+        change = self.scores_of(direction)
+
+        def along(t: float) -> Point:
+            return Point(self.problem, self.u + t * direction, self.scores + t * change, self.rows)
+
+        t, trial = 1.0, along(1.0)
+        while not falls(self.value, trial.value, t * promise) and t > 1e-30:
+            t, trial = t / 2, along(t / 2)
+        # A parabola would gain half the promise. More than that shows that the loss is flattening.
+        while stretch and t < 16 and self.value - trial.value > 0.6 * t * promise:
+            if (further := along(2 * t)).value >= trial.value:
+                break
+            t, trial = 2 * t, further
+        trial.length, trial.damping = t, next_damping(self.damping, t)
+        return trial
+
+
+def falls(before: float, after: float, promise: float) -> bool:
+    """Armijo's rule: has a step kept a little of its promise, as far as rounding can tell?"""
+    return after <= before - 1e-4 * promise + 4e-15 * abs(before)
+
+
+def next_damping(damping: float, length: float) -> float:
+    return damping / length if length < 1 else max(damping / 10, LEAST_DAMPING)
+
+
+def starting_point(problem: Problem, weights: Array) -> Point:
+    """Where Newton's method sets out from: the given weights, unless they are zeros or hopeless."""
+    design, scores = problem.design, problem.loss.neutral(problem.y, problem.train.weights)
+    u = np.zeros((*problem.shape[:-1], design.basis.whiten.shape[1]))
+    u[..., : design.first] = scores  # the intercept is the basis' first direction
+    neutral = Point(problem, u, np.zeros(problem.y.shape) + scores * design.first)
+    if not weights.any():
+        return neutral
+    u = design.projection(weights @ problem.Z.T)
+    given = Point(problem, u - u.mean(axis=0) if u.ndim == 2 else u)
+    # Far out, a loss's curvature says nothing about the way back.
+    return given if given.value < 10 * neutral.value else neutral
