@@ -35,7 +35,8 @@ def lasso(H: Array, b: Array, penalised: Array, strengths: Array, start: Array) 
     p = len(b)
     found, w, g, noise = np.empty((len(strengths), p)), start.copy(), np.empty(p), np.empty(p)
     # The Cholesky factor of H on the weights in `active`, which is kept up as weights come and go.
-    factor, active, size = np.empty((p, p)), np.empty(p, np.int64), np.intp(0)
+    factor, active = np.empty((p, p)), np.empty(p, np.int64)
+    size = len(active[:0])  # for a literal 0, Numba would compile all that takes it a second time
     _slopes(H, b, w, g, noise)
     for place in range(len(strengths)):
         l1 = np.empty(p)
