@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from linear_playground.ui.server.farewell import ROUTE as FAREWELL
 from linear_playground.ui.server.lifespan import lifespan, loading
 from linear_playground.ui.stage.routes import ROUTES
 
@@ -15,4 +16,4 @@ def main() -> None:
 
 
 # As an App, it also serves a deep link to a server that has only just started.
-app = st.App(main, routes=ROUTES, lifespan=lifespan)
+app = st.App(main, routes=[*ROUTES, FAREWELL], lifespan=lifespan)

@@ -1,12 +1,15 @@
 """Where rows come from: generators, samples, an upload or a drawing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 import pandas as pd
 
 from linear_playground.core import generate, read_table
-from linear_playground.core.data.columns import Column, describe
+from linear_playground.core.data.columns import Column, describe, redescribe
+from linear_playground.core.data.gaps import Codes, codes_by_column, without_codes
+from linear_playground.core.data.reading import Reading
 from linear_playground.core.lazy import lazy
 from linear_playground.ui.settings.presets import FOLDER, SAMPLES, generator_options
 from linear_playground.ui.settings.values import Settings
@@ -19,10 +22,40 @@ class Rows:
     frame: pd.DataFrame
     test: pd.DataFrame | None = None
     notes: list[str] = field(default_factory=list)
+    read_as: Reading | None = None  # None where no file was read, or an old experiment does not say how
 
     @lazy
     def columns(self) -> dict[str, Column]:
         return describe(self.frame)
+
+    @lazy
+    def reading(self) -> Reading:
+        """How to read other rows alike."""
+        return self.read_as or Reading.of_frame(self.frame)
+
+    def with_gaps(self) -> pd.DataFrame:
+        """The table as a model sees it."""
+        return self.frame
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CuredRows(Rows):
+    """The same frame, whose columns are described with gaps where the codes stand."""
+
+    original: Rows
+    codes: Codes
+
+    @lazy
+    def columns(self) -> dict[str, Column]:
+        return redescribe(self.with_gaps(), self.original.columns, [name for name in self.codes if self.codes[name]])
+
+    def with_gaps(self) -> pd.DataFrame:
+        return without_codes(self.frame, self.codes)[0]
+
+
+def cured(table: Rows, gap_codes: Sequence[float], column_gap_codes: Sequence[str]) -> Rows:
+    codes = codes_by_column(table.frame, gap_codes, column_gap_codes)
+    return CuredRows(table.frame, table.test, table.notes, table.read_as, original=table, codes=codes)
 
 
 def compact(frame: pd.DataFrame) -> pd.DataFrame:
@@ -37,10 +70,12 @@ def compact(frame: pd.DataFrame) -> pd.DataFrame:
 def sample(name: str, subset: str = "") -> Rows:
     """Read once, and shared by all visitors."""
     entry = SAMPLES[name]
-    frame = compact(read_table(FOLDER / entry["file"]).frame)
+    table = read_table(FOLDER / entry["file"])
+    frame = compact(table.frame)
     for column, kept in (entry.get("rows", {}) | ({entry["subsets"]: [subset]} if subset else {})).items():
         frame = frame[frame[column].isin(kept)].reset_index(drop=True)
-    return Rows(frame, compact(read_table(FOLDER / entry["test"]).frame) if "test" in entry else None)
+    test = compact(read_table(FOLDER / entry["test"]).frame) if "test" in entry else None
+    return Rows(frame, test, read_as=table.reading)
 
 
 def generated(settings: Settings) -> Rows:

@@ -4,22 +4,30 @@ docs/teaching.md describes the format. It is promised: a file of any released ve
 """
 
 import gzip
-import json
+import io
 import zlib
-from collections.abc import Callable, Mapping
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import numpy as np
 
 from linear_playground.core import DataError
-from linear_playground.core.data.plain import from_plain, to_plain
+from linear_playground.core.data import limits
+from linear_playground.core.data.plain import from_plain
+from linear_playground.core.data.reading import Reading
 from linear_playground.core.data.reading.source import GZIP, Source
 from linear_playground.ui.data.drawing import MOST_POINTS, Drawing
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.data.uploads import Upload
+from linear_playground.ui.session.files import Files
+from linear_playground.ui.session.intake import SMALLER
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
 from linear_playground.ui.settings.page import Page
+
+from . import long_json
 
 FORMAT, VERSION = "linear-playground experiment", 1
 
@@ -47,23 +55,74 @@ def saver(visit: Visit) -> tuple[str, Callable[[], bytes]]:
             "spans": sketch.spans,
         }
 
+    if files:
+        content["tables"] = {role: _saved(upload) for role, upload in files.items()}
     large = sum(upload.rows.frame.size for upload in files.values()) > 1_000_000  # it must fit an upload again
 
     def save() -> bytes:
-        tables = {
-            role: {"name": u.name, "notes": u.rows.notes, "columns": to_plain(u.rows.frame)}
-            for role, u in files.items()
-        }
-        text = json.dumps(content | ({"tables": tables} if tables else {}), ensure_ascii=False, separators=(",", ":"))
-        return gzip.compress(text.encode(), compresslevel=4, mtime=0) if large else text.encode()
+        file = io.BytesIO()
+        with gzip.GzipFile(fileobj=file, mode="wb", compresslevel=4, mtime=0) if large else nullcontext(file) as out:
+            out.writelines(long_json.pieces(content))
+        return file.getvalue()
 
     return "experiment.json.gz" if large else "experiment.json", save
 
 
+def _saved(upload: Upload) -> dict[str, Any]:
+    rows = upload.rows
+    reading = {"reading": rows.read_as.to_plain()} if rows.read_as else {}
+    return {"name": upload.name, "notes": rows.notes, **reading, "columns": rows.frame}
+
+
+def _text(raw: bytes) -> Iterator[str]:
+    stream = Source(raw, gzipped=raw.startswith(GZIP)).open()
+    with io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
+        while block := text.read(long_json.LETTERS):
+            limits.check_unpacked_size(stream.tell())
+            yield block
+
+
+def is_one(raw: bytes) -> bool:
+    """Does this file start as an experiment does, whether or not it is whole?"""
+    with suppress(OSError, EOFError, zlib.error):
+        head = Source(raw, gzipped=raw.startswith(GZIP)).head(2**18).removeprefix(BOM_UTF8)
+        return head.lstrip().startswith(b"{") and f'"{FORMAT}"'.encode() in head
+    return False
+
+
 def load(visit: Visit, raw: bytes, pages: Mapping[str, Page], lessons: links.Lessons) -> Page:
     """Take over a saved experiment, and return its page. A file that will not open changes nothing."""
+    with visit.room_to_read(SMALLER) as take:
+        page, chosen, notes, files, sketch = _opened(raw, pages, lessons, _in_steps(take, len(raw)))
+    with visit.lock:
+        if files:
+            visit.choices.forget_upload()
+            visit.files = Files(files)
+        visit.choices.adopt(page, chosen)
+        if sketch is not None:
+            visit.canvas.replace(sketch)
+        visit.choices.carried = notes
+        visit.drop_results()
+    return page
+
+
+def _in_steps(take: Callable[[int], None], file: int) -> Callable[[int], None]:
+    """Room for the columns as they come, and for their copies in the right types, is asked for a little ahead."""
+    taken = 0
+
+    def check(size: int) -> None:
+        nonlocal taken
+        if file + 2 * size > taken:
+            take(taken := file + round(2.1 * size))
+
+    return check
+
+
+def _opened(
+    raw: bytes, pages: Mapping[str, Page], lessons: links.Lessons, check: Callable[[int], None]
+) -> tuple[Page, dict[str, Any], list[str], dict[str, Upload], Drawing | None]:
     try:
-        content = json.loads(b"".join(Source(raw, gzipped=raw.startswith(GZIP)).blocks()))
+        content = long_json.load(_text(raw), check)
         if content["format"] != FORMAT or not pages[content["page"]].linked:
             raise ValueError("another format")
         if content["version"] > VERSION:
@@ -71,6 +130,8 @@ def load(visit: Visit, raw: bytes, pages: Mapping[str, Page], lessons: links.Les
         page = pages[content["page"]]
         chosen, notes = links.from_values(page, content["settings"], content.get("pins", ()), lessons)
         files = {role: _upload(table) for role, table in content.get("tables", {}).items()}
+        if files.keys() not in (set(), {"data"}, {"data", "test"}):
+            raise ValueError("other tables")
         sketch = _drawing(content["drawing"]) if "drawing" in content else None
     except DataError:
         raise
@@ -80,6 +141,7 @@ def load(visit: Visit, raw: bytes, pages: Mapping[str, Page], lessons: links.Les
         TypeError,
         AttributeError,
         IndexError,
+        OverflowError,
         RecursionError,
         OSError,
         EOFError,
@@ -88,21 +150,16 @@ def load(visit: Visit, raw: bytes, pages: Mapping[str, Page], lessons: links.Les
         raise DataError(
             "This is not a saved experiment, or it is damaged. Experiments come from a model page's Export tab."
         ) from error
-    if files:
-        visit.choices.forget_upload()
-    visit.choices.adopt(page, chosen)
-    visit.files.uploads = files or visit.files.uploads
-    if sketch is not None:
-        visit.canvas.replace(sketch)
-    visit.choices.carried = notes
-    return page
+    return page, chosen, notes, files, sketch
 
 
 def _upload(table: dict[str, Any]) -> Upload:
     frame = from_plain(table["columns"])
     if frame.empty:
         raise ValueError("no rows")
-    return Upload(str(table["name"]), rows=Rows(frame, notes=[str(note) for note in table.get("notes", ())]))
+    reading = Reading.from_plain(table["reading"]) if "reading" in table else None
+    notes = [str(note) for note in table.get("notes", ())]
+    return Upload(str(table["name"]), rows=Rows(frame, notes=notes, read_as=reading))
 
 
 def _drawing(saved: dict[str, Any]) -> Drawing:

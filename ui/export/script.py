@@ -1,6 +1,5 @@
 """A Python script that repeats a run with the library, and shows scikit-learn's way to the same optimum."""
 
-import json
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
@@ -8,9 +7,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-from linear_playground.core.data.plain import to_plain
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.settings.table import DEFAULTS
+
+from . import long_json
 
 INSTALL = """run.py needs Python 3.11 or later, and the package linear_playground. To install that, get a copy of the
 Linear Playground project, such as the folder that the app was started from, and run:
@@ -99,10 +99,11 @@ def _indented(lines: Sequence[str]) -> str:
 
 
 def bundle(script: str, frame: pd.DataFrame, test: pd.DataFrame | None) -> bytes:
-    tables = {"data": to_plain(frame)} | ({} if test is None else {"test": to_plain(test)})
+    tables = {"data": frame} | ({} if test is None else {"test": test})
     packed = BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=4) as archive:
         archive.writestr("run.py", script)
         archive.writestr("README.txt", INSTALL)
-        archive.writestr("data.json", json.dumps(tables, ensure_ascii=False, separators=(",", ":")))
+        with archive.open("data.json", "w", force_zip64=frame.size > 10_000_000) as file:
+            file.writelines(long_json.pieces(tables))
     return packed.getvalue()

@@ -3,7 +3,8 @@
 import pandas as pd
 
 FORMULA = r"[=+\-@\t\r]"  # a spreadsheet would run text that starts so
-NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+# But not one number, however it is written, or a telephone number: with a single sign there is nothing to work out.
+NUMBER = "[+-][$€£¥]? ?[.,]?[0-9][0-9.,' \u00a0\u202f]*(?:[eE][+-]?[0-9]+)? ?[%$€£¥]?"
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -1,18 +1,26 @@
 """From settings to a prepared data set."""
 
+from collections.abc import Callable
 from typing import Any
 
 from linear_playground.core import DataError, prepare
-from linear_playground.core.data.columns import guess_target
+from linear_playground.core.data.columns import default_features, guess_target
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.data.frames import counterparts
+from linear_playground.core.data.gaps import codes_by_column
 from linear_playground.core.data.labels import find_levels, places_among
 from linear_playground.core.words import listing
 from linear_playground.ui.data import sources
 from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.data.uploads import Upload
+from linear_playground.ui.session.budget import Cost, Refused
 from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, generator_options
 from linear_playground.ui.settings.values import Settings
+
+from . import costs
+from .costs import Shape
 
 PREPARING = (
     "target",
@@ -21,6 +29,8 @@ PREPARING = (
     "degree",
     "gaps",
     "gap_codes",
+    "column_gap_codes",
+    "drop_repeats",
     "pool_below",
     "test_fraction",
     "split",
@@ -39,7 +49,14 @@ def rows_key(visit: Visit, settings: Settings) -> Key:
         return Key(name, made, public=True)
     if name in SAMPLES:
         return Key(name, _subset(settings), public=True)
-    return Key(name, visit.canvas.drawing if name == "drawn" else (uploads.get("data"), uploads.get("test")))
+    if name == "drawn":
+        return Key(name, visit.canvas.drawing)
+    files = uploads.get("data"), uploads.get("test")
+    return Key(name, files, public=all(file is None or file.public for file in files))
+
+
+def _cured_key(visit: Visit, settings: Settings) -> Key:
+    return rows_key(visit, settings).then("cured", settings["gap_codes"], settings["column_gap_codes"])
 
 
 def _subset(settings: Settings) -> str:
@@ -47,7 +64,20 @@ def _subset(settings: Settings) -> str:
 
 
 def rows(visit: Visit, settings: Settings) -> Rows | None:
-    """None until a file has been uploaded."""
+    """None until a file has been uploaded. Its columns are described as they are once the gap codes are gaps."""
+    table = _source(visit, settings)
+    if table is None or not (settings["gap_codes"] or settings["column_gap_codes"]):
+        return table
+    try:
+        return visit.cache.share(
+            _cured_key(visit, settings),
+            lambda: sources.cured(table, settings["gap_codes"], settings["column_gap_codes"]),
+        )
+    except DataError:  # a code that fits no column, which `drop_strangers` will say
+        return table
+
+
+def _source(visit: Visit, settings: Settings) -> Rows | None:
     name, uploads = settings["data"], visit.files.uploads
     if name == "drawn":
         return visit.canvas.drawing.rows
@@ -58,20 +88,62 @@ def rows(visit: Visit, settings: Settings) -> Rows | None:
     return visit.cache.share(rows_key(visit, settings), lambda: sources.generated(settings))
 
 
+def _test_file(visit: Visit, settings: Settings) -> Upload | None:
+    return visit.files.uploads.get("test") if settings["data"] == "upload" else None
+
+
+def lacking_in_test(visit: Visit, settings: Settings, table: Rows) -> list[str]:
+    """The columns in use that the test file does not have. A target without a single value is one."""
+    file = _test_file(visit, settings)
+    if file is None:
+        return []
+    frame, target = file.rows.frame, shown_target(settings, table)
+    needed = list(dict.fromkeys([target, *(settings["features"] or default_features(table.columns, target))]))
+    theirs = counterparts(needed, frame.columns)
+    return [name for name in needed if name not in theirs or (name == target and not frame[theirs[name]].count())]
+
+
+def is_test_unlabelled(visit: Visit, settings: Settings, table: Rows) -> bool:
+    """Then its rows can be predicted, though they cannot test."""
+    return lacking_in_test(visit, settings, table) == [shown_target(settings, table)]
+
+
+def idle_test_note(visit: Visit, settings: Settings, table: Rows) -> str:
+    """Why the test file does not test the model, if it cannot."""
+    file, lacking = _test_file(visit, settings), lacking_in_test(visit, settings, table)
+    if file is None or not lacking:
+        return ""
+    if is_test_unlabelled(visit, settings, table):
+        return (
+            f"{file.name} has no values of {listing(lacking)}, so it cannot test the model. "
+            "Its rows are in the Predict tab."
+        )
+    return f"{file.name} lacks {listing(lacking)}, so it is not used for testing. Change the features or the file."
+
+
+def separate_test(visit: Visit, settings: Settings, table: Rows) -> Any:
+    """The separate test rows, if there are any that can test this target from these features."""
+    file = _test_file(visit, settings)
+    return table.test if file is None or lacking_in_test(visit, settings, table) else file.rows.frame
+
+
 def test_table(visit: Visit, settings: Settings, table: Rows) -> Any:
-    """The separate test rows, if there are any and a share of 0 has not turned them off."""
+    """The same, unless a share of 0 has turned them off."""
     if settings["test_fraction"] == 0 and settings["split"] != "fresh":
         return None
-    return (
-        visit.files.uploads["test"].rows.frame
-        if settings["data"] == "upload" and "test" in visit.files.uploads
-        else table.test
-    )
+    return separate_test(visit, settings, table)
 
 
 def drop_strangers(visit: Visit, table: Rows) -> list[str]:
     """Forget settings that name columns or classes which this table lacks, as an edited link may."""
-    notes = []
+    notes, codes = [], visit.settings()["column_gap_codes"]
+    for code in codes:
+        try:
+            codes_by_column(table.frame, (), [code])
+        except DataError as error:
+            codes = tuple(other for other in codes if other != code)
+            visit.choices.change(column_gap_codes=codes)
+            notes.append(f"{error} That code was dropped.")
     for name in ("target", "features", "positive"):
         settings = visit.settings()
         value = settings[name]
@@ -116,7 +188,7 @@ def _natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
 
 
 def key(visit: Visit, settings: Settings, task: str) -> Key:
-    return rows_key(visit, settings).then("prepared", task, *(settings[name] for name in PREPARING))
+    return _cured_key(visit, settings).then("prepared", task, *(settings[name] for name in PREPARING))
 
 
 def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[str, Any]:
@@ -150,24 +222,60 @@ def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[
     return chosen
 
 
-def dataset(visit: Visit, settings: Settings, table: Rows, task: str) -> Dataset:
+def _expected_shape(chosen: dict[str, Any], table: Rows, has_test: bool, rows: int, columns: int) -> Shape:
+    classes = 0
+    if chosen["task"] != "regression":
+        classes = 2 if chosen["positive"] else table.columns[chosen["target"]].distinct
+    tested = 0.2 if chosen["test_fraction"] is None else chosen["test_fraction"]
+    return Shape(rows, min(rows, len(table.frame)) if has_test else round(rows * (1 - tested)), columns, classes)
+
+
+def dataset(
+    visit: Visit,
+    settings: Settings,
+    table: Rows,
+    task: str,
+    ahead: Callable[[Shape], dict[Key, Cost]] = lambda shape: {},
+) -> Dataset:
+    """`ahead` gives the costs of what will be made from it: the whole is refused before any is spent."""
+    cache, data_key = visit.cache, key(visit, settings, task)
+    shape_key = data_key.then("shape")  # so that what has been refused is refused again at no cost
+
+    def reserve(shape: Shape) -> None:
+        cache.kept[shape_key] = shape
+        cache.reserve({data_key: costs.prepared(shape), **ahead(shape)}, costs.advice(shape, settings))
+
     def build() -> Dataset:
-        chosen = arguments(visit, settings, table, task)
+        chosen, test = arguments(visit, settings, table, task), test_table(visit, settings, table)
         column = table.columns[chosen["target"]]
         if settings["data"] != "drawn" and column.distinct > 1:
             if task == "regression" and not column.can_be_measured:
                 raise Unsuitable(f"Regression predicts a number, but “{column.name}” holds classes.")
             if task != "regression" and column.can_be_measured and not column.can_be_classes:
                 raise Unsuitable(f"A classifier predicts classes, but “{column.name}” holds measurements.")
-        return prepare(table.frame, **chosen, test=test_table(visit, settings, table), columns=table.columns)
 
-    return visit.cache.share(key(visit, settings, task), build)
+        def check(rows: int, columns: int) -> None:
+            reserve(_expected_shape(chosen, table, test is not None, rows, columns))
+
+        return prepare(table.frame, **chosen, test=test, columns=table.columns, check=check)
+
+    if shape_key in cache.kept:
+        reserve(cache.kept[shape_key])
+    data = cache.share(data_key, build)
+    if shape_key not in cache.kept:  # another visitor built it
+        try:
+            reserve(Shape.of(data))
+        except Refused:
+            cache.drop({data_key})
+            raise
+    return data
 
 
 def natural(visit: Visit, table: Rows) -> Dataset:
     """For the pages that serve both tasks: the data set for whichever its target suggests."""
-    settings = visit.settings()
-    task = _natural_task(visit, settings, table)
-    if key(visit, settings, task) not in visit.cache.kept:
-        visit.cache.keep_only([rows_key(visit, settings)])
-    return dataset(visit, settings, table, task)
+    with visit.lock:
+        settings = visit.settings()
+        task = _natural_task(visit, settings, table)
+        if key(visit, settings, task) not in visit.cache.kept:
+            visit.cache.keep_only([_cured_key(visit, settings)])
+        return dataset(visit, settings, table, task)

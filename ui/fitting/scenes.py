@@ -8,13 +8,16 @@ from linear_playground.core import DataError
 from linear_playground.core.data.generators import true_weights
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.scene import Overlay, Scene
+from linear_playground.ui.session.budget import LIGHT, Cost, Refused
+from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS, generator_options
 from linear_playground.ui.settings.values import Settings
 
-from . import datasets
+from . import costs, datasets
+from .costs import Shape
 from .jobs import Job
-from .runs import Companion, Keys, Recipe, Request, Run
+from .runs import Companion, Keys, Recipe, Request, Run, setting_names
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,22 @@ def gather(visit: Visit, recipe: Recipe, companions: Sequence[Companion] = ()) -
         Companion(pin.label(settings), PINS[pin.colour], recipe, {**settings, **pin.run}) for pin in settings["pins"]
     ]
     beside = [*pins, *companions]
-    visit.cache.keep_only(
-        [_keys(visit, recipe, settings).run, *(_keys(visit, c.recipe, c.settings).run for c in beside)]
-    )
+    keys = _keys(visit, recipe, settings)
+    visit.cache.keep_only([keys.run, *(_keys(visit, c.recipe, c.settings).run for c in beside)])
+    if keys.data not in visit.cache.kept and visit.screen.data and visit.screen.data.X_train.nbytes > LIGHT:
+        visit.screen.clear()  # or the last data set would outlive its reservation
 
-    request = _request(visit, recipe, settings)
+    try:
+        request = _request(visit, recipe, settings)
+    except Refused:  # the run itself comes before all that stands beside it
+        if not _make_way(visit, keys):
+            raise
+        request = _request(visit, recipe, settings)
     main = _run(recipe, request)
     overlays, jobs, notes = [], [], list(main.notes)
+    table = datasets.rows(visit, settings)
+    if table and (note := datasets.idle_test_note(visit, settings, table)):
+        notes.append(note)
     for other in beside:
         try:
             run = _run(other.recipe, _request(visit, other.recipe, other.settings))
@@ -55,6 +67,15 @@ def gather(visit: Visit, recipe: Recipe, companions: Sequence[Companion] = ()) -
     return Work(scene, main.job, [*jobs, *studies], notes)
 
 
+def _make_way(visit: Visit, keys: Keys) -> bool:
+    """Let go of other runs and of studies. Were there any?"""
+    others = visit.cache.costs.keys() - set(keys.run.lineage())
+    if others:
+        own = {*keys.run.lineage(), keys.data.then("shape")}
+        visit.cache.drop((visit.cache.kept.keys() | others) - own)
+    return bool(others)
+
+
 def _keys(visit: Visit, recipe: Recipe, settings: Settings) -> Keys:
     return Keys.of(datasets.key(visit, settings, recipe.task), recipe.model, settings)
 
@@ -63,8 +84,13 @@ def _request(visit: Visit, recipe: Recipe, settings: Settings) -> Request:
     table = datasets.rows(visit, settings)
     if table is None:  # a message from the stage can arrive before the page has caught up
         raise DataError("No file has been uploaded yet.")
-    data = datasets.dataset(visit, settings, table, recipe.task)
-    return Request(recipe.model, settings, data, _keys(visit, recipe, settings), visit.cache, _sketch(visit, settings))
+    keys = _keys(visit, recipe, settings)
+
+    def ahead(shape: Shape) -> dict[Key, Cost]:
+        return {keys.posed: costs.posed(shape), keys.run: costs.run(shape, settings, setting_names(recipe.model))}
+
+    data = datasets.dataset(visit, settings, table, recipe.task, ahead)
+    return Request(recipe.model, settings, data, keys, visit.cache, _sketch(visit, settings))
 
 
 def _run(recipe: Recipe, request: Request) -> Run:

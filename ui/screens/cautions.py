@@ -4,19 +4,31 @@ from functools import partial
 
 import streamlit as st
 
+from linear_playground.core import Finding
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import joined
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.widgets.controls import button
-from linear_playground.ui.widgets.text import say
+from linear_playground.ui.widgets.text import literal, say
 
 CURES = {
-    "gap_code": "Treat it as a gap",
+    "gap_code": "Treat it as a gap in {columns}",
+    "repeats": "Drop the copies",
     "date_order": "Test on the newest rows",
     "leak": "Leave out",
     "rare_levels": "Pool the rare levels",
 }
+
+
+def _label(caution: Finding) -> str:
+    """A cure that changes values names the columns that it touches."""
+    if caution.kind != "gap_code":
+        return CURES[caution.kind]
+    columns = caution.fields["columns"]
+    where = joined(map(literal, columns)) if len(columns) <= 3 else f"those {len(columns):,} columns"
+    return CURES[caution.kind].format(columns=where)
 
 
 def show(visit: Visit, data: Dataset) -> None:
@@ -27,4 +39,4 @@ def show(visit: Visit, data: Dataset) -> None:
         fix = {name: SETTINGS[name].check(value) for name, value in caution.fix.items()}
         with st.container(horizontal=True, vertical_alignment="center"):
             say(caution.message, "warning", "Check the data.")
-            button(CURES[caution.kind], partial(visit.choices.change, **fix))
+            button(_label(caution), partial(visit.choices.change, **fix))

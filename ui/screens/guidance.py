@@ -9,16 +9,18 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets
 from linear_playground.ui.models import MODELS
+from linear_playground.ui.session.budget import Busy, Refused
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
 from linear_playground.ui.widgets.text import literal, say, warnings
-from linear_playground.ui.widgets.uploader import uploader
 
+from . import dropzone
 from .pages import go_to
 
 NO_UPLOAD = (
-    "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so "
-    "ask for the file or the saved experiment. If it was here a moment ago, the server has restarted: upload it again."
+    "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so ask for the file or the "
+    "saved experiment. If it was here before, the server has restarted, or let it go while you were away: upload it "
+    "again."
 )
 
 
@@ -47,10 +49,14 @@ def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
     choices = visit.choices
     if table is None:
         say(NO_UPLOAD, "info")
-        uploader(visit, "data", "Your table")
+        dropzone.show(visit, "Your table")
     else:
         say(str(fault), "warning")
     with st.container(horizontal=True):
+        if isinstance(fault, Busy):
+            st.button("Try again", type="primary")
+        if isinstance(fault, Refused) and (degree := visit.settings()["degree"]) > 1:
+            st.button(f"Lower the degree to {degree - 1}", on_click=choices.change, kwargs={"degree": degree - 1})
         if table is not None and isinstance(fault, datasets.Unsuitable):
             other = next(page for page in MODELS if page.task != choices.page.task)
             if st.button(f"Use {other.title.lower()} on this data", type="primary"):

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -29,9 +30,11 @@ def _stop_address_lookups() -> None:
 
 def _warm_up() -> None:
     with loading:
+        import_module("linear_playground.ui.server.memory").set_budget()
         import_module("linear_playground.ui.screens.model.page")
-        Thread(target=import_module("linear_playground.ui.server.reloads").keep_expiring, daemon=True).start()
+        Thread(target=import_module("linear_playground.ui.server.tabs").keep_watch, daemon=True).start()
     import_module("linear_playground.core").LinearRegression(solver="descent", epochs=1).fit([0, 1], [0, 1])
+    import_module("linear_playground.ui.server.starting_table").upload()
     gc.freeze()  # the libraries' objects stay for good, and walking them would stall everyone at each collection
 
 
@@ -39,6 +42,8 @@ def _warm_up() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Load the libraries and compile the descent loop while the first visitor's browser starts."""
     _stop_address_lookups()
+    # A drag lets go of the interpreter at each of its hundreds of NumPy calls, and waits this long to have it back.
+    sys.setswitchinterval(0.0005)
     _choose_options()
     options.after_each_reading(_choose_options)
     Thread(target=_warm_up, daemon=True).start()

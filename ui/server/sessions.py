@@ -14,6 +14,22 @@ def is_connected(session: str) -> bool:
     return get_instance().is_active_session(session)
 
 
+def has_downloads(session: str) -> bool:
+    """Download buttons that make their file when pressed, and hold what they need for that."""
+    files = get_instance().media_file_mgr
+    with files._lock:
+        offered = files._files_by_session_and_coord.get(session, {}).values()
+        return any(file in files._deferred_callables for file in offered)
+
+
+def withdraw_downloads(session: str) -> None:
+    """Streamlit would keep them until the session is shut down, which it may never do."""
+    files = get_instance().media_file_mgr
+    files.clear_session_refs(session)
+    with files._lock:
+        files._remove_orphaned_deferred_callables()
+
+
 def forget_file(file_id: str) -> None:
     """Streamlit would keep an upload's bytes until the session ends."""
     if context := get_script_run_ctx():

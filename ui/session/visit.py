@@ -1,14 +1,19 @@
 """One visitor: their choices, their own data, and what has been made from those."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from threading import RLock
+from time import monotonic
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.settings.links import Query
 from linear_playground.ui.settings.values import Settings
 
+from . import budget
+from .budget import Cost, Holdings, Refused
 from .cache import Cache
 from .canvas import Canvas
 from .choices import Choices
@@ -30,7 +35,7 @@ class Screen:
         self.charts, self.data, self.main, self.settled = {}, None, None, None
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
     choices: Choices = field(default_factory=Choices)
     files: Files = field(default_factory=Files)
@@ -39,12 +44,66 @@ class Visit:
     screen: Screen = field(default_factory=Screen)
     address: tuple[str, Query] | None = None  # the page's path and its query, as last written
     lock: RLock = field(default_factory=RLock)  # a drag's messages arrive beside Streamlit's reruns
+    seen: float = field(default_factory=monotonic)
+    granted: int = 0
+    is_absent: bool = False  # their tab has been away for longer than a reload takes
+    has_downloads: bool = False  # on offer, whose buttons hold on to the results
+    reading: int = 0  # bytes for the file that is being read
+
+    def __post_init__(self) -> None:
+        self.cache.admit = partial(budget.ledger.admit, self)
+        budget.ledger.join(self)
 
     def settings(self) -> Settings:
+        self.seen = monotonic()
         return self.choices.settings()
+
+    def holdings(self) -> Holdings:
+        own: Holdings = {upload: Cost(upload.size) for upload in self.files.held()}
+        own[self] = Cost(self.reading + sum(drawing.points.nbytes for drawing in self.canvas.earlier))
+        return own | self.cache.holdings()
+
+    @contextmanager
+    def room_to_read(self, advice: str) -> Iterator[Callable[[int], None]]:
+        """Gives a function that takes room for so many bytes in all, or raises. The visitor's results make way."""
+
+        def take(size: int) -> None:
+            self.reading = size
+            try:
+                self.cache.admit(advice)
+            except Refused:
+                self.drop_results()
+                self.cache.admit(advice)
+
+        try:
+            yield take
+        finally:
+            self.reading = self.granted = 0
 
     def drop_results(self) -> None:
         """Let go of all that can be worked out again."""
         with self.lock:
             self.cache.keep_only([])
             self.screen.clear()
+            self.granted = 0
+
+    def spare(self) -> bool:
+        return not self.has_downloads and self._unless_at_work(self.drop_results)
+
+    def abandon(self) -> bool:
+        return self._unless_at_work(self.empty)
+
+    def empty(self) -> None:
+        with self.lock:
+            self.files, self.canvas = Files(), Canvas()
+            self.drop_results()
+
+    def _unless_at_work(self, action: Callable[[], None]) -> bool:
+        """For other threads, which must never wait for this visitor's long step."""
+        if not self.lock.acquire(blocking=False):
+            return False
+        try:
+            action()
+        finally:
+            self.lock.release()
+        return True

@@ -5,12 +5,16 @@ from typing import cast
 
 import streamlit as st
 
+from linear_playground.ui.server import starting_table
+from linear_playground.ui.session import intake
 from linear_playground.ui.session.visit import Visit
 
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
+        visit = st.session_state["visit"] = Visit()
+        if upload := starting_table.upload():
+            intake.start_with(visit, upload)
     return cast(Visit, st.session_state["visit"])
 
 

@@ -1,19 +1,20 @@
-"""Taking in a file. One that cannot be read leaves the data and the settings as they were."""
+"""Taking in a file."""
 
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from linear_playground.ui.data import uploads
+from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.server import sessions
-from linear_playground.ui.server.memory import release
-from linear_playground.ui.session.visit import Visit
 
 from .state import widget_key
 from .text import say
 
-FORMATS = "CSV, TSV, text or .data, gzipped or not, or an Excel .xlsx workbook."
+FORMATS = (
+    "CSV, TSV or other text; a workbook (.xlsx, .xls, .ods); Parquet, Stata (.dta) or ARFF. "
+    "It may be gzipped, or alone in a zip."
+)
 
 
 def receive(slot: str, label: str, take: Callable[[str, bytes], None], **options: Any) -> None:
@@ -28,27 +29,13 @@ def receive(slot: str, label: str, take: Callable[[str, bytes], None], **options
     st.rerun()
 
 
-def uploader(visit: Visit, role: str, label: str) -> None:
-    """`role` is "data", "test" or "new"."""
-    receive(f"upload-{role}", label, lambda name, raw: accept(visit, role, name, raw, {}), help=FORMATS)
-    if refused := visit.files.refused.get(role):
-        kept = "" if role == "new" else " The data in use is unchanged."
-        say(refused.error + kept, "error", f"{refused.name} was not read.")
-
-
-def accept(visit: Visit, role: str, name: str, raw: bytes, options: dict[str, Any]) -> None:
-    upload = uploads.read(name, raw, options)
-    if upload.error:
-        visit.files.refused[role] = upload
+def refusal(refused: Upload | None, kept: Upload | None) -> None:
+    """Why the last file, or the last way to read it, was not taken, and what is in use instead."""
+    if refused is None:
         return
-    visit.files.refused.pop(role, None)
-    earlier, visit.files.uploads[role] = visit.files.uploads.get(role), upload
-    if role == "test":
-        visit.choices.reset("test_fraction")
-    if role == "data":
-        if earlier is not None and earlier.raw is not raw:  # another file, not the same one corrected
-            visit.choices.forget_upload()
-            visit.files.uploads = {"data": upload}
-        visit.choices.change(data="upload")
-    if role != "new":
-        release(visit)
+    if kept is None:
+        say(refused.error, "error", f"{refused.name} was not read.")
+    elif refused.raw and refused.raw is kept.raw:
+        say(f"{refused.error} It is still read as before.", "error", f"{refused.name} cannot be read in that way.")
+    else:
+        say(f"{refused.error} {kept.name} is still in use.", "error", f"{refused.name} was not read.")

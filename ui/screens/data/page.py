@@ -20,7 +20,7 @@ def show() -> None:
         sidebar.data_controls(sidebar.Context(visit, table, data))
 
     st.title("Data", anchor=False)
-    upload_panel.show(visit)
+    upload_panel.show(visit, table)
     if table is None:
         say(guidance.NO_UPLOAD, "info")
         return

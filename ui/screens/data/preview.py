@@ -15,7 +15,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 
 
 def show(table: Rows, data: Dataset | None) -> None:
-    frame = table.frame
+    frame = table.with_gaps()
     cut = len(frame) > PREVIEW_ROWS or frame.shape[1] > PREVIEW_COLUMNS
     preview = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     extent = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}."

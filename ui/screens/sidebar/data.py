@@ -7,8 +7,8 @@ from linear_playground.ui.data.drawing import Drawing
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES, generator_options
 from linear_playground.ui.widgets.controls import bound, control, unfolded
 from linear_playground.ui.widgets.text import say
-from linear_playground.ui.widgets.uploader import uploader
 
+from .. import dropzone
 from ..pages import DATA
 from .fields import Context, field
 
@@ -64,10 +64,12 @@ def _source_controls(context: Context) -> None:
         if "subsets" in SAMPLES[name]:
             control("subset")
     elif kind == "Upload" and context.table is not None:
-        file, rows = visit.files.uploads["data"].name, count(len(context.table.frame), "row")
-        say(f"{file}: {rows}. Links do not hold it; a saved experiment does.", "quiet")
+        upload, rows = visit.files.uploads["data"], count(len(context.table.frame), "row")
+        say(f"{upload.name}: {rows}. Links do not hold it; a saved experiment does.", "quiet")
         if visit.choices.page is not DATA:
-            uploader(visit, "data", "Another file")
+            if upload.table is not None and upload.table.encodings:
+                say("Its encoding is a guess. Check its letters on the Data page.", "quiet")
+            dropzone.show(visit, "Another file")
     elif kind == "Draw":
         say(
             "Add, move and erase points with the buttons above the chart. Links do not hold them; a saved experiment "

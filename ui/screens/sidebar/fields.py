@@ -41,8 +41,7 @@ class Context:
 
     @property
     def has_test_table(self) -> bool:
-        uploaded = self.settings["data"] == "upload" and "test" in self.visit.files.uploads
-        return uploaded or (self.table is not None and self.table.test is not None)
+        return self.table is not None and datasets.separate_test(self.visit, self.settings, self.table) is not None
 
 
 def field(context: Context, name: str) -> None:
@@ -72,9 +71,23 @@ def _positive(context: Context) -> None:
     table, data = context.table, context.data
     if table is None or not table.columns[context.target].can_be_classes or (data and not data.class_names):
         return
-    levels = data.target.levels if data else find_levels(table.frame[context.target])[0]
-    positive = data.target.positive if data else []
-    control("positive", {level: level for level in levels}, positive, placeholder="None: keep all classes apart")
+    levels = data.target.levels if data else find_levels(table.with_gaps()[context.target])[0]
+    positive, change = data.target.positive if data else [], context.visit.choices.change
+    if len(levels) == 2 and len(positive) == 1:
+        bound(
+            st.radio,
+            "positive-of-two",
+            positive[0],
+            lambda level: change(positive=(level,)),
+            "Positive class",
+            sorted(levels),
+            sorted(levels).index(positive[0]),
+            literal,
+            horizontal=True,
+            help="It counts as “yes”, and the other as “no”.",
+        )
+    else:
+        control("positive", {level: level for level in levels}, positive, placeholder="None: keep all classes apart")
 
 
 def _weights(context: Context) -> None:

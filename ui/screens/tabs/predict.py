@@ -1,71 +1,113 @@
 """Predictions for rows that the visitor types or uploads."""
 
 from datetime import date
+from functools import partial
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from linear_playground.core import DataError
-from linear_playground.core.data.encoding import Number
+from linear_playground.core.data.encoding import Category, Number
 from linear_playground.core.data.labels import GAP
-from linear_playground.ui.export.spreadsheet import beside, to_csv
+from linear_playground.core.words import count
+from linear_playground.ui.data.uploads import Upload
+from linear_playground.ui.export.answers import answered
+from linear_playground.ui.export.spreadsheet import to_csv
 from linear_playground.ui.export.tables import predictions
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting import datasets, new_rows
+from linear_playground.ui.session import intake
+from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets import uploader
+from linear_playground.ui.widgets.controls import bound
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import bullets, literal, say, table
 
+from .. import corrections
+
 MOST_TYPED = 40
+SHOWN_ROWS, SHOWN_COLUMNS = 100, 40
 
 
 def show(scene: Scene) -> None:
+    visit = current()
     if len(scene.data.features) <= MOST_TYPED:
-        _typed_row(scene)
-    _uploaded_rows(scene)
+        _typed_row(visit, scene)
+    _uploaded_rows(visit, scene)
 
 
-def _typed_row(scene: Scene) -> None:
-    row = {}
+def _typed_row(visit: Visit, scene: Scene) -> None:
     say("It starts from a typical one.", heading="Type a row.")
     with st.container(horizontal=True):
-        for feature in scene.data.encoder.features:
-            label, key = literal(feature.name), f"typed-{id(scene.data)}-{feature.name}"
-            value: object
-            if not isinstance(feature, Number):
-                value = st.selectbox(label, [feature.reference, *feature.levels], key=key, width=190)
-            elif feature.origin is None:
-                value = st.number_input(label, value=feature.fill, format="%g", key=key, width=190)
-            else:
-                usual = (feature.origin + pd.Timedelta(days=feature.fill)).date()
-                value = str(st.date_input(label, usual, date(1, 1, 1), date(9999, 12, 31), key=key, width=190))
-            row[feature.name] = [np.nan if value in (None, GAP) else value]
-    try:
-        answer = predictions(scene, scene.data.encode(pd.DataFrame(row)))
-    except DataError as error:
-        say(str(error), "error")
+        row = {feature.name: [_typed(visit, feature)] for feature in scene.data.encoder.features}
+    found = scene.data.new_rows(pd.DataFrame(row))
+    if found.problems[0]:
+        say(found.problems[0], "error")
         return
-    table("Prediction", ["", ""], answer.iloc[0].items())
+    table("Prediction", ["", ""], predictions(scene, found.X).iloc[0].items())
+    if found.remarks[0]:
+        say(found.remarks[0], "warning")
 
 
-def _uploaded_rows(scene: Scene) -> None:
-    visit = current()
-    uploader.uploader(visit, "new", "Or upload new rows, with the same feature columns")
-    if "new" not in visit.files.uploads:
-        return
-    upload = visit.files.uploads["new"]
+def _typed(visit: Visit, feature: Number | Category) -> object:
+    """The feature's box, and its value. The visit remembers it, since Streamlit forgets a widget in a closed tab."""
+    place = visit.settings()["data"], feature.name
+    value = visit.files.typed.get(place)
+
+    def remember(typed: object) -> None:
+        visit.files.typed[place] = typed
+
+    def box(widget: Any, shown: object, *args: Any, **options: Any) -> None:
+        bound(widget, f"typed-{feature.name}", shown, remember, literal(feature.name), *args, width=190, **options)
+
+    if isinstance(feature, Category):
+        levels = [feature.reference, *feature.levels]
+        level = value if isinstance(value, str) and value in levels else feature.reference
+        box(st.selectbox, level, levels, levels.index(level))
+        return np.nan if level == GAP else level
+    if feature.origin is None:
+        number = value if isinstance(value, float) else feature.fill
+        box(st.number_input, number, value=number, format="%.10g")
+        return number
+    day = value if isinstance(value, date) else (feature.origin + pd.Timedelta(days=feature.fill)).date()
+    box(st.date_input, day, day, date(1, 1, 1), date(9999, 12, 31))
+    return str(day)
+
+
+def _uploaded_rows(visit: Visit, scene: Scene) -> None:
+    training = datasets.rows(visit, scene.settings)
+    assert training is not None
+    take, label = partial(intake.new_rows, visit, like=training.reading), "Or upload new rows, with the same columns"
+    uploader.receive("upload-new", label, lambda name, raw: take(name, raw, {}), help=uploader.FORMATS)
+    upload = intake.new_rows_like(visit, training.reading)
+    uploader.refusal(visit.files.refused.get("new"), upload)
+    if upload is None and datasets.is_test_unlabelled(visit, scene.settings, training):
+        upload = visit.files.uploads["test"]
+    if upload is not None:
+        _answers(visit, scene, upload)
+    corrections.show(visit, "new", take)
+
+
+def _answers(visit: Visit, scene: Scene, upload: Upload) -> None:
     try:
-        X, notes = scene.data.encode_with_notes(upload.rows.frame)
-        answered = beside(upload.rows.frame, predictions(scene, X))
+        cells, found = new_rows.encoded(visit, scene, upload)
     except DataError as error:
-        say(str(error), "error", f"{upload.name}:")
+        say(str(error), "error", f"{upload.name} cannot be predicted.")
         return
-    bullets([*upload.rows.notes, *notes])
-    st.dataframe(answered.iloc[:100, -40:], hide_index=True)
+    rows = count(len(cells), "row")
+    extent = f"The first {SHOWN_ROWS} of {rows}." if len(cells) > SHOWN_ROWS else ""
+    say(extent, heading=f"Predictions for {upload.name}.")
+    if notes := [*upload.rows.notes, *found.notes]:
+        bullets(notes)
+    shown = answered(scene, cells, found, slice(SHOWN_ROWS))
+    st.dataframe(shown.iloc[:, max(0, cells.shape[1] - SHOWN_COLUMNS) :], hide_index=True, placeholder="")
     st.download_button(
-        f"Download all {len(answered):,} rows with their predictions",
-        lambda: to_csv(answered),
-        "new_rows_predicted.csv",
+        f"Download all {rows} of {literal(upload.name)} with their predictions",
+        lambda: to_csv(answered(scene, cells, found)),
+        f"{PurePath(upload.name).name.partition('.')[0] or 'new_rows'}_predicted.csv",
         "text/csv",
         on_click="ignore",
     )
