@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.solvers.newton import MOST_PARAMETERS
+from linear_playground.core.solvers.limits import MOST_PARAMETERS
 from linear_playground.ui.session.budget import Cost
 from linear_playground.ui.session.cache import Cache, Key
 from linear_playground.ui.settings.values import Settings
