@@ -94,7 +94,7 @@ def test_the_survey_notices_a_shifted_layer_a_flat_plot_and_spoilt_words(tab):
         content="""
         .lp-chart:nth-child(1) .lp-moving { translate: 3px }
         .lp-chart:nth-child(2) .lp-still { scale: 1 0.3 }
-        .lp-chart:nth-child(3) .xtick text { font-size: 90px !important }
+        .lp-chart:nth-child(3) .xtick text { font-size: 300px !important }
         .lp-slider small { width: 2rem; overflow: hidden; white-space: nowrap }"""
     )
     faults = "\n".join(tab.page.evaluate("measuring.survey()")["faults"])

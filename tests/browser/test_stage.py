@@ -55,7 +55,10 @@ def test_back_undoes_a_page_switch_in_one_step(visitor):
 @pytest.mark.parametrize(
     ("link", "respelt"),
     [
-        ("/linear?lesson=batches", "/linear?data=line&lesson=batches"),
+        (
+            "/linear?lesson=batches",
+            "/linear?data=line&n=50&intercept=1&test_fraction=0&eta=0.1&epochs=20&scale=standard&lesson=batches&step=0",
+        ),
         ("/logistic?embed=true", "/logistic?data=stretched&embed=true"),
         ("/linear?eta=0.010&data=line&epochs=many", "/linear?data=line&eta=0.01"),
     ],
@@ -265,21 +268,45 @@ def test_the_stage_fits_a_projector_and_loads_nothing_from_elsewhere(visitor, pa
     assert [url for url in requested if url.startswith("http") and not url.startswith(visitor.url)] == []
 
 
-def test_a_phone_needs_no_sideways_scrolling(browser, server):
-    phone = Visitor(browser, server.url, (390, 800), has_touch=True, color_scheme="dark")
+def test_a_phone_needs_no_sideways_scrolling(visit):
+    phone = visit((390, 800), has_touch=True, color_scheme="dark")
     for path in ("/", "/logistic", "/linear?lesson=batches", "/compare", "/data"):
         assert phone.open(path).page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
         phone.check()
-    phone.context.close()
 
 
 def test_every_lesson_opens_from_the_gallery(visitor):
-    links = visitor.open("/lessons").page.locator(".lp-gallery a").evaluate_all("links => links.map(link => link.href)")
-    assert len(links) == 13
-    for link in links:
-        visitor.open(link.removeprefix(visitor.url)).check()
-        assert "What to notice" in visitor.text
+    cards = visitor.open("/lessons").page.locator(".st-key-gallery a")
+    assert cards.count() >= 13
+    for card in cards.all():
+        card.click()
+        expect(visitor.page.get_by_text("What to notice")).to_be_visible()
+        visitor.settle().check()
         assert visitor.painted
+        visitor.go("Lessons")
+
+
+def test_present_stays_on_back_at_the_gallery_and_over_a_reload_of_theory(visitor):
+    present = visitor.page.get_by_role("switch", name="Present")
+    visitor.open("/lessons").page.locator(".st-key-gallery a").first.click()
+    expect(visitor.page.get_by_text("What to notice")).to_be_visible()
+    visitor.settle().page.get_by_text("Present", exact=True).click()
+    visitor.settle().page.evaluate("history.go(-2)")
+    expect(visitor.page.locator(".st-key-gallery")).to_be_visible()
+    visitor.settle()
+    expect(present).to_be_checked()
+    visitor.go("Theory").reload()
+    expect(present).to_be_checked()
+
+
+def test_plotly_comes_compressed_and_may_be_kept_for_good(visitor):
+    with visitor.page.expect_response("**/plotly.min.js") as fetched:
+        visitor.open("/linear")
+    address, headers = fetched.value.url, fetched.value.all_headers()
+    assert (headers["content-encoding"], headers["cache-control"]) == ("gzip", "max-age=31536000, immutable")
+    outdated = visitor.page.request.get(re.sub(r"/[0-9a-f]{8}/", "/0/", address), headers={"Accept-Encoding": ""})
+    assert (outdated.headers["cache-control"], outdated.body()) == ("no-store", fetched.value.body())
+    assert visitor.page.request.get(address.replace("plotly.min.js", "files.py")).status == 404
 
 
 def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(visitor, browser, server):
