@@ -95,6 +95,12 @@ class App:
         gestures.take_in(self.visit, Message(**message))
         return self.run()
 
+    def drag(self, **values):
+        return self.send(values=values)
+
+    def click_chart(self, chart, x, y=0):
+        return self.send(pointer=[{"chart": str(chart), "phase": "click", "x": x, "y": y}])
+
     def click(self, label, place=0):
         [button for button in self.at.button if button.label.startswith(label)][place].click()
         return self.run()

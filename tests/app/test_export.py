@@ -90,6 +90,13 @@ def test_exported_text_stays_text_and_numbers_stay_numbers():
         "/lda?data=breast_cancer&within=equal",
         "/lda?data=iris_all&shrinkage=0.4",
         "/lda?data=wine&angle=100",
+        "/linear?data=diabetes&solver=closed_form&l1=10&l2=0.1&weights=age",
+        "/linear?data=outliers&solver=closed_form&loss=huber",
+        "/linear?data=diabetes&solver=closed_form&loss=huber&delta=20&l1=2",
+        "/logistic?data=iris_all&solver=newton&l1=0.02&l2=0.01&class_weight=balanced",
+        "/logistic?data=penguins&solver=newton&weights=flipper_length_mm&class_weight=balanced&l2=0.1",
+        "/poisson?data=bikes&solver=newton&l2=1",
+        "/poisson?data=counts&solver=newton&degree=3&l1=0.3",
     ],
 )
 def test_the_script_repeats_the_run_and_scikit_learn_agrees(link, tmp_path):

@@ -12,7 +12,12 @@ from tests.headless import App, opened, values
 
 # Between them, these give every setting something to do.
 SETUPS = {
-    "linear": ['data = "line"', 'data = "anscombe"\nsolver = "hand"', 'data = "auto_mpg"\nfeatures = []'],
+    "linear": [
+        'data = "line"\nloss = "huber"',
+        'data = "anscombe"\nsolver = "hand"',
+        'data = "auto_mpg"\nfeatures = []',
+    ],
+    "poisson": ['data = "counts"\nsolver = "newton"'],
     "logistic": ['data = "blobs"\ndimensions = 3\nepochs = 3'],
     "gaussian": ['data = "wine"'],
     "lda": ['data = "stretched"'],

@@ -5,8 +5,8 @@ from linear_playground.ui.settings.presets import GENERATORS, SAMPLES
 from tests.headless import App, values
 from tests.tables import kinds
 
-MODELS = ["linear", "logistic", "gaussian", "lda"]
-NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe"}
+MODELS = ["linear", "logistic", "gaussian", "lda", "poisson"]
+NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe", "counts", "bikes"}
 
 
 def drawn(app):
@@ -17,10 +17,11 @@ def drawn(app):
 @pytest.mark.parametrize("page", MODELS)
 def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, data):
     app = App(f"/{page}?data={data}&epochs=5")
-    if (page == "linear") == (data in NUMERIC) or data == "mnist":
+    negative = page == "poisson" and data in ("line", "plane", "curve", "outliers")
+    if ((page in ("linear", "poisson")) == (data in NUMERIC) or data in ("mnist", "counts")) and not negative:
         assert drawn(app)
     else:
-        assert "predicts" in app.text
+        assert ("negative" if negative else "predicts") in app.text
         assert drawn(app.click("Use example data"))
 
 
@@ -30,7 +31,7 @@ def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, da
         *(f"/linear?data=plane&dimensions={d}" for d in (1, 2, 3, 100)),
         *(
             f"/{page}?data=blobs&dimensions={d}&classes={k}&epochs=20"
-            for page in MODELS[1:]
+            for page in MODELS[1:4]
             for d, k in ((1, 2), (1, 3), (2, 10), (3, 2), (3, 3), (100, 2), (100, 5))
         ),
         "/linear?data=line&eta=100&residuals=squares",
@@ -50,18 +51,26 @@ def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, da
         "/lda?data=penguins&angle=30&within=equal&shrinkage=0.5&pin=",
         "/lda?data=circles&degree=2&angle=100&panel=decisions",
         "/lda?data=blobs&noise=0",
+        "/poisson?data=counts&n=4&solver=newton&degree=6&draw=1",
+        "/poisson?data=counts&eta=100&l1=0.1&draw=1",
+        "/poisson?data=bikes&solver=newton&l2=0.1&weights=registered&panel=weights",
+        "/linear?data=outliers&loss=huber&solver=hand&l1=1",
+        "/linear?data=line&solver=closed_form&fit_intercept=false&l1=1&panel=weights&draw=2",
+        "/linear?data=penguins&target=body_mass_g&features=species&solver=closed_form&tune=degree",
+        "/logistic?data=iris_all&solver=newton&l1=0.01&class_weight=balanced&draw=1",
+        "/logistic?data=blobs&dimensions=1&classes=3&solver=newton&l2=0.1&panel=weights&draw=1",
         "/lda?data=blobs&noise=0&classes=3&dimensions=4&angle=10",
     ],
 )
 def test_every_tab_opens(link):
     app = App(link)
     assert {"Evaluation", "Coefficients", "The maths", "Predict", "Export"} <= set(app.tabs)
-    assert ("By epoch" in app.tabs) == link.startswith(("/linear", "/logistic"))
+    assert ("By epoch" in app.tabs) == link.startswith(("/linear", "/logistic", "/poisson"))
     for tab in app.tabs:
         assert drawn(app.tab(tab))
 
 
-@pytest.mark.parametrize("page", MODELS[1:])
+@pytest.mark.parametrize("page", MODELS[1:4])
 def test_pixels_are_shown_as_images(page):
     titles = [chart["title"] for chart in App(f"/{page}?data=mnist&epochs=3").tab("Pictures").stages[1]["charts"]]
     assert titles[0].startswith("Weights")
@@ -74,7 +83,7 @@ def test_pixels_are_shown_as_images(page):
 )
 def test_compare_opens(view, data):
     app = App(f"/compare?compare={view}&data={data}")
-    assert "holds measurements" in app.text if view == "classifiers" and data[:4] in ("line", "diab") else drawn(app)
+    assert drawn(app)
 
 
 @pytest.mark.parametrize("part", ["Least squares", "The sigmoid", "Entropy", "Why not squared error?"])
@@ -87,7 +96,7 @@ def test_each_page_opens_on_a_healthy_run(page):
     assert "Healthy" in App(f"/{page}").text
 
 
-@pytest.mark.parametrize("page", ["linear", "logistic"])
+@pytest.mark.parametrize("page", ["linear", "logistic", "poisson"])
 def test_the_opening_run_moves_for_at_least_twenty_epochs(page):
     weights = App(f"/{page}").scene.history.weights
     assert np.linalg.norm(weights[20] - weights[-1]) > 0.1 * np.linalg.norm(weights[-1])

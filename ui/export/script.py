@@ -47,7 +47,7 @@ def show(fit):
 
 
 model = {model}({settings})
-model.fit(X, y, validation=(data.X_test, data.y_test)){after_fit}
+model.fit(X, y, validation=(data.X_test, data.y_test){weights}){after_fit}
 
 show(model)
 for part, rows, truth in (("train", X, y), ("test", data.X_test, data.y_test)):
@@ -82,11 +82,12 @@ def source(
     if scene.data.class_names:
         show, score = SHOW_CLASSES, f'"accuracy", (model.predict(rows, threshold={scene.threshold!r}) == truth).mean()'
     else:
-        show, score = SHOW, '"R2", model.score(rows, truth)'
+        show, score = SHOW, f"{scene.score_name.replace('²', '2')!r}, model.score(rows, truth)"
     return TEMPLATE.format(
         model=type(model).__name__,
         preparing="".join(f"\n    {argument}," for argument in arguments),
         settings=", ".join(f"{name}={value!r}" for name, value in model.get_params().items() if value != usual[name]),
+        weights="" if scene.data.weights_train is None else ", sample_weight=data.weights_train",
         show=_indented(show),
         after_fit="".join(f"\n{line}" for line in after_fit),
         score=score,

@@ -36,7 +36,7 @@ def by_epoch(scene: TrainedScene) -> pd.DataFrame:
     history = scene.history
     score = scene.score_name if scene.threshold == 0.5 else f"{scene.score_name} at threshold {scene.threshold:g}"
     columns = {
-        "train loss": history.train_loss,
+        f"train {scene.loss_label}": history.train_loss,
         "test loss": history.test_loss,
         f"train {score}": scene.scores_by_epoch(test=False),
         f"test {score}": scene.scores_by_epoch(test=True),
@@ -46,9 +46,11 @@ def by_epoch(scene: TrainedScene) -> pd.DataFrame:
 
 
 def by_epoch_with_weights(scene: TrainedScene) -> pd.DataFrame:
-    """With several classes, each is measured against the first, as among the coefficients."""
+    """Several classes are read as among the coefficients: against the first, unless L1 has fixed their zeros."""
     table, weights, terms = by_epoch(scene).reset_index(), scene.history.weights, scene.problem.design.terms
-    if weights.ndim == 3:
+    if weights.ndim == 3 and scene.problem.reference is None:
+        terms = [f"{term} ({name})" for name in scene.data.class_names for term in terms]
+    elif weights.ndim == 3:
         first, *others = scene.data.class_names
         weights = weights[:, 1:] - weights[:, :1]
         terms = [f"{term} ({name} against {first})" for name in others for term in terms]

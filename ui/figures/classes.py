@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, log_odds, log_probabilities
 
 from .axes import Span, axes, span_of, ticks
 from .chart import Chart
-from .colours import GREY, INK, RUN, WRONG, class_colour
-from .marks import Trace, class_markers, hover, line, markers, point_size
-from .regions import Grid, boundary, shading
+from .colours import GREY, INK, RUN, WRONG, class_colour, faded
+from .marks import Trace, class_markers, hover, joined, line, markers, point_size
+from .regions import Grid, boundary, edges, shading
 from .scene import Points, Scene
 
 
@@ -71,6 +72,10 @@ def held_point(scene: Scene) -> list[Trace]:
 
 def _other_boundaries(scene: Scene, grid: Grid, base: Array) -> list[Trace]:
     traces = [boundary(grid, o.scene.scores(base), o.scene.threshold, o.colour, o.label, 2) for o in scene.overlays]
+    coarse = Grid(grid.x[::2], grid.y[::2])
+    thinned = base.reshape(len(grid.y), len(grid.x), -1)[::2, ::2].reshape(-1, base.shape[1])
+    if others := [edges(coarse, scores, scene.threshold) for scores in scene.redrawn(thinned)]:
+        traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
     exact = scene.exact_scores(base)
     return traces + ([] if exact is None else [boundary(grid, exact, scene.threshold, INK, "exact fit", 1.5, "dash")])
 
@@ -93,13 +98,19 @@ def slice_columns(scene: Scene) -> tuple[int, int]:
     return across, next(j for j in (*named, *ranked) if j != across)
 
 
+def slice_rows(scene: Scene, grid: Grid) -> Array:
+    """Base columns for each point of a grid on the slice. The other columns are at their means."""
+    base = np.tile(np.asarray(scene.data.X_train[:, : len(scene.columns)].mean(axis=0)), (len(grid.x) * len(grid.y), 1))
+    base[:, slice_columns(scene)] = grid.points
+    return base
+
+
 def plane(scene: Scene, own: OwnMarks) -> Chart:
     i, j = slice_columns(scene)
     points, whole = scene.points, len(scene.columns) == 2
     x_span, y_span = scene.spans(points.X[:, i], points.X[:, j])
-    grid = Grid.over(x_span, y_span)
-    base = np.tile(np.asarray(scene.data.X_train[:, : len(scene.columns)].mean(axis=0)), (len(grid.x) * len(grid.y), 1))
-    base[:, [i, j]] = grid.points
+    grid = Grid.over(x_span, y_span, detail=scene.detail)
+    base = slice_rows(scene, grid)
 
     def run(scene: Scene) -> list[Trace]:
         return _other_boundaries(scene, grid, base) + own.in_a_plane(scene, i, j)
@@ -180,6 +191,8 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
         others = [
             line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves
         ]
+        if draws := [(x[::2], expit(scores)) for scores in scene.redrawn(x[::2, None])]:
+            others.insert(0, line(*joined(draws), faded(RUN, 0.3), scene.redraws_name, 1))
         moved = [o for o in scene.overlays if o.scene.threshold != scene.threshold]
         cuts = [line(x_span, [o.scene.threshold] * 2, o.colour, "", 1.5, "dot") for o in moved]
         cuts.append(line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot"))
@@ -187,7 +200,7 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores = scene.scores(both, epoch)
-        p = np.exp(log_probabilities(scores[: len(x)]))
+        p = np.exp(scene.log_probabilities(scene.data.encoder.expand(x[:, None]), epoch))
         curves = (
             [line(x, p[:, 1], RUN, "probability", 3.5)]
             if scene.binary

@@ -17,6 +17,10 @@ CLASS_COLOURS = (
 )
 
 
+RIVALS = (RUN, *CLASS_COLOURS[2:6], GREY)  # for models or solvers side by side
+DASHES = ("solid", "dash", "dot", "dashdot", "solid", "dash")
+
+
 def faded(colour: str, alpha: float) -> str:
     return f"{colour}{round(alpha * 255):02x}"
 

@@ -47,7 +47,7 @@ def _by_epoch(
     layout["xaxis"] |= {"dtick": 1} if length < 8 else {}
     layout["yaxis"] |= {"nticks": 5} | ({"dtick": max(1, round((y_axis[1] - y_axis[0]) / 4))} if log else {})
     still = [] if best is None else [line(x_span, [best, best], INK, "exact fit", 1.2, "dash")]
-    return Chart(title, layout, still, run, timed=True)
+    return Chart(title, layout, still, run, timed=True, watch=("degree", "l1", "l2"))
 
 
 def loss_span(histories: list[History]) -> tuple[Span, bool]:
@@ -63,7 +63,7 @@ def loss_span(histories: list[History]) -> tuple[Span, bool]:
 def loss_curves(scene: TrainedScene) -> Chart:
     pins = [other.history for _, other in scene.other_runs if not other.history.diverged]
     span, log = loss_span([scene.history, *pins])
-    name = "cross-entropy" if scene.data.class_names else "mean squared error"
+    name = scene.problem.loss.name
     return _by_epoch(
         scene,
         f"Loss, on a log scale ({name})" if log else f"Loss: how wrong it is ({name})",
@@ -77,7 +77,7 @@ def loss_curves(scene: TrainedScene) -> Chart:
 
 def score_curves(scene: TrainedScene) -> Chart:
     if not scene.data.class_names:
-        title = "R²: the share of variance explained"
+        title = f"{scene.score_name}: the share explained"
     else:
         title = "Accuracy" if scene.threshold == 0.5 else f"Accuracy at threshold {scene.threshold:g}"
     runs = [scene, *(other for _, other in scene.other_runs)]

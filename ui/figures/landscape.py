@@ -1,5 +1,6 @@
 """A map of the loss, with the path that a run takes across it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,16 @@ from linear_playground.core.words import rounded
 
 from .axes import axes
 from .chart import Chart
-from .colours import GREY, INK, RUN, faded
+from .colours import GREY, INK, RUN, TEST, WRONG, faded
 from .marks import Trace, line, markers, pack
+from .regions import Grid
 from .surface import Surface, surface_of
 from .trained import TrainedScene
 
 
-def contour_map(surface: Surface, title: str) -> Chart:
+def contour_map(surface: Surface, title: str, loss: Array) -> Chart:
     """Equal scales, so that a narrow valley looks narrow and a step is at right angles to the contours."""
-    excess = surface.loss - surface.loss.min()
+    excess = loss - loss.min()
     height = np.log(excess + 0.004 * (np.median(excess) or 1))
     low, high = float(height.min()), float(height.max()) + 1e-9
     contours = {
@@ -48,6 +50,27 @@ def trail(surface: Surface, history: History, colour: str, name: str = "", width
     return line(*surface.path(history.steps), colour, name, width, meta={"reveal": history.steps_per_epoch}, **dots)
 
 
+def _penalty_marks(scene: TrainedScene, surface: Surface) -> list[Trace]:
+    """At the optimum, a contour of the loss just touches the weights that have no more penalty than it has."""
+    problem, at = scene.problem, surface.anchor.ravel()[list(surface.pair)]
+    counted = problem.penalised_columns[np.array(surface.pair) % problem.shape[-1]]
+    turn = np.radians(np.arange(0, 361, 3))
+    rays = np.column_stack([np.cos(turn), np.sin(turn)]).round(15)
+    budget = problem.regulariser.value(at) @ counted
+    inside, outside = np.zeros(len(rays)), np.full(len(rays), 100 * np.ptp(surface.x))
+    for _ in range(40):  # along each ray, where the penalty reaches the optimum's
+        middle = (inside + outside) / 2
+        over = problem.regulariser.value(middle[:, None] * rays) @ counted > budget
+        inside, outside = np.where(over, inside, middle), np.where(over, middle, outside)
+    x, y = (inside[:, None] * rays).T
+    level = problem.objective(surface.anchor) - float(problem.penalty(surface.anchor))
+    touching = Grid(surface.x, surface.y).level(surface.loss - surface.penalty, level)
+    return [
+        line(x, y, TEST, "equal penalty", 1.5, fill="toself", fillcolor=faded(TEST, 0.15)),
+        line(touching[0], touching[1], WRONG, "equal loss", 1.5),
+    ]
+
+
 def _pinned_steps(scene: TrainedScene) -> list[Array]:
     return [
         other.history.steps
@@ -60,17 +83,24 @@ def landscape(scene: TrainedScene) -> Chart:
     history = scene.history
     if history.problem.size == 1:
         return _profile(scene)
-    surface, design = surface_of(history), history.problem.design
+    surface, design = surface_of(history, scene.studies.unpenalised), history.problem.design
 
     def run(scene: TrainedScene) -> list[Trace]:
         own = scene.history
+        if scene.settings["solver"] == "closed_form":  # it takes no path
+            return []
         others = [
             (o.colour, other.history) for o, other in scene.other_runs if other.problem.shape == own.problem.shape
         ]
         traces = [
             trail(surface, other, colour, width=1.5)
             if other.problem.design is own.problem.design
-            else line(*surface.path(design.from_user(other.weights)), colour, width=1.5, meta={"reveal": 1})
+            else line(
+                *surface.path(design.from_user(other.problem.design.to_user(other.scaled))),
+                colour,
+                width=1.5,
+                meta={"reveal": 1},
+            )
             for colour, other in others
         ]
         name = "path, each batch" if own.steps_per_epoch > 1 else "path"
@@ -84,7 +114,14 @@ def landscape(scene: TrainedScene) -> Chart:
         here = markers(*surface.path(scene.history.scaled[epoch : epoch + 1]), RUN, size=10)
         return [here, star(surface)] if scene.best else [here]
 
-    base = contour_map(surface.around(np.concatenate([history.steps, *_pinned_steps(scene)])), "Landscape")
+    penalised = bool(scene.problem.regulariser) and scene.best is not None
+    framed = surface.around(np.concatenate([history.steps, *_pinned_steps(scene)]))
+    if penalised:
+        base = contour_map(framed, "Loss and penalty", surface.loss - surface.penalty)
+    else:
+        base = contour_map(framed, "Landscape", surface.loss)
+    still = [*base.still, *_penalty_marks(scene, surface)] if penalised else list(base.still)
+    chart = Chart(base.title, base.layout, still, run, now, watch=("degree", "l1", "l2", "delta"))
 
     def clicked(x: float, y: float) -> dict[str, Any]:
         x, y = rounded(x, 4), rounded(y, 4)
@@ -94,7 +131,7 @@ def landscape(scene: TrainedScene) -> Chart:
         return {"hand_intercept": rounded(intercept, 4), "hand_slope": rounded(slope, 4)}
 
     if scene.settings["solver"] == "closed_form":  # it has no start to choose
-        return Chart(base.title, base.layout, base.still, run, now)
+        return chart
     hint = markers(
         [np.nan],
         [np.nan],
@@ -102,7 +139,7 @@ def landscape(scene: TrainedScene) -> Chart:
         "click to choose the line" if scene.by_hand else "click to choose the start",
         symbol="cross",
     )
-    return Chart(base.title, base.layout, [*base.still, hint], run, now, pointer="click", clicked=clicked)
+    return replace(chart, still=[*still, hint], pointer="click", clicked=clicked)
 
 
 def _profile(scene: TrainedScene) -> Chart:
@@ -116,5 +153,5 @@ def _profile(scene: TrainedScene) -> Chart:
         x, y = scene.history.scaled[: epoch + 1, 0], scene.history.objective[: epoch + 1]
         return [line(x, y, RUN, "path", 1.5), markers(x[-1:], y[-1:], RUN, size=10)]
 
-    layout = axes(surface.names[0], "loss", surface.spans[0], (0, float(losses.max())))
+    layout = axes(surface.names[0], problem.objective_name, surface.spans[0], (0, float(losses.max())))
     return Chart("Loss landscape, over the one weight", layout, [line(weights[:, 0], losses, GREY)], now=now)

@@ -27,7 +27,7 @@ def projection(scene: FisherScene) -> Chart:
     spans = scene.spans(x, y) if len(scene.data.feature_names) == 2 else (span_of(x), span_of(y))
     reach = 3 * float(np.max(np.diff(spans).ravel() / plane.unit))  # equal scales widen one axis
     ends = np.mean(spans, axis=1)[:, None] + np.outer(plane.unit * reach / 3, [-1, 1])
-    grid = Grid.over((ends[0, 0], ends[0, 1]), (ends[1, 0], ends[1, 1]))
+    grid = Grid.over((ends[0, 0], ends[0, 1]), (ends[1, 0], ends[1, 1]), detail=1 if scene.binary else 2)
     rows = plane.origin + grid.points @ plane.back
 
     def ray(scene: FisherScene, angle: float, distances: Array) -> Array:

@@ -12,6 +12,7 @@ HELP = {
     "loss": "How wrong the predictions are, on average. Any penalty is left out.",
     "accuracy": "The share of rows given the right class.",
     "R²": "The share of the target's variance that the model explains: 1 is perfect, 0 is the mean.",
+    "D²": "The share of the deviance that the model explains: 1 is perfect, 0 is the mean.",
     "train": "This is on the rows that the model learns from.",
     "test": "This is on rows that the model has never seen.",
 }
@@ -32,7 +33,10 @@ def linear_score(scene: Scene, weights: Array) -> str:
     """w·x + b in the data's units and names, from weights on the scaled columns."""
     design = scene.model.design_
     user = design.to_user(weights)
-    return weighted_sum(user[design.first :], scene.data.feature_names, user[0] if design.first else None)
+    coef, names = user[design.first :], scene.data.feature_names
+    if scene.settings["l1"] and coef.any():  # the terms that the lasso has dropped are not in the model
+        coef, names = coef[coef != 0], [name for name, weight in zip(names, coef, strict=True) if weight]
+    return weighted_sum(coef, names, user[0] if design.first else None)
 
 
 def score_text(scene: Scene, score: float) -> str:
@@ -47,6 +51,6 @@ def readout(scene: Scene, epoch: int | None = None) -> list[list[str]]:
     for part, test in scene.parts.items():
         loss, score = scene.measures(test, epoch)
         if not test:
-            items.append(["loss", figure(loss), f"{HELP['loss']} {HELP[part]}"])
+            items.append([scene.loss_label, figure(loss), f"{HELP['loss']} {HELP[part]}"])
         items.append([f"{part} {scene.score_name}", score_text(scene, score), f"{HELP[scene.score_name]} {HELP[part]}"])
     return items

@@ -23,8 +23,8 @@ class Grid:
     y: Array
 
     @classmethod
-    def over(cls, x: Span, y: Span, rows: int = 57) -> "Grid":
-        return cls(np.linspace(*x, 73), np.linspace(*y, rows))
+    def over(cls, x: Span, y: Span, rows: int = 57, detail: int = 1) -> "Grid":
+        return cls(np.linspace(*x, 72 * detail + 1), np.linspace(*y, (rows - 1) * detail + 1))
 
     @lazy
     def mesh(self) -> Array:
@@ -82,11 +82,16 @@ def shading(grid: Grid, scores: Array, threshold: float, looks: Sequence[int]) -
     return [{"type": "heatmap", "z": pack(np.round(100 * lean), "i1"), **places, **look}]
 
 
-def boundary(
-    grid: Grid, scores: Array, threshold: float, colour: str, name: str, width: float, dash: str = "solid"
-) -> Trace:
+def edges(grid: Grid, scores: Array, threshold: float) -> tuple[Array, Array]:
+    """The x and y of the lines on which the predicted class changes."""
     if scores.ndim == 1:
         x, y = grid.level(scores, log_odds(threshold))
     else:  # the last class's edges are all shared with others
         x, y = np.hstack([np.column_stack([grid.level(lead, 0), [np.nan] * 2]) for lead in _leads(scores)[:-1]])
-    return line(x, y, colour, name, width, dash)
+    return x, y
+
+
+def boundary(
+    grid: Grid, scores: Array, threshold: float, colour: str, name: str, width: float, dash: str = "solid"
+) -> Trace:
+    return line(*edges(grid, scores, threshold), colour, name, width, dash)

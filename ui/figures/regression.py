@@ -3,11 +3,12 @@
 import numpy as np
 
 from linear_playground.core.arrays import Array
+from linear_playground.ui.settings.presets import true_mean
 
 from .axes import Span, axes, curve_within, span_of, within
 from .chart import Chart
 from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, WRONG, faded
-from .marks import Trace, hover, line, markers, pack, plain, point_size
+from .marks import Trace, hover, joined, line, markers, pack, plain, point_size
 from .scene import Points, Scene
 
 POINT = CLASS_COLOURS[0]
@@ -37,17 +38,20 @@ def fitted_curve(scene: Scene) -> Chart:
     if style == "squares":
         layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
         layout["xaxis"] |= {"constrain": "domain"}
-    grid = np.linspace(*x_span, 160)
+    grid = np.linspace(*x_span, 161)
     keep = scene.unheld(x, y)
     still = _dots(x[keep], y[keep], points.tested[keep], size)
     if scene.truth is not None:
-        still.append(line(grid, scene.truth[0] + scene.truth[1] * grid, TRUTH, "true line", 2, "dot"))
+        mean = true_mean(scene.settings["data"], scene.truth[0] + scene.truth[1] * grid)
+        still.append(line(grid, mean, TRUTH, "true line", 2, "dot"))
 
     def run(scene: Scene) -> list[Trace]:
         traces = [
             line(*curve_within(grid, o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2)
             for o in scene.overlays
         ]
+        if others := [curve_within(grid[::2], fit, y_span) for fit in scene.redrawn(grid[::2, None])]:
+            traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
         if (exact := scene.exact_scores(grid[:, None])) is not None:
             traces.append(line(*curve_within(grid, exact, y_span), INK, "exact fit", 1.5, "dash"))
         return traces

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.evaluation.metrics import confusion_matrix, decide, regression_metrics, row_log_losses
 from linear_playground.core.lazy import lazy
-from linear_playground.core.models.base import Model
+from linear_playground.core.models.base import Classifier, Model
 from linear_playground.ui.settings.values import Settings
 
 from .axes import Span, holding, span_of
@@ -51,6 +51,7 @@ class Scene:
     truth: Array | None = None  # the generator's intercept and weights
     canvas: tuple[Span, Span] | None = None  # a drawing's axes
     held: Array | None = None  # the x and y of the point being dragged
+    detail: int = 1  # above 1, a picture that will not be dragged has finer boundaries
     palette: Sequence[str] = ()  # all of a drawing's classes, whether they have points or not
 
     def as_run(self) -> "TrainedScene | None":
@@ -89,7 +90,11 @@ class Scene:
     def predictions(self, X: Array, epoch: int | None = None) -> Array:
         """A regression's predictions, or a classifier's scores."""
         model = self.at(epoch)
-        return model.decision_function(X)
+        return model.decision_function(X) if self.data.class_names else model.predict(X)
+
+    def log_probabilities(self, X: Array, epoch: int | None = None) -> Array:
+        """(n, K). Only the model knows what its scores mean."""
+        return cast(Classifier, self.at(epoch)).predict_log_proba(X)
 
     def scores(self, base: Array, epoch: int | None = None) -> Array:
         """The same, where the base columns have these values."""
@@ -98,6 +103,22 @@ class Scene:
     def exact_scores(self, base: Array) -> Array | None:
         """Those of the exact fit, where this run is on its way to one that should be shown."""
         return None
+
+    def redrawn(self, base: Array) -> list[Array]:
+        """Those of the same model on other rows, where they have been asked for."""
+        return []
+
+    @property
+    def redraws_name(self) -> str:
+        return ""
+
+    def watched(self) -> dict[str, object]:
+        """What a chart may watch. None stands for something that is not ready."""
+        return dict(self.settings)
+
+    @property
+    def loss_label(self) -> str:
+        return "loss"
 
     def part(self, test: bool) -> tuple[Array, Array]:
         return (self.data.X_test, self.data.y_test) if test else (self.data.X_train, self.data.y_train)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from linear_playground.core.arrays import Array, spread_out
-from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.objectives.problem import Optimum, Problem
 from linear_playground.core.solvers.history import History
 
 from .axes import Span, path_within
@@ -24,7 +24,8 @@ class Surface:
     spans: tuple[Span, Span]
     x: Array
     y: Array
-    loss: Array
+    loss: Array  # with the penalty
+    penalty: Array
     names: tuple[str, str]
     note: str
 
@@ -51,14 +52,18 @@ class Surface:
 _latest: WeakKeyDictionary[Problem, tuple[bytes, Surface]] = WeakKeyDictionary()
 
 
-def surface_of(history: History) -> Surface:
+def surface_of(history: History, unpenalised: Optimum | None = None) -> Surface:
+    """Given the optimum without the penalty, it is framed on that, and so holds still while the penalty changes."""
     problem, best = history.problem, history.problem.optimum
     exact = best is not None and best.finite
     anchor = best.weights if best and exact else history.scaled[int(history.objective.argmin())]
-    start, key = history.scaled[0], anchor.tobytes() + history.scaled[0].tobytes()
+    ends = np.array([anchor, history.scaled[0], unpenalised.weights if unpenalised and unpenalised.finite else anchor])
     known = _latest.get(problem)
-    if known is None or known[0] != key:
-        known = _latest[problem] = (key, _survey(problem, anchor, start, "the optimum" if exact else "the best so far"))
+    if known is None or known[0] != ends.tobytes():
+        known = _latest[problem] = (
+            ends.tobytes(),
+            _survey(problem, ends, "the optimum" if exact else "the best so far"),
+        )
     return known[1]
 
 
@@ -81,9 +86,10 @@ def _weight_name(problem: Problem, place: int) -> str:
     return f"w{k + 1}({short})" if len(problem.shape) == 2 else f"w({short})"
 
 
-def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surface:
-    pair = _pair(problem, anchor)
-    ends = np.array([anchor.ravel()[list(pair)], start.ravel()[list(pair)], [0, 0]])
+def _survey(problem: Problem, held: Array, through: str) -> Surface:
+    """`held` stacks the weights that must be in the frame: first the anchor, and last those that choose the pair."""
+    anchor, pair = held[0], _pair(problem, held[-1])
+    ends = np.vstack([held.reshape(len(held), -1)[:, pair], [0, 0]])
     middle, halves = (ends.max(axis=0) + ends.min(axis=0)) / 2, 0.75 * np.ptp(ends, axis=0)
     half = float(max(halves[1], halves[0] / 2.2)) or 1.0
     reach = max(halves[0], half)
@@ -99,4 +105,14 @@ def _survey(problem: Problem, anchor: Array, start: Array, through: str) -> Surf
     if len(rows) < problem.n:
         note += f", {len(rows):,} rows"
     spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
-    return Surface(anchor, pair, spans, x, y, (loss + penalty).reshape(len(y), len(x)), (names[0], names[1]), note)
+    return Surface(
+        anchor,
+        pair,
+        spans,
+        x,
+        y,
+        (loss + penalty).reshape(len(y), -1),
+        penalty.reshape(len(y), -1),
+        (names[0], names[1]),
+        note,
+    )

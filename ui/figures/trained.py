@@ -1,22 +1,24 @@
 """The scene of a model that minimises a loss, step by step or exactly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from linear_playground.core.arrays import Array, blocks, spread_out
-from linear_playground.core.evaluation.metrics import decide
+from linear_playground.core.evaluation.metrics import log_odds
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Optimum, Problem
 from linear_playground.core.solvers.history import History
 
 from .scene import Overlay, Scene
+from .studies import Studies
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TrainedScene(Scene):
     model: TrainedModel
     by_hand: bool = False  # the line is the visitor's own
+    studies: Studies = field(default_factory=Studies)
 
     def as_run(self) -> "TrainedScene":
         return self
@@ -57,6 +59,49 @@ class TrainedScene(Scene):
         """The overlays that have a history too."""
         return [(overlay, run) for overlay in self.overlays if (run := overlay.scene.as_run())]
 
+    @property
+    def folds(self) -> int | str:
+        folds: int | str = self.settings["folds"] or min(10, self.problem.n)
+        return folds
+
+    @property
+    def term_names(self) -> list[str]:
+        """One for each weight but the intercepts."""
+        names = self.data.feature_names
+        return names if len(self.problem.shape) == 1 else [f"{k}: {n}" for k in self.data.class_names for n in names]
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.problem.train.weights is not None
+
+    @property
+    def loss_label(self) -> str:
+        return "weighted loss" if self.is_weighted else "loss"
+
+    @property
+    def score_name(self) -> str:
+        return self.problem.loss.skill_name
+
+    def watched(self) -> dict[str, object]:
+        path, validated = self.studies.path, self.studies.validated or self.studies.fault or None
+        return {
+            **self.settings,
+            "delta": self.settings["delta"] or 0,
+            "path": path and id(path),
+            "validated": validated,
+        }
+
+    def redrawn(self, base: Array) -> list[Array]:
+        if self.studies.redraws is None:
+            return []
+        scores = self.studies.redraws @ self.problem.design.transform(self.data.encoder.expand(base)).T
+        return [own.T if self.data.class_names else self.problem.loss.predict(own) for own in scores]
+
+    @property
+    def redraws_name(self) -> str:
+        drawn = 0 if self.studies.redraws is None else len(self.studies.redraws)
+        return f"{drawn} fits to {self.studies.redrawn_from}"
+
     def at(self, epoch: int | None) -> TrainedModel:
         return self.model if epoch is None else self.model.at(self.history.scaled[epoch])
 
@@ -72,16 +117,15 @@ class TrainedScene(Scene):
         return float(losses[at]), float(self.scores_by_epoch(test, slice(at, at + 1))[0])
 
     def scores_by_epoch(self, test: bool, epochs: slice = slice(None)) -> Array:
-        """R², or the accuracy at the threshold."""
-        if self.threshold == 0.5 or (test and not self.has_test):
+        """The accuracy at the threshold, or the share explained. Here each row counts once, whatever its weight."""
+        rows = self.problem.test if test else self.problem.train
+        if not len(rows.Z) or (self.threshold == 0.5 and rows.repeats is None):
             return (self.history.test_score if test else self.history.train_score)[epochs]
-        weights, Z = self.history.scaled[epochs], self.problem.Z_test if test else self.problem.Z
-        accuracies = np.empty(len(weights))
-        for some in blocks(len(weights), len(Z), 2**22):
-            scores = weights[some] @ Z.T
-            decided = decide(scores.ravel(), self.threshold).reshape(scores.shape)
-            accuracies[some] = (decided == self.part(test)[1]).mean(axis=1)
-        return accuracies
+        weights = self.history.scaled[epochs]
+        scores, cut = np.empty(len(weights)), log_odds(self.threshold)
+        for some in blocks(len(weights), rows.y.size, 2**22):
+            scores[some] = self.problem.loss.skill(weights[some] @ rows.Z.T - cut, rows.y)
+        return scores
 
 
 def typical_deviations(X: Array) -> Array:

@@ -1,49 +1,95 @@
-"""A run's weights, beside the exact fit's and the true ones."""
+"""A run's weights, beside the exact fit's with their intervals."""
 
 import numpy as np
 
-from linear_playground.core.arrays import Array
+from linear_playground.core.arrays import Array, spread_out
+from linear_playground.core.evaluation.inference import coefficient_table
+from linear_playground.ui.settings.presets import true_mean
 
-from .axes import axes, ticks, within
+from .axes import axes, span_of, ticks, within
 from .chart import Chart
-from .colours import INK, RUN, TRUTH
-from .marks import Trace, markers
+from .colours import GREY, INK, RUN, TRUTH, faded
+from .marks import Trace, line, markers
 from .trained import TrainedScene, effects
 
 MOST_WEIGHTS = 12
 
 
+def _spreads(scene: TrainedScene) -> Array:
+    """Of the scaled columns, without the intercept's."""
+    design = scene.problem.design
+    if design.scale == "standard" and design.first:
+        return np.ones(len(design.unit))
+    return np.asarray(scene.problem.Z[spread_out(scene.problem.n, 5_000), design.first :].std(axis=0))
+
+
+def standardised(scene: TrainedScene, stack: Array) -> Array:
+    """What a standard deviation of each column adds to the score. Each set of weights comes flat, with no intercept."""
+    return np.reshape(stack[..., scene.problem.design.first :] * _spreads(scene), (len(stack), -1))
+
+
+def _true_weights(scene: TrainedScene) -> Array | None:
+    """A generator's, where this model has the same terms and makes the same of a score."""
+    truth, score = scene.truth, np.ones(1)
+    if truth is None or len(truth) != len(scene.problem.design.terms):
+        return None
+    return truth if np.allclose(scene.problem.loss.predict(score), true_mean(scene.settings["data"], score)) else None
+
+
 def weights_chart(scene: TrainedScene) -> Chart:
-    """In the user's units. Softmax shows its last class, against its first."""
-    history, design, known = scene.history, scene.problem.design, scene.problem.optimum
+    """Standardised, so that they compare. Made-up data's stay in its own units, in which the truth is stated."""
+    problem, design, known = scene.problem, scene.problem.design, scene.problem.optimum
+    truth = _true_weights(scene)
+    factors = np.ones(len(design.terms))
+    if truth is None:
+        factors = np.append(np.zeros(design.first), _spreads(scene) * design.finite_unit)
 
     def contrast(weights: Array) -> Array:
-        return np.asarray(weights[-1] - weights[0]) if weights.ndim == 2 else weights
+        """Softmax shows its last class, against its first."""
+        return np.asarray(weights[..., -1, :] - weights[..., 0, :]) if len(problem.shape) == 2 else weights
 
-    def user(weights: Array) -> Array:
-        return np.asarray(design.to_user(contrast(weights))[chosen])
+    def heights(weights: Array) -> Array:
+        return np.asarray((design.to_user(contrast(weights)) * factors)[..., chosen])
 
-    anchor = known.weights if known and known.finite else history.scaled[int(history.train_loss.argmin())]
-    sizes = np.atleast_2d(effects(scene.problem, np.broadcast_to(contrast(anchor), anchor.shape)))[-1]
-    chosen = np.sort(np.argsort(-sizes, kind="stable")[:MOST_WEIGHTS])
-    places, terms = np.arange(len(chosen)), design.terms
-    truth = scene.truth if scene.truth is not None and len(scene.truth) == len(terms) else None
-    ends = np.concatenate([[0], user(anchor), [] if truth is None else truth[chosen]])
-    span = (ends.min() - 0.2 * (np.ptp(ends) or 1), ends.max() + 0.2 * (np.ptp(ends) or 1))
-    still = [] if truth is None else [markers(places - 0.2, truth[chosen], TRUTH, "true", 9, "diamond")]
+    plain = scene.studies.unpenalised
+    anchor = next((fit.weights for fit in (plain, known) if fit and fit.finite), None)
+    anchor = scene.history.scaled[int(scene.history.train_loss.argmin())] if anchor is None else anchor
+    sizes = np.atleast_2d(effects(problem, np.broadcast_to(contrast(anchor), anchor.shape)))[-1]
+    candidates = np.arange(design.first if truth is None else 0, len(factors))
+    chosen = np.sort(candidates[np.argsort(-sizes[candidates], kind="stable")[:MOST_WEIGHTS]])
+    places, still, ends = np.arange(len(chosen)), [], [np.zeros(1), heights(anchor)]
+
+    if plain is not None and plain.finite and plain.spread is not None and scene.settings["show_exact"]:
+        unpenalised = problem.penalised(l1=0.0, l2=0.0)
+        unpenalised.optimum = plain
+        table = coefficient_table(unpenalised, plain.weights, exact=True).tail(len(factors))
+        low, high = (table[end].to_numpy()[chosen] * factors[chosen] for end in ("ci_low", "ci_high"))
+        bars = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
+        name = "95% interval, with no penalty" if problem.regulariser else "95% interval"
+        still.append(line(np.repeat(places + 0.2, 3), bars, GREY, name, 2))
+        ends.append(bars[np.isfinite(bars)])
+    if truth is not None:
+        still.append(markers(places - 0.2, truth[chosen], TRUTH, "true", 9, "diamond"))
+        ends.append(truth[chosen])
+    span = span_of(np.concatenate(ends), 0.15)
 
     def run(scene: TrainedScene) -> list[Trace]:
-        if scene.best is None:
-            return []
-        return [markers(places + 0.2, user(scene.best.weights), INK, "exact fit", 10, "square-open")]
+        traces = []
+        if (redraws := scene.studies.redraws) is not None:
+            across = places + np.linspace(-0.12, 0.12, len(redraws))[:, None]
+            dots = within(heights(redraws).ravel(), span)
+            traces.append(markers(across.ravel(), dots, faded(RUN, 0.35), scene.redraws_name, 4))
+        if scene.best is not None and scene.iterative:
+            traces.append(markers(places + 0.2, heights(scene.best.weights), INK, "exact fit", 10, "square-open"))
+        return traces
 
     def now(scene: TrainedScene, epoch: int) -> list[Trace]:
-        return [markers(places, within(user(scene.history.scaled[epoch]), span), RUN, "this run", 10)]
+        return [markers(places, within(heights(scene.history.scaled[epoch]), span), RUN, "this run", 10)]
 
-    layout = axes("", "weight", (-0.6, len(places) - 0.4), span)
-    layout["xaxis"] |= ticks([terms[j] for j in chosen])
+    layout = axes("", "standardised weight" if truth is None else "weight", (-0.6, len(places) - 0.4), span)
+    layout["xaxis"] |= ticks([design.terms[j] for j in chosen])
     classes = scene.data.class_names
     title = f"Weights of {classes[-1]} against {classes[0]}" if anchor.ndim == 2 else "Weights"
-    if len(terms) > len(chosen):
-        title = f"{title} (the {len(chosen)} that move the score most, of {len(terms):,})"
-    return Chart(title, layout, still, run, now)
+    if len(candidates) > len(chosen):
+        title = f"{title} (the {len(chosen)} that move the score most, of {len(candidates):,})"
+    return Chart(title, layout, still, run, now, watch=("degree",))

@@ -26,6 +26,7 @@ PREPARING = (
     "target",
     "features",
     "positive",
+    "weights",
     "degree",
     "gaps",
     "gap_codes",
@@ -99,6 +100,7 @@ def lacking_in_test(visit: Visit, settings: Settings, table: Rows) -> list[str]:
         return []
     frame, target = file.rows.frame, shown_target(settings, table)
     needed = list(dict.fromkeys([target, *(settings["features"] or default_features(table.columns, target))]))
+    needed = [name for name in needed if name != settings["weights"]]
     theirs = counterparts(needed, frame.columns)
     return [name for name in needed if name not in theirs or (name == target and not frame[theirs[name]].count())]
 
@@ -144,7 +146,7 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
             codes = tuple(other for other in codes if other != code)
             visit.choices.change(column_gap_codes=codes)
             notes.append(f"{error} That code was dropped.")
-    for name in ("target", "features", "positive"):
+    for name in ("target", "features", "weights", "positive"):
         settings = visit.settings()
         value = settings[name]
         if not visit.choices.is_chosen(name) or value is None:
@@ -154,7 +156,7 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
             levels = find_levels(column)[0] if column.nunique() <= 1_000 else []
             strangers = [label for label, place in zip(value, places_among(value, levels), strict=True) if place < 0]
         else:
-            strangers = [column for column in ([value] if name == "target" else value) if column not in table.columns]
+            strangers = [column for column in (value if name == "features" else [value]) if column not in table.columns]
         if strangers:
             visit.choices.forget([name])
             notes.append(f"This data has no {listing(strangers)}, so “{name}” has its default.")
@@ -199,7 +201,7 @@ def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[
     if task == "regression":
         chosen["positive"] = None
     if settings["data"] == "drawn":
-        x, y, label = visit.canvas.drawing.names
+        (x, y, label), chosen["weights"] = visit.canvas.drawing.names, None
         if task == "regression":
             return chosen | {"target": y, "features": [x], "test_fraction": 0}
         # The second class stays the positive one, whichever has more points at the moment.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.base import Model
 from linear_playground.ui.figures.scene import Scene
@@ -13,7 +14,7 @@ from linear_playground.ui.settings.values import Settings
 
 from .jobs import Job
 
-POSING = ("scale", "fit_intercept")
+POSING = ("scale", "fit_intercept", "loss", "delta", "class_weight")
 STEPPING = ("solver", "eta", "epochs", "batch_size", "decay", "shuffle", "init", "seed")
 
 
@@ -24,6 +25,12 @@ class Keys(NamedTuple):
     posed: Key  # the rows, scaled for one kind of model
     problem: Key  # with all that decides the best fit
     run: Key  # with the way there
+
+    @property
+    def rows(self) -> Key:
+        """The table, which outlasts a change of the degree or the split."""
+        assert self.data.parent is not None
+        return self.data.parent
 
     @classmethod
     def of(cls, data: Key, model: type[Model], settings: Settings) -> "Keys":
@@ -52,9 +59,10 @@ class Request:
         return self.model(**{name: self.settings[name] for name in setting_names(self.model)} | changes)
 
     @property
-    def split(self) -> tuple[Any, Any, tuple[Any, Any]]:
+    def split(self) -> tuple[Array, Array, tuple[Array, Array], Array | None]:
         """The arguments of `fit`."""
-        return self.data.X_train, self.data.y_train, (self.data.X_test, self.data.y_test)
+        data = self.data
+        return data.X_train, data.y_train, (data.X_test, data.y_test), data.weights_train
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from linear_playground.core import DataError
+from linear_playground.core.arrays import Array
 from linear_playground.core.data.generators import true_weights
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.scene import Overlay, Scene
 from linear_playground.ui.session.budget import LIGHT, Cost, Refused
 from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.visit import Visit
-from linear_playground.ui.settings.presets import GENERATORS, generator_options
+from linear_playground.ui.settings.presets import generator_options, is_as_made
 from linear_playground.ui.settings.values import Settings
 
 from . import costs, datasets
@@ -106,6 +107,5 @@ def _sketch(visit: Visit, settings: Settings) -> dict[str, Any]:
     return {"canvas": drawing.spans, "palette": drawing.classes, "held": None if held is None else drawing.points[held]}
 
 
-def _truth(settings: Settings) -> Any:
-    as_made = settings["data"] in GENERATORS and settings["target"] is None and settings["features"] is None
-    return true_weights(settings["data"], **generator_options(settings)) if as_made else None
+def _truth(settings: Settings) -> Array | None:
+    return true_weights(settings["data"], **generator_options(settings)) if is_as_made(settings) else None

@@ -5,5 +5,6 @@ from .lda import LDA
 from .linear import LINEAR
 from .logistic import LOGISTIC
 from .page import AnyModelPage
+from .poisson import POISSON
 
-MODELS: tuple[AnyModelPage, ...] = (LINEAR, LOGISTIC, GAUSSIAN, LDA)
+MODELS: tuple[AnyModelPage, ...] = (LINEAR, LOGISTIC, POISSON, GAUSSIAN, LDA)

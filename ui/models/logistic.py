@@ -1,5 +1,7 @@
 """The page of logistic regression."""
 
+from dataclasses import replace
+
 from linear_playground.core import LeastSquaresClassifier, LogisticRegression
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.ui.figures.classes import main_chart
@@ -8,6 +10,7 @@ from linear_playground.ui.figures.readouts import linear_score
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.fitting.runs import Companion, Recipe, as_usual
 from linear_playground.ui.settings.values import Settings
+from linear_playground.ui.stage.controls import toggle
 
 from . import classifier, trained
 from .page import Controls, StageLayout
@@ -18,7 +21,8 @@ def controls(settings: Settings, data: Dataset | None) -> Controls:
     picture = [*classifier.slice_controls(data), "show_least_squares"]
     if settings["solver"] != "newton":
         picture.append("show_newton")
-    return trained.controls(settings, picture, ["threshold"])
+    usual = trained.controls(settings, picture, ["threshold"])
+    return replace(usual, more=[*usual.more, "class_weight"])
 
 
 def companions(settings: Settings) -> list[Companion]:
@@ -33,21 +37,34 @@ def companions(settings: Settings) -> list[Companion]:
 
 
 def charts(scene: TrainedScene) -> StageLayout:
-    panels = {"loss": "Loss", "score": "Accuracy", "decisions": "Decisions"}
-    return trained.layout(scene, main_chart, panels, classifier.threshold_slider(scene))
+    panels = {"score": "Accuracy", "decisions": "Decisions"}
+    layout = trained.layout(scene, main_chart, panels, classifier.threshold_slider(scene))
+    if scene.settings["panel"] != "decisions":
+        return layout
+    balanced = scene.settings["class_weight"]
+    weighing = toggle(
+        "class_weight",
+        "Weigh classes equally",
+        bool(balanced),
+        None if balanced else "balanced",
+        len(layout.charts) - 1,
+    )
+    return replace(layout, optional=[*layout.optional, weighing])
+
+
+def scikit_learn(scene: TrainedScene) -> list[str]:
+    model, strength = scene.model, scene.model.l1 + 2 * scene.model.l2
+    options = [f"C=1 / ({strength!r} * weights.sum())" if strength else "C=np.inf"]
+    options.append(f'l1_ratio={model.l1 / strength!r}, solver="saga"' if model.l1 else 'solver="newton-cg"')
+    options += [f"fit_intercept={model.fit_intercept}", f"class_weight={scene.settings['class_weight']!r}"]
+    call = f"LogisticRegression({', '.join(options)}, tol=1e-9, max_iter=10**5)"
+    return trained.in_scikit_learn(scene, [f"fit = linear_model.{call}.fit(Z, y, weights)"])
 
 
 def equation(scene: TrainedScene, epoch: int) -> str:
     if not scene.binary:
         return f"p = softmax(Wx + b), for {len(scene.data.class_names)} classes"
     return f"p = σ({linear_score(scene, scene.history.scaled[epoch])})"
-
-
-def scikit_learn(scene: TrainedScene) -> list[str]:
-    model = scene.model
-    inverse = f"1 / (2 * {model.l2!r} * len(y))" if model.l2 else 'float("inf")'
-    options = f'fit_intercept={model.fit_intercept}, solver="newton-cg", tol=1e-10, max_iter=1000'
-    return trained.scaled_pipeline(scene, f"LogisticRegression(C={inverse}, {options})")
 
 
 LOGISTIC = TrainedPage(

@@ -1,6 +1,6 @@
 """A model page is one object. Shared code asks it, and never asks which one it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -40,6 +40,7 @@ class StageLayout:
     sliders: Sequence[Json] = ()
     switches: Sequence[Json] = ()
     status: str = ""
+    optional: Sequence[Json] = ()  # switches that a lesson has only if it asks for them
     timeline: Json | None = None  # its unit and total, for a run that can be played
     editable: bool = True  # is the main chart drawn in the data's own columns, where there are only two?
 
@@ -51,6 +52,7 @@ class Verdict:
     sentence: str
     tone: str = "good"
     findings: Sequence[Finding] = ()
+    other_cures: Mapping[str, tuple[str, Settings]] = field(default_factory=dict)  # a label and its settings, by kind
 
 
 @dataclass(frozen=True)

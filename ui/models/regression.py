@@ -1,13 +1,15 @@
 """What the pages of all regressions share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.models.trained import TrainedModel
 from linear_playground.ui.figures import regression
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.settings.values import Settings
+from linear_playground.ui.stage import Json
 
 from . import trained
 from .page import Controls, StageLayout
@@ -19,8 +21,21 @@ def controls(settings: Settings, data: Dataset | None) -> Controls:
     return trained.controls(settings, ["residuals" if len(data.encoder.base_names) == 1 else "view"])
 
 
-def charts(scene: TrainedScene) -> StageLayout:
-    return trained.layout(scene, regression.main_chart, {"loss": "Loss", "score": "R²", "weights": "Weights"})
+def charts(scene: TrainedScene, sliders: Sequence[Json] = ()) -> StageLayout:
+    return trained.layout(scene, regression.main_chart, {"score": scene.score_name, "weights": "Weights"}, sliders)
+
+
+def least_squares(model: TrainedModel, pull: str, target: str) -> str:
+    """scikit-learn's fit of `target` by squares that count `pull` times each, with the model's penalty."""
+    intercept, strength = f"fit_intercept={model.fit_intercept}", model.l1 / 2 + model.l2
+    if model.l1:
+        alpha = f"{strength!r}" if pull == "weights" else f"{strength!r} * weights.sum() / ({pull}).sum()"
+        call = f"ElasticNet({alpha}, l1_ratio={model.l1 / 2 / strength!r}, {intercept}, tol=1e-12, max_iter=10**6)"
+    elif model.l2:
+        call = f'Ridge({model.l2!r} * weights.sum(), {intercept}, solver="svd")'
+    else:
+        call = f"LinearRegression({intercept}, tol=1e-12)"
+    return f"linear_model.{call}.fit(Z, {target}, {pull})"
 
 
 def pictures(scene: TrainedScene) -> list[Callable[[Any], Chart | None]]:

@@ -1,18 +1,20 @@
 """The sliders of a model that minimises a loss."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from linear_playground.core.selection.grids import grid_of
 from linear_playground.core.solvers.exact import optimum
 from linear_playground.core.solvers.plan import eta_limit
-from linear_playground.core.words import figure
+from linear_playground.core.words import figure, rounded
 from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.fitting.tuning import top_degree
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import even_stops, log_stops, shortcut, slider
 
 
 def descent_sliders(scene: TrainedScene) -> list[Json]:
-    if not scene.iterative:
-        return []
     plan, n, epochs = scene.model.plan_, scene.problem.n, scene.settings["epochs"]
     passes = "Passes through the training rows."
     if plan.epochs < epochs:
@@ -29,7 +31,9 @@ def _eta_slider(scene: TrainedScene) -> Json:
     plan, problem = scene.model.plan_, scene.problem
     limit, hints = eta_limit(problem, plan.solver), ["Step size."]
     if limit is not None:
-        sharp = not scene.data.class_names and plan.batch_size == problem.n and not plan.decay
+        sharp = (
+            problem.loss.quadratic and not problem.regulariser.l1 and plan.batch_size == problem.n and not plan.decay
+        )
         past = figure(limit, 2)
         hints.append(f"Past {past} it diverges." if sharp else f"Past {past} it may not settle.")
     if 1 < plan.batch_size < problem.n:
@@ -37,6 +41,43 @@ def _eta_slider(scene: TrainedScene) -> Json:
     auto = scene.settings["eta"] is None
     button = shortcut("Auto", plan.eta if auto else None, auto)
     return slider("eta", plan.eta, log_stops(1e-5, 100), limit=limit, hint=" ".join(hints), shortcut=button)
+
+
+def can_curve(scene: TrainedScene) -> bool:
+    return max(top_degree(scene.data), scene.settings["degree"]) > 1
+
+
+def tuning_sliders(scene: TrainedScene) -> list[Json]:
+    """For an exact fit. The one that is being tuned has a button for its best value."""
+    validated, settings = scene.studies.validated, scene.settings
+
+    def knob(name: str, stops: Sequence[float], hint: str) -> Json:
+        button = None
+        if validated is not None and validated.tuning.name == name:
+            best = validated.tuning.best if name == "degree" else rounded(validated.tuning.best, 3)
+            button = shortcut("Best", best, best == settings[name])
+        return slider(name, settings[name], stops, hint=hint, shortcut=button)
+
+    def strengths(name: str) -> list[float]:
+        weakest, strongest = np.sort(grid_of(scene.problem, name)[[0, -1]])
+        return [0, *log_stops(rounded(weakest, 1), rounded(1.2 * strongest))]
+
+    sliders = [
+        knob("l1", strengths("l1"), "The lasso: sets weights to exactly zero."),
+        knob("l2", strengths("l2"), "Ridge: shrinks all the weights."),
+    ]
+    if not can_curve(scene):
+        return sliders
+    degrees = range(1, max(top_degree(scene.data), settings["degree"]) + 1)
+    return [knob("degree", degrees, "How much the fit may curve."), *sliders]
+
+
+def delta_slider(scene: TrainedScene, delta: float) -> Json:
+    """From a hundredth of the target's spread to where every miss counts by its square."""
+    spread, auto = float(scene.data.y_train.std()) or 1.0, scene.settings["delta"] is None
+    stops, shown = log_stops(rounded(spread / 100, 1), rounded(10 * spread, 1)), rounded(delta, 3)
+    button = shortcut("Auto", shown if auto else None, auto)
+    return slider("delta", shown if auto else delta, stops, hint="Misses beyond this pull no harder.", shortcut=button)
 
 
 def hand_sliders(scene: TrainedScene) -> list[Json]:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from linear_playground.core.evaluation.inference import coefficient_table
 from linear_playground.core.solvers.exact import affordable
-from linear_playground.core.solvers.plan import exact_solver
 from linear_playground.core.words import figure
 from linear_playground.ui.figures import curves
 from linear_playground.ui.figures.chart import Chart
@@ -16,10 +15,12 @@ from linear_playground.ui.figures.landscape import landscape
 from linear_playground.ui.figures.landscape_3d import landscape_3d
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.tuning import path_chart, validation_chart
 from linear_playground.ui.figures.weights import weights_chart
 from linear_playground.ui.fitting import trained as fitting
 from linear_playground.ui.fitting.jobs import Job
 from linear_playground.ui.fitting.runs import Request, Run
+from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import switch
@@ -27,38 +28,73 @@ from linear_playground.ui.stage.controls import switch
 from . import classifier
 from .maths import trained as maths
 from .page import Builder, Coefficients, Controls, ModelPage, StageLayout, Verdict
-from .sliders import descent_sliders
+from .sliders import can_curve, descent_sliders, tuning_sliders
 
 DESCENTS = ("descent", "momentum", "adam")
 
 
 def controls(settings: Settings, picture: Sequence[str], stage: Sequence[str] = ()) -> Controls:
     """Only those that do something for the chosen solver."""
-    solver, more = settings["solver"], ["degree", "l2", "scale"]
-    if solver in DESCENTS:
-        more += ["init", "decay", "shuffle", "fit_intercept", "seed"]
-        return Controls(["solver"], more, [*picture, "show_exact"], ["eta", "epochs", "batch_size", "panel", *stage])
+    solver, fit, picture = settings["solver"], ["degree", "l1", "l2"], [*picture, "show_exact"]
     if solver == "hand":
-        return Controls(
-            ["solver"], [*more, "fit_intercept"], [*picture, "show_exact"], ["hand_slope", "hand_intercept"]
-        )
+        return Controls(["solver"], [*fit, "scale", "fit_intercept"], picture, ["hand_slope", "hand_intercept"])
+    if solver in DESCENTS:
+        more = [*fit, "scale", "init", "decay", "shuffle", "fit_intercept", "seed"]
+        return Controls(["solver"], more, picture, ["eta", "epochs", "batch_size", "panel", "draw", *stage])
+    more = ["folds", "scale", "fit_intercept"]
     if solver == "newton":
         more += ["init", "seed"] if settings["init"] == "uniform" else ["init"]
-    return Controls(["solver"], [*more, "fit_intercept"], picture, ["panel", *stage])
+    return Controls(["solver"], more, picture, [*fit, "panel", "tune", "draw", *stage])
 
 
-def layout(scene: TrainedScene, main: Builder, panels: dict[str, str], sliders: Sequence[Json] = ()) -> StageLayout:
-    """`panels` names each choice of side charts."""
-    panel = scene.settings["panel"] if scene.settings["panel"] in panels else "loss"
-    top: dict[str, Builder] = {"loss": curves.loss_curves, "score": curves.score_curves, "weights": weights_chart}
-    side = classifier.decision_charts(scene) if panel == "decisions" else [top[panel], landscape]
+def _panels(scene: TrainedScene, own: dict[str, str]) -> dict[str, str]:
+    """The choices of side charts. An exact fit has no run to speak of, so its charts are for choosing a model."""
+    if scene.iterative:
+        return {"loss": "Loss", **own}
+    steps = {"steps": "Steps"} if scene.settings["solver"] == "newton" else {}
+    return {"tune": "Tune", **steps, "weights": "Weights", **{k: v for k, v in own.items() if k == "decisions"}}
+
+
+def layout(scene: TrainedScene, main: Builder, own: dict[str, str], sliders: Sequence[Json] = ()) -> StageLayout:
+    """`own` names the page's other choices of side charts."""
+    panels, knob, wanted = _panels(scene, own), scene.studies.knob, scene.settings["panel"]
+    panel = "tune" if knob else wanted if wanted in panels else next(name for name in panels if name != "tune")
+    sides: dict[str, list[Builder]] = {
+        "loss": [curves.loss_curves, landscape],
+        "steps": [curves.loss_curves, landscape],
+        "score": [curves.score_curves, landscape],
+        "weights": [weights_chart, landscape],
+        "tune": [path_chart, validation_chart],
+        "decisions": classifier.decision_charts(scene),
+    }
+    switches = [switch("panel", panel, panels.items(), 1)]
+    if knob:
+        knobs = [
+            (name, label) for name, label in SETTINGS["tune"].options.items() if name != "degree" or can_curve(scene)
+        ]
+        switches.append(switch("tune", knob, knobs, 2))
+    stepped = scene.iterative or scene.settings["solver"] == "newton"
     return StageLayout(
-        [main, *side],
-        [*descent_sliders(scene), *sliders],
-        [switch("panel", panel, panels.items(), 1)],
+        [main, *sides[panel]],
+        [*(descent_sliders(scene) if scene.iterative else tuning_sliders(scene)), *sliders],
+        switches,
+        optional=_draw_again(scene, panel),
         status="Diverged" if scene.history.diverged else "",
-        timeline={"unit": scene.step_name, "total": scene.planned},
+        timeline={"unit": scene.step_name, "total": scene.planned} if stepped else None,
     )
+
+
+def _draw_again(scene: TrainedScene, panel: str) -> list[Json]:
+    """Above the first chart that can show the other fits."""
+    columns, draw = len(scene.columns), scene.settings["draw"]
+    if not scene.data.class_names:
+        on_main = columns == 1
+    else:
+        on_main = (columns <= 2 or scene.settings["view"] == "slice") if scene.binary else columns > 1
+    if not (on_main or draw or panel == "weights"):
+        return []
+    options = [(draw + 1, "Draw again"), (0, "Hide")] if draw else [(1, "Draw again")]
+    return [switch("draw", draw, options, 1 if panel == "weights" and not on_main else 0)]
 
 
 def pictures(scene: TrainedScene) -> list[Callable[[Any], Chart | None]]:
@@ -68,9 +104,12 @@ def pictures(scene: TrainedScene) -> list[Callable[[Any], Chart | None]]:
 def verdict(scene: TrainedScene) -> Verdict:
     if not scene.by_hand:
         healthy = scene.model.diagnosis_.verdict or "Healthy at this threshold."
-        return Verdict(healthy, findings=classifier.at_threshold(scene))
+        weighing = {"imbalanced": ("Weigh the classes", {"class_weight": "balanced", "panel": "decisions"})}
+        return Verdict(healthy, findings=classifier.at_threshold(scene), other_cures=weighing)
     loss, objective = scene.history.train_loss[0], scene.history.objective[0]
     sentences = [f"Your line's loss, the mean area of its squares, is {figure(loss)}."]
+    if scene.is_weighted or not scene.problem.loss.quadratic:
+        sentences = [f"Your line's loss is {figure(loss)}."]
     if objective != loss:
         sentences.append(f"With the penalty it is {figure(objective)}.")
     sentences.append(
@@ -105,22 +144,24 @@ def coefficients(scene: TrainedScene) -> Coefficients:
         remarks.append(
             "A dash marks a term that is redundant, or that separates the classes: the data does not pin it down."
         )
-    textbook = {"solver": exact_solver(problem), "l2": 0.0}
+    textbook = {"solver": model.exact_solver, "l1": 0.0, "l2": 0.0}
     return Coefficients(
         table, remarks, exactly={n: value for n, value in textbook.items() if value != scene.settings[n]}
     )
 
 
 def exact_summary(scene: TrainedScene) -> list[str]:
-    if not scene.iterative or scene.model.l2 or not affordable(scene.problem):
+    if not scene.iterative or scene.problem.regulariser or not affordable(scene.problem):
         return []
-    exact = f"{type(scene.model).__name__}(fit_intercept={scene.model.fit_intercept})"
-    return ["# Standard errors and p-values belong to the exact fit.", f"exact = {exact}.fit(X, y)", "show(exact)"]
+    return [
+        "# Standard errors and p-values belong to the exact fit.",
+        f"show(model.unfitted(solver={scene.model.exact_solver!r}).fit(X, y, sample_weight=data.weights_train))",
+    ]
 
 
-def scaled_pipeline(scene: TrainedScene, estimator: str) -> list[str]:
-    """scikit-learn's `estimator`, behind the scaling that it needs to find the same fit."""
-    if scene.model.l2:
+def in_scikit_learn(scene: TrainedScene, fitting: Sequence[str]) -> list[str]:
+    """Around lines that make `fit` from `Z`, `y` and `weights`: the scaling that it needs to find the same optimum."""
+    if scene.problem.regulariser:
         scaling = [
             "# The penalty is on the scaled weights, so the columns are scaled as they were here.",
             "scale = preprocessing.FunctionTransformer(lambda X: (X - model.design_.centre) / model.design_.unit)",
@@ -130,8 +171,16 @@ def scaled_pipeline(scene: TrainedScene, estimator: str) -> list[str]:
             "# Scaling does not move the optimum, but without it scikit-learn may lose a column to rounding.",
             f"scale = preprocessing.StandardScaler(with_mean={scene.model.fit_intercept})",
         ]
-    imports = "from sklearn import linear_model, pipeline, preprocessing"
-    return [imports, "", *scaling, f"return pipeline.make_pipeline(scale, linear_model.{estimator}).fit(X, y)"]
+    return [
+        "import numpy as np",
+        "from sklearn import linear_model, pipeline, preprocessing",
+        "",
+        *scaling,
+        "Z = scale.fit_transform(X)",
+        "weights = np.ones(len(y))" if scene.data.weights_train is None else "weights = data.weights_train",
+        *fitting,
+        "return pipeline.make_pipeline(scale, fit)",
+    ]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

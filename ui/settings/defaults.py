@@ -6,9 +6,11 @@ from .presets import declared
 from .table import DATA_SETTINGS, DEFAULTS
 from .values import Settings
 
-# These name a column, a class or a weight, so they mean nothing once those are others.
-ABOUT_COLUMNS = frozenset({"x_axis", "y_axis", "axes", "start", "angle", "hand_slope", "hand_intercept", "pins"})
-ABOUT_TARGET = ABOUT_COLUMNS | {"threshold", "priors"}
+# These name a column, a class or a weight, or are in the target's units, so they mean nothing once those are others.
+ABOUT_COLUMNS = frozenset(
+    {"x_axis", "y_axis", "axes", "start", "angle", "hand_slope", "hand_intercept", "pins", "tune"}
+)
+ABOUT_TARGET = ABOUT_COLUMNS | {"threshold", "priors", "l1", "delta"}
 ABOUT_DATA = ABOUT_TARGET | DATA_SETTINGS | {"tool", "view"}
 
 
@@ -34,7 +36,7 @@ def outdated(before: Settings, updates: Settings) -> frozenset[str]:
     if "data" in changed:
         return ABOUT_DATA
     if "target" in changed:
-        return ABOUT_TARGET | {"features", "positive"}
+        return ABOUT_TARGET | {"features", "positive", "weights"}
     if "positive" in changed:
         return ABOUT_TARGET
     if changed & {"features", "classes", "dimensions"}:

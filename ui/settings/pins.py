@@ -9,7 +9,7 @@ from .values import Settings
 
 PINNED = (*FITTED, "threshold")
 MOST_PINS = 8
-SHORT = {"eta": "η", "degree": "degree", "l2": "L2"}
+SHORT = {"eta": "η", "degree": "degree", "l1": "L1", "l2": "L2", "delta": "δ"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def value_text(name: str, value: Any) -> str:
     setting = SETTINGS[name]
     if setting.kind is bool:
         return "on" if value else "off"
-    return setting.options[value] if setting.options else setting.text(value)
+    return setting.options[value] if value in setting.options else setting.text(value)
 
 
 def short_label(name: str) -> str:

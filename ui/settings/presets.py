@@ -5,6 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from linear_playground.core.arrays import Array
 from linear_playground.core.data import generators
 
 from .values import Settings
@@ -16,6 +19,7 @@ GENERATORS = {
     "plane": "Plane",
     "curve": "Curve",
     "outliers": "Line with outliers",
+    "counts": "Counts",
     "blobs": "Blobs",
     "stretched": "Stretched classes",
     "unequal": "Unequal spreads",
@@ -27,7 +31,11 @@ TITLES = (
     GENERATORS | {name: sample["title"] for name, sample in SAMPLES.items()} | {"upload": "Upload", "drawn": "Drawing"}
 )
 # Scaled, one feature converges in a single epoch and there is nothing to watch. Stretched classes need longer.
-WORTH_WATCHING: dict[str, dict[str, Any]] = {"line": {"scale": "none"}, "stretched": {"epochs": 400}}
+WORTH_WATCHING: dict[str, dict[str, Any]] = {
+    "line": {"scale": "none"},
+    "stretched": {"epochs": 400},
+    "counts": {"scale": "none"},
+}
 
 
 @cache
@@ -43,3 +51,13 @@ def generator_options(settings: Settings) -> dict[str, Any]:
     """Empty unless the data is generated."""
     names = generators.options(settings["data"]) if settings["data"] in GENERATORS else ()
     return {name: settings[name] for name in names}
+
+
+def is_as_made(settings: Settings) -> bool:
+    """Is this a generator's table, with its columns in the parts that they were made for?"""
+    return settings["data"] in GENERATORS and all(settings[name] is None for name in ("target", "features", "weights"))
+
+
+def true_mean(data: str, scores: Array) -> Array:
+    """What a generator's points scatter around, where its true weights give these scores."""
+    return np.asarray(np.exp(np.minimum(scores, 20))) if data == "counts" else scores

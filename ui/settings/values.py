@@ -21,7 +21,7 @@ class Setting:
     high: float = 1e300
     step: float = 1
     log: bool = False
-    options: Mapping[str, str] = field(default_factory=dict)  # value → label
+    options: Mapping[str, str] = field(default_factory=dict)  # value → label; beside numbers, the words allowed too
     many: bool = False  # the value is a tuple of `kind`
     auto: str = ""  # what None is called, where None is allowed
     group: Literal["data", "model", "view"] = "model"
@@ -30,7 +30,7 @@ class Setting:
         """The value in its own type, from a link's text or from plain data. Raises ValueError, saying what fits."""
         if value is None and (self.auto or (self.kind is str and not self.options and self.default is None)):
             return None
-        if self.auto and value == self.auto and self.kind is not str:
+        if self.auto and value == self.auto:
             return None
         if not self.many:
             return self._single(value)
@@ -45,10 +45,13 @@ class Setting:
             if str(value).lower() not in ("true", "false", "1", "0"):
                 raise ValueError("true or false")
             return str(value).lower() in ("true", "1")
+        for option in self.options:
+            if option.lower() == str(value).lower():
+                return option
         if self.kind is str:
-            if self.options and str(value).lower() not in map(str.lower, self.options):
+            if self.options:
                 raise ValueError("one of " + ", ".join(self.options))
-            return next((option for option in self.options if option.lower() == str(value).lower()), str(value))
+            return str(value)
         try:
             number = float(value)
         except (TypeError, ValueError, OverflowError):

@@ -18,7 +18,7 @@ MOST_FRAMES = 200
 def log_stops(low: float, high: float, whole: bool = False) -> tuple[float, ...]:
     """Round numbers, about evenly spaced on a logarithmic scale."""
     leads = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.2, 3.6, 4, 4.5, 5, 5.5, 6, 6.4, 7, 8, 9)
-    values = {rounded(lead * 10.0**power) for power in range(-16, 10) for lead in leads}
+    values = {rounded(lead * 10.0**power) for power in range(-30, 30) for lead in leads}
     return tuple(sorted({round(v) if whole else v for v in values if low <= v <= high} | {low, high}))
 
 
@@ -61,6 +61,11 @@ def switch(name: str, value: Any, options: Iterable[tuple[Any, str]], chart: int
         "chart": chart,
         "options": [shortcut(label, option, bool(option == value)) for option, label in options],
     }
+
+
+def toggle(name: str, label: str, on: bool, value: Any, chart: int) -> Json:
+    """One button above a chart. `value` is what a press sets."""
+    return {"name": name, "chart": chart, "options": [shortcut(label, value, on)]}
 
 
 def frame_epochs(last: int, most: int = MOST_FRAMES) -> list[int]:

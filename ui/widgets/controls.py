@@ -52,6 +52,8 @@ def control(
         if isinstance(options, Mapping)
         else {o: setting.options.get(o, o) for o in (setting.options if options is None else options)}
     )
+    if options is None and labels and setting.auto:
+        labels = {None: setting.auto.capitalize()} | labels
 
     def change(chosen: Any) -> None:
         visit.choices.change(**{name: setting.check(chosen)}, **also or {})

@@ -1,25 +1,35 @@
-"""Classifiers, solvers or settings side by side, on the current data."""
+"""Models, solvers or settings side by side, on the current data."""
 
 import streamlit as st
 
+from linear_playground.core import DataError
+from linear_playground.ui import stage
+from linear_playground.ui.fitting import datasets
 from linear_playground.ui.settings.table import SETTINGS
-from linear_playground.ui.widgets.controls import bound, control
+from linear_playground.ui.widgets.controls import bound
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
 
 from .. import guidance, sidebar
-from . import views
+from . import models, solvers
+
+VIEWS = {"classifiers": models.show, "solvers": solvers.show_race, "sweep": solvers.show_sweep}
 
 
 def show() -> None:
     visit = current()
     table, data, fault = guidance.open_data(visit)
-    view, labels, change = visit.settings()["compare"], SETTINGS["compare"].options, visit.choices.change
+    view, labels = visit.settings()["compare"], SETTINGS["compare"].options
+    if view != "classifiers":
+        names = ["degree", "l1", "l2", "scale", "epochs"]
+    else:
+        names = ["degree", "l1", "l2", "folds"] if data and data.class_names else ["degree", "folds"]
     with st.sidebar:
-        sidebar.data_controls(sidebar.Context(visit, table, data))
+        context = sidebar.Context(visit, table, data)
+        sidebar.data_controls(context)
         st.header("Model", anchor=False)
-        for name in ("degree", "l2") if view == "classifiers" else ("degree", "l2", "scale", "epochs"):
-            control(name)
+        for name in names:
+            sidebar.field(context, name)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Compare", anchor=False, width="content")
@@ -27,7 +37,7 @@ def show() -> None:
             st.segmented_control,
             "compare",
             view,
-            lambda chosen: change(compare=chosen),
+            lambda chosen: visit.choices.change(compare=chosen),
             "View",
             list(labels),
             default=view,
@@ -37,13 +47,17 @@ def show() -> None:
         )
     if data is None:
         guidance.way_out(visit, table, fault)
-    elif view == "classifiers" and not data.class_names:
-        say(
-            f"Classifiers predict classes, but “{data.target.name}” holds measurements. Solvers and Sweep work on it.",
-            "warning",
-        )
-        with st.container(horizontal=True):
-            st.button("Race the solvers on this data", type="primary", on_click=lambda: change(compare="solvers"))
-            st.button("Use example data with classes", on_click=lambda: change(data="unequal"))
     else:
-        views.show()
+        _view()
+
+
+@st.fragment
+def _view() -> None:
+    visit, message = current(), stage.inbox("contest")
+    table = datasets.rows(visit, visit.settings())
+    assert table is not None
+    try:
+        VIEWS[visit.settings()["compare"]](visit, table, datasets.natural(visit, table), message)
+    except DataError as error:
+        visit.cache.keep_only([])
+        say(str(error), "warning")

@@ -1,6 +1,6 @@
 """What the stage shows of a model: its charts, sliders, numbers and frames."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from linear_playground.ui import stage
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.readouts import readout
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting import studies
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage, StageLayout
 from linear_playground.ui.session.visit import Visit
@@ -38,14 +39,18 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
     tools = editing.tools(visit, scene.data) if editable else editing.Tools()
     charts = _charts(visit, layout, scene, settle, bool(tools.in_hand))
 
+    def allowed(controls: Sequence[Json]) -> list[Json]:
+        return [control for control in controls if lesson is None or control["name"] in lesson.controls]
+
     def moment(epoch: int) -> Json:
         return {"equation": page.equation(scene, epoch), "readout": readout(scene, epoch)}
 
     content = moment(scene.last) | {
         "charts": stage.charts_content(charts, message.have, scene, scene.last),
-        "sliders": [slider for slider in layout.sliders if lesson is None or slider["name"] in lesson.controls],
-        "switches": [*layout.switches, *tools.switches],
+        "sliders": allowed(layout.sliders),
+        "switches": [*layout.switches, *allowed(layout.optional), *tools.switches],
         "status": tools.status or layout.status or ("" if work.run.done else "Training"),
+        "progress": _progress(work, layout),
     }
     if layout.timeline is None:
         return content
@@ -56,10 +61,15 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
     ]
     return content | {
         "timeline": layout.timeline | {"epochs": epochs, "run": f"{work.run.name} {scene.last}"},
-        "progress": None if work.run.done else scene.last / max(layout.timeline["total"], scene.last + 1),
         "play": visit.screen.autoplay,
         **({"frames": frames} if frames else {}),
     }
+
+
+def _progress(work: Work, layout: StageLayout) -> float | None:
+    if not work.run.done and layout.timeline:
+        return float(work.scene.last / max(layout.timeline["total"], work.scene.last + 1))
+    return next((study.progress for study in studies.apart(work.others)[1] if not study.done), None)
 
 
 def _affordable_frames(scene: Scene) -> int:
@@ -71,17 +81,19 @@ def _affordable_frames(scene: Scene) -> int:
 def _charts(visit: Visit, layout: StageLayout, scene: Scene, settle: bool, editing: bool) -> list[Chart]:
     """While the hand moves, each chart keeps its axes and still marks, unless it watches what has changed."""
     screen = visit.screen
-    watched = {**scene.settings, "held": (visit.canvas.held, len(visit.canvas.drawing.points))}
+    watched = {**scene.watched(), "held": (visit.canvas.held, len(visit.canvas.drawing.points))}
     alike = screen.data is not None and screen.data.class_names == scene.data.class_names
     alike = alike and screen.data is not None and screen.data.encoder.base_names == scene.columns
     charts: dict[Hashable, tuple[Chart, object]] = {}
     for build in layout.charts:
         chart, values = screen.charts.get(build, (None, None)) if alike and not settle else (None, None)
-        if chart is None or values != [watched[name] for name in chart.watch]:
+        current = [] if chart is None else [watched[name] for name in chart.watch]
+        if chart is None or (values != current and None not in current):  # what is not ready keeps its last picture
             chart = build(scene)
             if editing and build is layout.charts[0]:
                 chart = replace(chart, pointer="drag")
-        charts[build] = chart, [watched[name] for name in chart.watch]
+            values = [watched[name] for name in chart.watch]
+        charts[build] = chart, values
     shown = [chart for chart, _ in charts.values()]
     screen.charts, screen.data, screen.main = charts, scene.data, shown[0]
     return shown

@@ -25,9 +25,11 @@ def _set_values(visit: Visit, values: Json) -> None:
     if "tool" in values:
         editing.pick(visit, str(values.pop("tool")))
     # The side charts follow the slider in hand.
+    for name in values.keys() & SETTINGS["tune"].options.keys():
+        values.setdefault("tune", name)
     if "threshold" in values:
         values.setdefault("panel", "decisions")
-    elif visit.settings()["panel"] == "decisions" and values.keys() & {"eta", "epochs", "batch_size", "angle"}:
+    elif visit.settings()["panel"] == "decisions" and values.keys() & {"eta", "epochs", "batch_size", "angle", "tune"}:
         values.setdefault("panel", "loss")
     if visit.screen.data and (values.get("batch_size") or 0) >= len(visit.screen.data.y_train):
         values["batch_size"] = None

@@ -38,7 +38,7 @@ def _controls(context: Context, page: AnyModelPage, lesson: Lesson, scene: Scene
     on_stage = set()
     if scene is not None:
         layout = page.charts(scene)
-        on_stage = {control["name"] for control in (*layout.sliders, *layout.switches)}
+        on_stage = {control["name"] for control in (*layout.sliders, *layout.switches, *layout.optional)}
         on_stage |= {"tool"} if layout.editable and has_own_axes(scene.data) else set()
     wanted = [name for name in lesson.controls if name in live and name not in on_stage]
     here = DATA_SETTINGS | {*controls.first, *controls.more, *controls.picture}

@@ -8,7 +8,8 @@ import streamlit as st
 
 from linear_playground.core import DataError
 from linear_playground.ui import stage
-from linear_playground.ui.fitting import jobs
+from linear_playground.ui.fitting import jobs, studies
+from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
@@ -18,6 +19,7 @@ from linear_playground.ui.widgets.state import current
 from .. import address
 from . import content, details, gestures
 
+UNFELT = 0.03  # seconds
 LARGE = 50_000  # cells of X past which the run itself is painted before any time goes on the pins or the optimum
 
 
@@ -27,7 +29,10 @@ def show(page: AnyModelPage) -> None:
     visit, message = current(), stage.inbox("stage")
     line = st.session_state.setdefault(f"line-{page.path}", Line(partial(_answer_directly, visit, page)))
     with behind_drags() if message.settle else nullcontext():
-        stage.mount("stage", _answer(visit, page, message) | {"line": line.address}, _received)
+        answer = _answer(visit, page, message)
+        if message.settle and not answer["charts"]:
+            st.rerun()  # the hand has gone where there is no model, and the whole page shows the way back
+        stage.mount("stage", answer | {"line": line.address}, _received)
         if message.settle:
             address.write(visit)
         with st.container(key="details"):
@@ -50,23 +55,35 @@ def _answer_directly(visit: Visit, page: AnyModelPage, body: str) -> str:
         return stage.encode(_answer(visit, page, message) | {"ack": message.seq})
 
 
+def _advanced(visit: Visit, page: AnyModelPage, moving: bool) -> Work:
+    """After one slice of work. While the hand moves, studies get only what will not be felt."""
+    work = page.work(visit)
+    if not work.run.done and work.scene.data.X_train.size > LARGE:
+        jobs.advance([work.run])
+        return work
+    needed, optional = studies.apart(work.jobs)
+    waiting = [job for job in work.others if not job.done]
+    if not jobs.advance(needed):
+        jobs.advance(optional, UNFELT if moving else jobs.SLICE)
+    return page.work(visit) if any(job.done for job in waiting) else work  # a scene has only what was done before it
+
+
 def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
     with visit.lock:
         screen = visit.screen
         settle = message.settle or screen.settled is None
         try:
-            work = page.work(visit)
+            work = _advanced(visit, page, moving=bool(message.values or message.pointer) and not settle)
         except DataError as error:
-            done, shown = [], content.without_model(visit, error)
+            done, more, shown = [], False, content.without_model(visit, error)
         else:
-            alone = not work.run.done and work.scene.data.X_train.size > LARGE
-            jobs.advance([work.run] if alone else work.jobs)
-            done, shown = [job.done for job in work.jobs], content.with_model(visit, page, work, message, settle)
+            done, more = [job.done for job in studies.apart(work.jobs)[0]], not all(job.done for job in work.jobs)
+            shown = content.with_model(visit, page, work, message, settle)
         state = visit.settings(), visit.canvas.drawing, done[:1], all(done)  # changes whenever the details would
         if settle:
             screen.settled = state
         elif screen.settled == state:  # the drag ended where it began, so the address is right
             visit.choices.changed = False
         screen.revision, screen.autoplay = screen.revision + 1, False
-        flags = {"more": not all(done), "settled": screen.settled == state, "revision": screen.revision}
+        flags = {"more": more, "settled": screen.settled == state, "revision": screen.revision}
         return shown | flags | {"heading": page.title}

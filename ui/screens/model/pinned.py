@@ -8,6 +8,7 @@ import streamlit as st
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.readouts import readout
 from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.studies import apart
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets.controls import button
 
@@ -19,7 +20,7 @@ def show(visit: Visit, work: Work) -> None:
     with st.container(key="pins"):
         for pin in settings["pins"]:
             label = pin.label(settings)
-            finished = label in scenes and all(job.done for job in work.others)
+            finished = label in scenes and all(job.done for job in apart(work.others)[0])
             numbers = ", ".join(f"{name} {value}" for name, value, _ in readout(scenes[label])) if finished else "…"
             swatch = f'<i class="lp-swatch" style="color: {PINS[pin.colour]}"></i>'
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -4,9 +4,11 @@ import streamlit as st
 
 from linear_playground.core import Finding
 from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.studies import apart
 from linear_playground.ui.models.page import AnyModelPage, Verdict
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.pins import short_label, value_text, with_pin
+from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.widgets.controls import button
 from linear_playground.ui.widgets.text import say
 
@@ -29,11 +31,11 @@ WAITING = Verdict("Finding the exact optimum, to judge this run against it.", "i
 
 def show(visit: Visit, page: AnyModelPage, work: Work) -> None:
     settings, choices = work.scene.settings, visit.choices
-    verdict = page.verdict(work.scene) if all(job.done for job in work.others) else WAITING
+    verdict = page.verdict(work.scene) if all(job.done for job in apart(work.others)[0]) else WAITING
     findings = list(verdict.findings)
     with st.container(horizontal=True, vertical_alignment="center", key="finding"):
         if findings and not findings[0].is_note:
-            _finding(visit, findings.pop(0), "first")
+            _finding(visit, verdict, findings.pop(0), "first")
         else:
             say(verdict.sentence, verdict.tone)
         button(
@@ -43,7 +45,7 @@ def show(visit: Visit, page: AnyModelPage, work: Work) -> None:
             button("Clear pins", lambda: choices.change(pins=()))
         if settings["start"]:
             button("Reset start", lambda: choices.change(start=()))
-    for note in work.notes:
+    for note in dict.fromkeys([*work.notes, *(study.fault for study in apart(work.others)[1] if study.fault)]):
         say(note, "warning")
     if settings["data"] == "upload":  # the samples' cautions wait on the Data page
         cautions.show(visit, work.scene.data)
@@ -51,16 +53,18 @@ def show(visit: Visit, page: AnyModelPage, work: Work) -> None:
         with st.expander(f"{len(findings)} more on this run"):
             for finding in findings:
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    _finding(visit, finding, finding.kind)
+                    _finding(visit, verdict, finding, finding.kind)
 
 
-def _finding(visit: Visit, finding: Finding, key: str) -> None:
-    def apply() -> None:
+def _finding(visit: Visit, verdict: Verdict, finding: Finding, key: str) -> None:
+    def apply(fix: Settings) -> None:
         visit.choices.change(pins=with_pin(visit.settings()))
-        visit.choices.change(**finding.fix)
+        visit.choices.change(**fix)
 
     changes = [f"{short_label(name)} to {value_text(name, v)}" for name, v in finding.fix.items() if name != "panel"]
     text = f"{finding.message} The fix sets {' and '.join(changes)}." if changes else finding.message
     say(text, "info" if finding.is_note else "warning", "Note." if finding.is_note else HEADINGS[finding.kind])
     if finding.fix:
-        button("Apply fix", apply, key=f"fix-{key}", type="primary")
+        button("Apply fix", lambda: apply(finding.fix), key=f"fix-{key}", type="primary")
+    if cure := verdict.other_cures.get(finding.kind):
+        button(cure[0], lambda: apply(cure[1]), key=f"other-fix-{key}")

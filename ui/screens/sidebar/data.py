@@ -96,4 +96,6 @@ def _preparing(context: Context) -> list[str]:
         names.append("gaps")
     if data is not None and (settings["pool_below"] or len(data.encoder.numeric) < len(data.features)):
         names.append("pool_below")
+    if settings["weights"] or settings["data"] not in GENERATORS:
+        names.append("weights")
     return names

@@ -131,6 +131,11 @@ def _solver(context: Context) -> None:
     control("solver", [solver for solver in context.visit.choices.page.solvers if solver != "hand" or straight])
 
 
+def _folds(context: Context) -> None:
+    numbers = sorted({2, 3, 5, 10, 20, context.settings["folds"]} - {None, "loo"})
+    control("folds", {None: "Auto"} | {number: str(number) for number in numbers} | dict(SETTINGS["folds"].options))
+
+
 def _view(context: Context) -> None:
     control("view", ["auto", "rows" if context.visit.choices.page.task == "regression" else "slice"])
 
@@ -169,6 +174,7 @@ _OWN_WAY: dict[str, Callable[[Context], None]] = {
     "gap_codes": _gap_codes,
     "column_gap_codes": _column_gap_codes,
     "solver": _solver,
+    "folds": _folds,
     "view": _view,
     "x_axis": partial(_axis, "x_axis"),
     "y_axis": partial(_axis, "y_axis"),

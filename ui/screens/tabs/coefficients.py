@@ -19,6 +19,7 @@ HEADINGS = {
     "ci_low": "95% from",
     "ci_high": "95% to",
     "odds_ratio": "odds ratio",
+    "rate_ratio": "rate ratio",
 }
 
 
@@ -45,6 +46,8 @@ def _title(scene: Scene, found: Coefficients) -> str:
         return "Class means"
     if not classes:
         return "Coefficients"
+    if "class" in found.table and classes[0] in set(found.table["class"]):
+        return "Coefficients of each class"
     return f"Coefficients for “{classes[1]}”" if scene.binary else f"Coefficients against “{classes[0]}”"
 
 

@@ -19,7 +19,18 @@ def show(scene: Scene) -> None:
         regression_metrics(y, scene.predictions(X)) | {"rows": len(y)}
         for X, y in (scene.part(part == "test") for part in parts)
     ]
-    table("Errors", ["", *parts], ([name, *(score[name] for score in scores)] for name in scores[0]))
+    rows: list[list[object]] = [[name, *(score[name] for score in scores)] for name in scores[0]]
+    if scene.score_name not in scores[0]:
+        rows.append([scene.score_name, *(scene.measures(test)[1] for test in scene.parts.values())])
+    table("Errors", ["", *parts], [*rows, *_own_loss(scene, "mean squared error")])
+
+
+def _own_loss(scene: Scene, usual: str) -> list[list[object]]:
+    """The loss that was minimised, where it is not the usual one with each row counting once."""
+    run = scene.as_run()
+    if run is None or (run.problem.loss.name == usual and not run.is_weighted):
+        return []
+    return [[f"{run.loss_label} ({run.problem.loss.name})", *(run.measures(test)[0] for test in run.parts.values())]]
 
 
 def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
@@ -42,7 +53,11 @@ def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
             for label, area in (("ROC area", "roc_area"), ("precision–recall area", "average_precision"))
         ]
     with st.container(horizontal=True, gap="large"):
-        table(f"Overall, at threshold {scene.threshold:g}" if scene.binary else "Overall", ["", *parts], overall)
+        table(
+            f"Overall, at threshold {scene.threshold:g}" if scene.binary else "Overall",
+            ["", *parts],
+            [*overall, *_own_loss(scene, "cross-entropy")],
+        )
         with st.container():
             for part, (_, _, counts) in results.items():
                 report = class_report(counts)

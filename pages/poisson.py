@@ -1,0 +1,6 @@
+"""Poisson regression."""
+
+from linear_playground.ui.models.poisson import POISSON
+from linear_playground.ui.screens.model.page import show
+
+show(POISSON)

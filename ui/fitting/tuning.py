@@ -1,0 +1,106 @@
+"""An exact fit's path of weights, and its cross-validated loss against the degree or a penalty."""
+
+from math import comb
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.data.encoding import Encoder
+from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.selection.folds import Folds
+from linear_playground.core.selection.grids import PENALTIES, grid_of
+from linear_playground.core.selection.paths import Path, tracing
+from linear_playground.core.selection.steps import Steps, part
+from linear_playground.core.selection.tuning import Tuning, tuning
+from linear_playground.core.selection.validation import cross_validate
+from linear_playground.ui.figures.studies import Validated
+from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.settings.table import SETTINGS
+
+from .datasets import PREPARING
+from .runs import Request, setting_names
+from .studies import Study, study
+
+UNASKED = 2e6  # rows × weights² up to which a stepped fit is cross-validated without being asked
+ONE_PASS = 300  # how many times more least squares can take, since one pass over the rows serves every fit
+MOST_TERMS, MOST_CELLS = 300, 4_000_000  # of a degree that is tried
+
+
+def knob_of(scene: TrainedScene) -> str:
+    """The setting to tune; none where the side charts show something else."""
+    settings, problem = scene.settings, scene.problem
+    cheap = problem.n * problem.size**2 <= UNASKED * (ONE_PASS if scene.model.is_least_squares else 1)
+    if scene.iterative or not (settings["panel"] == "tune" or (settings["panel"] == "loss" and cheap)):
+        return ""
+    curves = top_degree(scene.data) > 1
+    if settings["tune"] and (curves or settings["tune"] != "degree"):
+        return str(settings["tune"])
+    in_force = [name for name in PENALTIES if settings[name]]
+    if in_force:
+        return in_force[0]
+    return "degree" if curves and (settings["degree"] > 1 or len(scene.data.features) <= 2) else "l1"
+
+
+def top_degree(data: Dataset) -> int:
+    """The highest degree that is worth a try: its terms are not many more than the rows."""
+    numeric, most = (
+        len(data.encoder.numeric),
+        min(MOST_TERMS, max(len(data.y_train), 13), MOST_CELLS // len(data.y_train)),
+    )
+    degrees = range(1, int(SETTINGS["degree"].high) + 1) if numeric else ()
+    return max((degree for degree in degrees if comb(numeric + degree, degree) <= most), default=1)
+
+
+def _asked(request: Request, *without: str) -> tuple[Any, ...]:
+    """All that decides the exact fit, but for some settings."""
+    names = [name for name in (*setting_names(request.model), *PREPARING) if name not in without]
+    return request.model, *(request.settings[name] for name in names)
+
+
+def path_study(request: Request, scene: TrainedScene, knob: str) -> Study[Path]:
+    settings = request.settings
+    name = knob if knob in PENALTIES else "l2" if settings["l2"] and not settings["l1"] else "l1"
+    return study(request, "path", (name, _asked(request, name)), lambda: tracing(scene.model, scene.problem, name))
+
+
+def validation_study(request: Request, scene: TrainedScene, knob: str) -> Study[Validated]:
+    folds = scene.folds
+    if knob in PENALTIES:
+        return study(request, "tuning", (knob, folds, _asked(request, knob)), lambda: _by_penalty(scene, knob, folds))
+    # Losses compare only at one delta, and the automatic one would differ from degree to degree.
+    delta = getattr(scene.model, "delta_", None)
+    model = scene.model if delta is None else scene.model.unfitted(delta=delta)
+    top = max(top_degree(scene.data), scene.settings["degree"])
+    asked = knob, folds, top, delta, _asked(request, knob)
+    return study(request, "tuning", asked, lambda: _by_degree(model, scene.data, top, folds))
+
+
+def _by_penalty(scene: TrainedScene, name: str, folds: Folds) -> Steps[Validated]:
+    values = grid_of(scene.problem, name)[:: 1 if scene.model.is_least_squares else 3]
+    traced = yield from part(tracing(scene.model, scene.problem, name, values), 0, 1_000)  # a small share
+    tuned = yield from tuning(scene.model, scene.problem, name, values, folds)
+    return Validated(tuned, traced.losses)
+
+
+def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> Steps[Validated]:
+    base, y, weights = np.asarray(data.X_train[:, : len(data.encoder.base_names)]), data.y_train, data.weights_train
+    numeric = base[:, data.encoder.numeric]
+    powers = Encoder(pd.DataFrame(numeric).rename(columns=str), top, 0, len(base))
+    products = powers.expand(numeric)[:, numeric.shape[1] :]
+    degrees, orders = np.arange(1, top + 1), np.array([term.total() for term in powers.products])
+    losses, training = [], []
+    for degree in degrees:
+        X, done = np.hstack([base, products[:, orders <= degree]]), []
+        for fold in cross_validate(model, X, y, folds, sample_weight=weights):
+            if fold is not None:
+                done.append(fold)
+            yield (degree - 1) / top
+        fit = model.unfitted()
+        for _ in fit.fitting(X, y, None, weights):
+            yield degree / top
+        losses.append([fold.loss for fold in done])
+        training.append(fit.history_.train_loss[-1])
+    tuned = Tuning.of("degree", degrees, np.transpose(losses), np.array([fold.weight for fold in done]))
+    return Validated(tuned, np.array(training))

@@ -1,0 +1,110 @@
+"""Models side by side: their pictures, and their scores on rows that they have not seen."""
+
+import numpy as np
+
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.evaluation.metrics import ranking, regression_metrics
+from linear_playground.core.selection.folds import mean_and_error
+from linear_playground.core.selection.validation import Fold, overall
+from linear_playground.core.words import count, figure
+from linear_playground.ui import stage
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.figures import compare as figures
+from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.fitting.comparison import MANY_WAYS, Comparison, entrants
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.widgets.text import say, table
+
+from .work import advanced
+
+CAPTION = "Scores. Cross-validation uses the training rows only."
+
+
+def show(visit: Visit, rows: Rows, data: Dataset, message: stage.Message) -> None:
+    settings = visit.settings()
+
+    def begin() -> Comparison:
+        features = rows.with_gaps()[data.features]
+        return Comparison(settings, data, features.iloc[data.train_rows], entrants(settings, data))
+
+    work = advanced(visit, data, len(entrants(settings, data)), begin)
+    found, caption = work.results, ""
+    charts: list[Chart] = []
+    if found.is_fitted:
+        found.pictures = found.pictures or _pictures(found)
+        charts, caption = found.pictures
+    scored = work.job.done and bool(found.folds)
+    if scored and not data.class_names:
+        charts = [*charts, figures.validated_errors({name: _squared_error(own) for name, own in found.folds.items()})]
+    content = {"charts": stage.charts_content(charts, message.have), "equation": caption, "height": 17}
+    stage.mount("contest", work.status | content)
+    work.stop_button()
+    if work.job.done:
+        (_classifiers if data.class_names else _regressions)(found)
+
+
+def _pictures(found: Comparison) -> tuple[list[Chart], str]:
+    """And the caption that they share."""
+    scenes = found.scenes
+    mains = {name: found.entrants[name].chart(scene) for name, scene in scenes.items()}
+    charts, first = [figures.small(name, mains[name], scene) for name, scene in scenes.items()], next(iter(scenes))
+    if scenes[first].binary:
+        charts.append(figures.roc_curves(scenes))
+    elif found.data.class_names and len(scenes[first].columns) > 1:
+        charts.append(figures.disagreement([scenes[name] for name in MANY_WAYS]))
+    return charts, mains[first].title
+
+
+def _folds_name(found: Comparison) -> str:
+    return "leave-one-out" if found.fold_count == "loo" else f"{found.fold_count}-fold"
+
+
+def _classifiers(found: Comparison) -> None:
+    part, rows = "test" if len(found.data.y_test) else "train", []
+    for name, scene in found.scenes.items():
+        y, scores, counts = scene.outcomes(scene.has_test)
+        ranked, folds = ranking(y == 1, scores) if scene.binary else None, found.folds.get(name, [])
+        accuracies = [fold.score for fold in folds]
+        if len(folds) < 2:
+            validated = "too few rows"
+        elif found.fold_count == "loo":  # each fold is all right or all wrong, so their spread says nothing
+            validated = f"{overall(scene.model, folds).score:.1%}"
+        else:
+            validated = f"{np.mean(accuracies):.1%} ± {np.std(accuracies, ddof=1):.1%}"
+        X = scene.part(scene.has_test)[0]
+        loss = float(-scene.log_probabilities(X)[np.arange(len(y)), y].mean())
+        rows.append([name, validated, f"{counts.trace() / len(y):.1%}", loss, ranked.roc_area if ranked else np.nan])
+    spread = "accuracy" if found.fold_count == "loo" else "accuracy ± standard deviation"
+    head = ["", f"{_folds_name(found)} {spread}", f"{part} accuracy", f"{part} log loss", f"{part} ROC area"]
+    table(CAPTION, head, rows, 3)
+    if MANY_WAYS[-1] in found.scenes:
+        said = [found.scenes[name].model.predict(found.data.X_train) for name in MANY_WAYS]
+        differing = count(int(np.count_nonzero(np.ptp(said, axis=0))), "training row")
+        say(
+            "Logistic regression fits all classes at once, by softmax. One-vs-rest fits each class against all the "
+            f"others, and one-vs-one each pair. They disagree on {differing}.",
+            "quiet",
+        )
+
+
+def _squared_error(folds: list[Fold]) -> tuple[float, float]:
+    """Each model has a loss of its own, so they are compared by this one."""
+    errors = [np.average((fold.predicted - fold.y) ** 2, weights=fold.repeats) for fold in folds]
+    mean, error = mean_and_error(np.array(errors), np.array([fold.weight for fold in folds]))
+    return float(mean), float(error)
+
+
+def _regressions(found: Comparison) -> None:
+    part, rows = "test" if len(found.data.y_test) else "train", []
+    for name, scene in found.scenes.items():
+        X, y = scene.part(scene.has_test)
+        errors, tuned = regression_metrics(y, scene.predictions(X)), found.entrants[name].tuned
+        mean, error = _squared_error(found.folds[name])
+        label = f"{name}, {tuned.upper()} {figure(scene.model.get_params()[tuned], 2)}" if tuned else name
+        rows.append([label, f"{figure(mean, 4)} ± {figure(error, 2)}", errors["MSE"], errors["MAE"], errors["R²"]])
+    head = ["", f"{_folds_name(found)} MSE ± standard error", f"{part} MSE", f"{part} MAE", f"{part} R²"]
+    table(CAPTION, head, rows)
+    say(
+        "Ridge and the lasso choose their penalties afresh inside each fold, by a cross-validation of their own.",
+        "quiet",
+    )
