@@ -32,7 +32,10 @@ def test_any_settings_survive_a_link(features, eta, target):
         "features": tuple(features),
         "eta": eta,
         "shuffle": False,
-        "pins": (Pin.of(DEFAULTS | {"eta": eta, "start": (1.0, eta), "threshold": 0.3}, 2), Pin.of(DEFAULTS, 0)),
+        "pins": (
+            Pin.of(DEFAULTS | {"eta": eta, "start": (1.0, eta), "threshold": 0.3}, 2),
+            Pin.of(DEFAULTS | {"formula": target}, 0),
+        ),
     }
     assert links.from_query(LINEAR, links.to_query(LINEAR, completed(chosen)), {}) == (chosen, [])
 

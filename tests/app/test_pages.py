@@ -6,7 +6,7 @@ from tests.headless import App, values
 from tests.tables import kinds
 
 MODELS = ["linear", "logistic", "gaussian", "lda", "poisson"]
-NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe", "counts", "bikes"}
+NUMERIC = {"line", "plane", "curve", "outliers", "diabetes", "auto_mpg", "anscombe", "counts", "bikes", "housing"}
 
 
 def drawn(app):

@@ -6,12 +6,10 @@ from .presets import declared
 from .table import DATA_SETTINGS, DEFAULTS
 from .values import Settings
 
-# These name a column, a class or a weight, or are in the target's units, so they mean nothing once those are others.
-ABOUT_COLUMNS = frozenset(
-    {"x_axis", "y_axis", "axes", "start", "angle", "hand_slope", "hand_intercept", "pins", "tune"}
-)
+# These name a column, a class or a weight, or are in the target's units. They mean nothing once those are others.
+ABOUT_COLUMNS = frozenset({"x_axis", "y_axis", "axes", "start", "angle", "hand_slope", "hand_intercept", "tune"})
 ABOUT_TARGET = ABOUT_COLUMNS | {"threshold", "priors", "l1", "delta"}
-ABOUT_DATA = ABOUT_TARGET | DATA_SETTINGS | {"tool", "view"}
+ABOUT_DATA = ABOUT_TARGET | DATA_SETTINGS | {"pins", "tool", "view", "errors"}
 
 
 def completed(chosen: Settings, beneath: Settings | None = None) -> dict[str, Any]:
@@ -36,11 +34,13 @@ def outdated(before: Settings, updates: Settings) -> frozenset[str]:
     if "data" in changed:
         return ABOUT_DATA
     if "target" in changed:
-        return ABOUT_TARGET | {"features", "positive", "weights"}
+        return ABOUT_TARGET | {"features", "formula", "positive", "weights"}
     if "positive" in changed:
         return ABOUT_TARGET
-    if changed & {"features", "classes", "dimensions"}:
-        return ABOUT_COLUMNS | {"threshold"}
+    if changed & {"classes", "dimensions"}:
+        return ABOUT_COLUMNS | {"threshold", "formula"}
+    if changed & {"features", "formula", "reference"}:
+        return ABOUT_COLUMNS
     if changed & {"init", "scale", "fit_intercept", "degree"}:
         return frozenset({"start"})
     return frozenset()

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from . import pins
-from .defaults import differences
+from .defaults import completed, differences
 from .lessons import Lesson
 from .page import Page
 from .pins import MOST_PINS, PINNED, Pin
@@ -27,7 +27,7 @@ def to_values(page: Page, settings: Settings) -> tuple[dict[str, Any], list[dict
 
 def to_query(page: Page, settings: Settings) -> Query:
     def texts(values: Settings) -> dict[str, str]:
-        return {name: str(value) if name == "colour" else SETTINGS[name].text(value) for name, value in values.items()}
+        return {name: SETTINGS[name].text(value) if name in SETTINGS else str(value) for name, value in values.items()}
 
     if not page.linked:
         return {"present": ["true"]} if settings["present"] else {}
@@ -66,7 +66,15 @@ def from_values(
         run, complaints = _checked(page, {name: value for name, value in named.items() if name in PINNED})
         free = {str(colour) for colour in range(MOST_PINS)} - {str(pin.colour) for pin in found}
         wanted = str(named.get("colour", len(found)))
-        found.append(Pin(pins.unnamed(DEFAULTS | chosen) | run, int(wanted if wanted in free else min(free))))
+        unset = {
+            name: None for name in str(named.get("unset", "")).split() if name in PINNED and DEFAULTS[name] is None
+        }
+        found.append(
+            Pin(
+                pins.unnamed(completed({"data": page.opens_on} | chosen)) | unset | run,
+                int(wanted if wanted in free else min(free)),
+            )
+        )
         notes += complaints
     return (chosen | {"pins": tuple(found)} if found else chosen), notes
 

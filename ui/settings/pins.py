@@ -1,4 +1,4 @@
-"""A pinned run: all that decides its fit and its decisions, on whatever rows the page has."""
+"""A pinned run: all that decides its fit and its decisions, on whatever table the page has."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from typing import Any
 from .table import DEFAULTS, FITTED, SETTINGS
 from .values import Settings
 
-PINNED = (*FITTED, "threshold")
+# A pin in a link has the page's own value of these, unless it names another.
+AS_THE_PAGE = ("threshold", "target", "positive", "features", "formula", "reference", "where", "weights", "gaps")
+PINNED = (*FITTED, *AS_THE_PAGE)
 MOST_PINS = 8
 SHORT = {"eta": "η", "degree": "degree", "l1": "L1", "l2": "L2", "delta": "δ"}
 
@@ -24,6 +26,8 @@ class Pin:
     def label(self, settings: Settings) -> str:
         """What sets it apart from the current run."""
         texts = [setting_text(name, value) for name, value in self.run.items() if value != settings[name]]
+        if self.run["formula"] != settings["formula"] and not self.run["formula"] and self.run["features"]:
+            texts = [" + ".join(self.run["features"]) if text == "no formula" else text for text in texts]
         return f"pinned: {', '.join(texts)}" if texts else "pinned: the same"
 
 
@@ -40,7 +44,7 @@ def with_pin(settings: Settings) -> tuple[Pin, ...]:
 
 def unnamed(settings: Settings) -> dict[str, Any]:
     """What a pin in a link has where it names nothing."""
-    return {name: DEFAULTS[name] for name in PINNED} | {"threshold": settings["threshold"]}
+    return {name: DEFAULTS[name] for name in FITTED} | {name: settings[name] for name in AS_THE_PAGE}
 
 
 def spelt(settings: Settings) -> list[dict[str, Any]]:
@@ -48,12 +52,16 @@ def spelt(settings: Settings) -> list[dict[str, Any]]:
     usual, found = unnamed(settings), []
     for place, pin in enumerate(settings["pins"]):
         named = {name: value for name, value in pin.run.items() if value != usual[name]}
+        if unset := [name for name in AS_THE_PAGE if named.get(name, "") is None]:  # no text stands for None
+            named = {name: value for name, value in named.items() if name not in unset} | {"unset": " ".join(unset)}
         found.append(named if pin.colour == place else named | {"colour": pin.colour})
     return found
 
 
 def value_text(name: str, value: Any) -> str:
     setting = SETTINGS[name]
+    if name in AS_THE_PAGE and not value:
+        return "as usual"
     if setting.kind is bool:
         return "on" if value else "off"
     return setting.options[value] if value in setting.options else setting.text(value)
@@ -65,6 +73,8 @@ def short_label(name: str) -> str:
 
 def setting_text(name: str, value: Any) -> str:
     """Such as "η 0.1"."""
+    if name == "formula":
+        return value or "no formula"
     if name == "start":
         return f"start at ({', '.join(f'{weight:g}' for weight in value[1::2])})" if value else "the usual start"
     return f"{short_label(name)} {value_text(name, value)}"

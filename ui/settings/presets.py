@@ -55,7 +55,8 @@ def generator_options(settings: Settings) -> dict[str, Any]:
 
 def is_as_made(settings: Settings) -> bool:
     """Is this a generator's table, with its columns in the parts that they were made for?"""
-    return settings["data"] in GENERATORS and all(settings[name] is None for name in ("target", "features", "weights"))
+    chosen = (settings[name] for name in ("target", "features", "formula", "where", "weights"))
+    return settings["data"] in GENERATORS and not any(chosen)
 
 
 def true_mean(data: str, scores: Array) -> Array:
