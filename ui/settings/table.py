@@ -31,7 +31,7 @@ DATA = [
       options={"classification": "Classes", "regression": "A number"}),
     S("features", "Features", str, None, "The columns to predict it from.", many=True),
     S("formula", "Formula", str, "", "The target and the terms, as in R: log(price) ~ area + C(zip)."),
-    S("reference", "Reference levels", str, (), "Each is a category, “=” and the level that the others are read against.",
+    S("reference", "Reference levels", str, (), "Each is a category, “=” and the level to read the others against.",
       many=True),
     S("where", "Keep rows where", str, "", "A condition, such as price < 500001."),
     S("positive", "Positive classes", str, None,
