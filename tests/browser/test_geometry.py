@@ -14,6 +14,7 @@ VIEWS = [
     ("/linear?data=line&residuals=squares&eta=5&present=true",),
     ("/linear?data=diabetes&panel=weights",),
     ("/linear?data=auto_mpg&features=weight&features=horsepower&view=rows&panel=score", "Pictures"),
+    ("/logistic?data=iris&eta=100",),
     ("/logistic?data=blobs&dimensions=1&tool=move",),
     ("/logistic?data=breast_cancer&view=slice&panel=decisions",),
     ("/logistic?data=mnist&positive=&epochs=2&panel=decisions", "Pictures"),

@@ -53,12 +53,12 @@ export function stillLayout(layout, theme, size) {
   const own = themed(layout, theme);
   const axes = own.scene
     ? { scene: sceneLayout(theme, own.scene, size), uirevision: "kept" }
-    : { xaxis: flatAxis(theme, own.xaxis), yaxis: flatAxis(theme, own.yaxis) };
+    : { xaxis: flatAxis(theme, own.xaxis), yaxis: { ...flatAxis(theme, own.yaxis), ticklabeloverflow: "allow" } };
   return {
     font: { color: theme.ink, family: theme.family, size: theme.size * 0.84 },
     paper_bgcolor: "#0000",
     plot_bgcolor: "#0000",
-    margin: { l: 6, r: 12, t: 8, b: 6 },
+    margin: { l: 6, r: 12, t: Math.round(0.55 * theme.size), b: 6 }, // the topmost tick's label always has room
     showlegend: false,
     hovermode: "closest",
     ...own,
