@@ -1,6 +1,7 @@
 """Things in a table that would mislead a model, each with the `prepare` settings that cure it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from ..arrays import Array, spread_out
 from ..finding import Finding
 from ..words import joined
 from .columns import Column, is_number, numbers
+from .encoding import Category
 from .gaps import Codes, column_code, without_codes
 from .labels import find_levels
 
@@ -82,8 +84,18 @@ def repeats(originals: Array, kept_together: bool) -> Finding:
     return Finding("repeats", template, {"drop_repeats": True}, {"copies": copies, "rows": len(originals)})
 
 
-def leak(frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, classes: bool) -> Finding | None:
-    """Does one feature, or a sum of a few, give the target away? `y` is the target of these rows."""
+def leak(
+    frame: pd.DataFrame,
+    rows: Array,
+    features: Sequence[str],
+    y: Array,
+    classes: bool,
+    without: Callable[[list[str]], dict[str, Any]],
+) -> Finding | None:
+    """Does one feature, or a sum of a few, give the target away?
+
+    `y` is the target of these rows. `without` gives the settings that leave some columns out.
+    """
     some = spread_out(len(rows), 2_000)
     if len(features) < 2 or len(some) < 20:
         return None
@@ -101,9 +113,7 @@ def leak(frame: pd.DataFrame, rows: Array, features: Sequence[str], y: Array, cl
         )
     if not telling or len(telling) == len(features):
         return None
-    return Finding(
-        "leak", template, {"features": [name for name in features if name not in telling]}, {"columns": telling}
-    )
+    return Finding("leak", template, without(telling), {"columns": telling})
 
 
 def _gives_away(column: "pd.Series", y: Array, classes: bool) -> bool:
@@ -150,10 +160,14 @@ def _parts(table: pd.DataFrame, y: Array) -> list[str]:
     return list(table.columns[sorted(parts)])
 
 
-def rare_levels(X: Array, names: Sequence[str], numeric: Sequence[int]) -> Finding | None:
-    levels = np.setdiff1d(np.arange(len(names)), numeric)
-    rare = [names[j] for j in levels if X[:, j].sum() < FEW_ROWS]
-    if not rare or len(X) < 30:
+def rare_levels(categories: Sequence[Category], rows: int) -> Finding | None:
+    rare = [
+        f"{c.name} = {level}"
+        for c in categories
+        for level, n in c.sizes.items()
+        if n < FEW_ROWS and level != c.commonest
+    ]
+    if not rare or rows < 30:
         return None
     return Finding(
         "rare_levels",

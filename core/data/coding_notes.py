@@ -3,7 +3,8 @@
 import pandas as pd
 
 from ..words import listing
-from .encoding import Category, Encoder, Number
+from .encoder import Encoder
+from .encoding import Number
 from .labels import GAP, merged_spellings
 from .target import Target
 
@@ -12,14 +13,20 @@ def coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[s
     notes = []
     if target.positive:
         notes.append(f"The positive class is {listing(target.positive, 10)}.")
-    categories = [feature for feature in encoder.features if isinstance(feature, Category)]
-    if categories:
-        pairs = listing((f"{category.name} = {category.reference}" for category in categories), 12)
-        notes.append(f"Categories are coded against their most frequent level: {pairs}.")
+    categories, recipe = encoder.categories, encoder.recipe
+    usual = "their first level, as in R" if recipe.model else "their most frequent level"
+    for chosen, against in ((False, usual), (True, "the level that you chose")):
+        if pairs := [f"{c.name} = {c.reference}" for c in categories if (c.name in recipe.reference) == chosen]:
+            notes.append(f"Categories are coded against {against}: {listing(pairs, 12)}.")
+    if target.transform:
+        notes.append(
+            f"The model fits “{target.name}”. Predictions of “{target.raw_name}” itself are corrected for the bias "
+            "of going back."
+        )
     labelled = [category.name for category in categories]
     if target.levels:
         labelled.append(target.name)
-    for name in labelled:
+    for name in (name for name in labelled if name in rows):
         if merged := merged_spellings(rows[name]):
             groups = "; ".join(listing(group) for group in merged[:3])
             if len(merged) > 3:
@@ -32,5 +39,6 @@ def coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[s
             f"The rare levels of {listing(pooled)} are pooled; where they are still too few, "
             "they join the most frequent level."
         )
-    dates = [(f.name, f.origin) for f in encoder.features if isinstance(f, Number) and f.origin is not None]
+    plain = {origin.sources for origin in encoder.origins if not origin.function}
+    dates = [(f.name, f.origin) for f in encoder.features if isinstance(f, Number) and f.origin and (f.name,) in plain]
     return notes + [f"The date “{name}” became the days elapsed since {origin:%Y-%m-%d}." for name, origin in dates]

@@ -1,26 +1,33 @@
-"""Columns of a table as columns of numbers. All that is learnt here is learnt from the training rows."""
+"""One column of a table as columns of numbers. All that is learnt here is learnt from the training rows."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from math import comb
+from datetime import tzinfo
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import count, listing
+from ..words import listing
 from .columns import is_number
-from .labels import GAP, find_levels, places_of
-from .limits import MAX_CELLS, MAX_ENCODED_COLUMNS
+from .labels import GAP, find_levels, places_among, places_of
+from .limits import MAX_ENCODED_COLUMNS
 from .target import as_numbers, measured
 
-SizeCheck = Callable[[int, int], None]  # given the rows and columns of X, it may raise
 RARE = "(rare)"
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a column of X comes from."""
+
+    term: str  # as a formula would have it
+    sources: tuple[str, ...]  # columns of the table
+    kind: Literal["number", "level", "product"]
+    function: str = ""  # "log", "log1p" or "sqrt" of one column, "other", or "" for a column as it stands
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,7 @@ class Number:
     origin: pd.Timestamp | None = None
     low: float = -np.inf  # of the training rows
     high: float = np.inf
+    zone: tzinfo | None = None  # in which a date tells the hour
 
     @property
     def names(self) -> list[str]:
@@ -62,12 +70,14 @@ class Number:
 
 @dataclass(frozen=True)
 class Category:
-    """A 0/1 column for each level but the most frequent, which the others are measured against."""
+    """A 0/1 column for each level but the reference, which the others are measured against."""
 
     name: str
     reference: str
     levels: Sequence[str]
-    pooled: Sequence[str] = ()  # rare levels, which count as RARE or, if that is no level, as the reference
+    pooled: Sequence[str]  # rare levels, which count as RARE or, if that is no level, as the most frequent
+    commonest: str
+    sizes: Mapping[str, int]  # the training rows of each level, the reference too, in the levels' order
 
     @property
     def names(self) -> list[str]:
@@ -78,11 +88,14 @@ class Category:
         return places_of(column, [*self.levels, self.reference, *self.pooled]) < 0
 
     def write(self, column: "pd.Series", out: Array) -> int:
-        """Fill `out`, and count the rows with a level that training never saw. They get the reference."""
-        places = places_of(column, [*self.levels, self.reference, *self.pooled])
-        places[places > len(self.levels)] = self.levels.index(RARE) if RARE in self.levels else len(self.levels)
+        """Fill `out`, and count the rows with a level that training never saw. They get the most frequent."""
+        coded = [*self.levels, self.reference]
+        places = places_of(column, [*coded, *self.pooled])
+        unseen = places < 0
+        places[places >= len(coded)] = coded.index(RARE if RARE in coded else self.commonest)
+        places[unseen] = coded.index(self.commonest)
         out[:] = places == np.arange(len(self.levels))[:, None]
-        return int((places < 0).sum())
+        return int(unseen.sum())
 
 
 def _as_dates(column: "pd.Series") -> tuple["pd.Series", Array]:
@@ -100,114 +113,33 @@ def _dates(column: "pd.Series", name: str) -> "pd.Series":
     return dates
 
 
-def _learn(name: str, column: "pd.Series", pool_below: int) -> Number | Category:
-    if is_number(column) or types.is_datetime64_any_dtype(column):
-        origin = None if is_number(column) or column.isna().all() else _dates(column, name).min()
-        values = Number(name, 0.0, origin).values(column)
-        known = values[~np.isnan(values)]
-        if not len(known):
-            return Number(name, 0.0, origin)
-        return Number(name, float(np.median(known)), origin, float(known.min()), float(known.max()))
+Feature = Number | Category
+
+
+def learn_number(name: str, column: "pd.Series") -> Number:
+    origin = None if is_number(column) or column.isna().all() else _dates(column, name).min()
+    values = Number(name, 0.0, origin).values(column)
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return Number(name, 0.0, origin)
+    zone = None if origin is None else column.dt.tz
+    return Number(name, float(np.median(known)), origin, float(known.min()), float(known.max()), zone)
+
+
+def learn_category(name: str, column: "pd.Series", pool_below: int, wanted: object, first: bool) -> Category:
+    """The reference is `wanted` if the rows have it; else the first level or, if not `first`, the most frequent."""
     if column.nunique() > 10 * MAX_ENCODED_COLUMNS:
         raise DataError(f"“{name}” has too many different values to code as categories. Leave it out of the features.")
     labels, codes = find_levels(column)
     counts = Counter({label: int(n) for label, n in zip([GAP, *labels], np.bincount(codes + 1), strict=False) if n})
-    pooled = [label for label, n in counts.items() if n < pool_below]
+    place = -1 if wanted is None else places_among([wanted], list(counts))[0]
+    reference = list(counts)[place] if place >= 0 else None
+    pooled = [label for label, n in counts.items() if n < pool_below and label != reference]
     if pooled:
         counts[RARE] = sum(counts.pop(label) for label in pooled)
-        if counts[RARE] < pool_below and len(counts) > 1:  # still too few to learn from: they join the reference
+        if counts[RARE] < pool_below and len(counts) > 1:  # still too few to learn from: they join the most frequent
             del counts[RARE]
-    reference = counts.most_common(1)[0][0]
-    return Category(name, reference, [label for label in counts if label != reference], pooled)
-
-
-class Encoder:
-    """First the base columns, one or more for each feature; then the products of the numeric ones."""
-
-    def __init__(
-        self, rows: pd.DataFrame, degree: int, pool_below: int, total_rows: int, check: SizeCheck | None = None
-    ) -> None:
-        self.features = [_learn(str(name), column, pool_below) for name, column in rows.items()]
-        self.base_names = [name for feature in self.features for name in feature.names]
-        ends = np.cumsum([len(feature.names) for feature in self.features])
-        self._spans = [slice(end - len(f.names), end) for f, end in zip(self.features, ends, strict=True)]
-        self.numeric = [int(s.start) for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)]
-        numbers = {s.start: f for f, s in zip(self.features, self._spans, strict=True) if isinstance(f, Number)}
-        products = comb(len(numbers) + degree, degree) - 1 - len(numbers)
-        _check_size(len(self.base_names) + products, total_rows, self.features, degree)
-        if check:
-            check(total_rows, len(self.base_names) + products)
-        self.centres: dict[int, float] = {}
-        binary = set()
-        for j, feature in numbers.items() if degree > 1 else ():
-            values = feature.values(rows[feature.name])
-            values = np.where(np.isnan(values), feature.fill, values)
-            self.centres[j] = _tidy_mean(values)
-            binary |= {j} if len(np.unique(values)) <= 2 else set()  # its square is itself again
-        terms = (Counter(t) for d in range(2, degree + 1) for t in combinations_with_replacement(numbers, d))
-        self.products = [term for term in terms if all(term[j] == 1 for j in binary & term.keys())]
-        self.names = self.base_names + [" · ".join(self._power(*factor) for factor in t.items()) for t in self.products]
-
-    def _power(self, j: int, power: int) -> str:
-        centre, name = self.centres[j], self.base_names[j]
-        base = f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})" if centre else name
-        return base + (str(power).translate(_RAISED) if power > 1 else "")
-
-    def expand(self, base: Array) -> Array:
-        """Base columns with their products. Powers of a centred column stay distinct where raw ones blur."""
-        if not self.products:
-            return base
-        X = np.empty((len(self.names), len(base)))
-        X[: base.shape[1]] = base.T
-        with np.errstate(over="ignore", invalid="ignore"):  # a model names an overflow when it meets one
-            for row, term in zip(X[base.shape[1] :], self.products, strict=True):
-                row[:] = np.prod([(base[:, j] - self.centres[j]) ** power for j, power in term.items()], axis=0)
-        return X.T
-
-    def encode(self, rows: pd.DataFrame) -> tuple[Array, dict[str, int]]:
-        """X, and for each feature the values that were filled or never seen before."""
-        base = np.empty((len(self.base_names), len(rows)))
-        counts = {f.name: f.write(rows[f.name], base[span]) for f, span in zip(self.features, self._spans, strict=True)}
-        return self.expand(base.T), {name: number for name, number in counts.items() if number}
-
-    def remarks(self, counts: Mapping[str, int], new: pd.DataFrame) -> list[str]:
-        """Sentences on what `encode` counted. Only `new` rows can hold a level that training never saw."""
-        filled = {f.name: counts[f.name] for f in self.features if isinstance(f, Number) and f.name in counts}
-        notes = []
-        if filled:
-            notes.append(f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median.")
-        for f in (f for f in self.features if isinstance(f, Category) and f.name in counts):
-            unseen = new[f.name][f.unseen(new[f.name])].astype("str")
-            notes.append(
-                f"Training never saw {listing(unseen.fillna(GAP).unique(), 3)} in “{f.name}” "
-                f"({count(len(unseen), 'row')}), so that counts as “{f.reference}”."
-            )
-        return notes
-
-
-def _tidy_mean(values: Array) -> float:
-    """The mean, rounded to about a tenth of the spread, so that a term's name states it exactly."""
-    spread = values.std()
-    return round(float(values.mean()), 1 - int(np.floor(np.log10(spread)))) + 0.0 if 0 < spread < np.inf else 0.0
-
-
-def _check_size(columns: int, rows: int, features: Sequence[Number | Category], degree: int) -> None:
-    if not columns:
-        raise DataError("The chosen features never vary in the training rows. Choose other features.")
-    if columns <= MAX_ENCODED_COLUMNS and columns * rows <= MAX_CELLS:
-        return
-    widest = max(features, key=lambda feature: len(feature.names))
-    base = sum(len(feature.names) for feature in features)
-    most = min(MAX_ENCODED_COLUMNS, MAX_CELLS // rows)
-    if base <= most and degree > 1:
-        cure = "Lower the degree, or choose fewer features."
-    elif len(features) <= most:
-        cure = f"Leave out “{widest.name}”, whose levels make {len(widest.names):,} columns, or pool the rare levels."
-    elif columns > MAX_ENCODED_COLUMNS:
-        cure = f"Choose at most {most:,} features. If each column is one case, turn the table so that each is a row."
-    else:
-        cure = f"Choose at most {most:,} features, or use at most {MAX_CELLS // columns:,} rows."
-    raise DataError(
-        f"These features would make {columns:,} columns and {columns * rows:,} cells; the limits are "
-        f"{MAX_ENCODED_COLUMNS:,} columns and {MAX_CELLS:,} cells. {cure}"
-    )
+    commonest = counts.most_common(1)[0][0]
+    if reference is None:
+        reference = next((label for label in counts if label != GAP), GAP) if first else commonest
+    return Category(name, reference, [label for label in counts if label != reference], pooled, commonest, counts)

@@ -30,6 +30,11 @@ def spelling(value: object) -> str:
     return str(value).strip()
 
 
+def spelt(column: "pd.Series") -> "pd.Series":
+    """Each row's label, for a sentence."""
+    return column.astype(object).map(spelling, na_action="ignore").fillna(GAP)
+
+
 def key(value: object) -> str:
     """What is left of a label without its letter case and width, its spacing and a final full stop."""
     text = " ".join(normalize("NFKC", spelling(value)).casefold().split())

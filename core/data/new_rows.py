@@ -8,10 +8,11 @@ import pandas as pd
 
 from ..arrays import Array, named
 from ..words import count, listing, quoted
-from .encoding import Category, Encoder, Number
+from .encoder import Encoder
+from .encoding import Category, Number
 from .frames import Rows, as_frame, counterparts, matched
 from .gaps import Codes, without_codes
-from .labels import GAP
+from .labels import GAP, spelt
 from .marks import is_gap
 from .reading import Table
 
@@ -42,17 +43,21 @@ def new_rows(rows: Table | Rows, encoder: Encoder, codes: Codes) -> NewRows:
     given = as_frame(rows.frame if isinstance(rows, Table) else rows)
     frame = without_codes(matched(given, names, "new rows").reset_index(drop=True), codes)[0]
     problems = _problems(rows, frame, encoder, counterparts(names, given.columns))
-    X = encoder.encode(frame)[0]
-    for row in np.flatnonzero(~np.isfinite(X).all(axis=1)):
-        problems.setdefault(int(row), TOO_LARGE)
+    encoded = encoder.encoded(frame)
+    X = encoded.X
+    for fault in encoded.faults:
+        for row in np.flatnonzero(fault.rows).tolist():
+            problems.setdefault(row, f"{fault.reason}.")
+    for row in np.flatnonzero(~np.isfinite(X).all(axis=1)).tolist():
+        problems.setdefault(row, TOO_LARGE)
         X[row] = 0
     usable = ~frame.index.isin(list(problems))
 
-    filled, unseen, outside, ranges = {}, {}, {}, {}
+    labelled = encoder.labelled(frame)
+    unseen = {category.name: category.unseen(labels) & usable for category, labels in labelled}
+    filled, outside, ranges = {}, {}, {}
     for feature in encoder.features:
-        if isinstance(feature, Category):
-            unseen[feature.name] = feature.unseen(frame[feature.name]) & usable
-        else:
+        if isinstance(feature, Number):
             values = feature.values(frame[feature.name])
             filled[feature.name] = np.isnan(values) & usable
             outside[feature.name] = ((values < feature.low) | (values > feature.high)) & usable
@@ -70,7 +75,7 @@ def new_rows(rows: Table | Rows, encoder: Encoder, codes: Codes) -> NewRows:
     return NewRows(
         X=named(X, encoder.names),
         problems=[problems.get(row, "") for row in range(len(frame))],
-        remarks=_remarks(frame, encoder, filled, unseen, outside),
+        remarks=_remarks(len(frame), labelled, encoder, filled, unseen, outside),
         filled=filled,
         unseen=unseen,
         outside=outside,
@@ -103,7 +108,8 @@ def _problems(rows: Table | Rows, frame: pd.DataFrame, encoder: Encoder, theirs:
 
 
 def _remarks(
-    frame: pd.DataFrame,
+    size: int,
+    labelled: list[tuple[Category, "pd.Series"]],
     encoder: Encoder,
     filled: Mapping[str, Array],
     unseen: Mapping[str, Array],
@@ -123,12 +129,13 @@ def _remarks(
         if isinstance(feature, Number) and name in filled:
             median = feature.written(feature.fill)
             add(np.flatnonzero(filled[name]), f"The gap in {quoted(name)} took the training median, {median}.")
-        if isinstance(feature, Category) and name in unseen:
-            levels = frame[name][unseen[name]].astype("str").fillna(GAP)
+    for category, labels in labelled:
+        if (name := category.name) in unseen:
+            levels = spelt(labels[unseen[name]])
             for level, rows in levels.groupby(levels).groups.items():
-                usual = quoted(feature.reference)
+                usual = quoted(category.commonest)
                 add(rows.to_numpy(), f"Training never saw {quoted(level)} in {quoted(name)}, so it counts as {usual}.")
-    remarks = [""] * len(frame)
+    remarks = [""] * size
     for row, sentences in found.items():
         more = [f"There are {len(sentences) - 4:,} more such remarks."] if len(sentences) > 5 else sentences[4:]
         remarks[row] = " ".join(sentences[:4] + more)

@@ -1,16 +1,50 @@
 """Which of a table's columns and rows a model gets."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..errors import DataError
 from ..words import count, listing, quoted
 from .columns import USEFUL, Column, default_features, guess_target
+from .formulas.binding import Model, bind
+from .formulas.editing import drop_column
+from .formulas.parsing import parse
+from .formulas.syntax import Node
 from .gaps import Codes, known, without_codes
 from .labels import BLANK
 from .repeats import originals
+
+
+@dataclass(frozen=True)
+class Choice:
+    target: Node
+    features: list[str]
+    notes: list[str]
+    model: Model | None = None
+    listed: Sequence[str] | None = None  # the features, if they were given beside a formula
+
+    def column(self, rows: pd.DataFrame, node: Node | None = None) -> "pd.Series":
+        """The target in these rows, or a part of it."""
+        return self.model.column(node or self.target, rows) if self.model else rows[self.target.value]
+
+    def without(self, names: Sequence[str]) -> dict[str, Any]:
+        """The settings that leave these columns out."""
+        if self.model is None:
+            return {"features": [name for name in self.features if name not in names]}
+        try:
+            formula = reduce(drop_column, names, self.model.source.text)
+        except DataError:  # every term uses one of them
+            return {}
+        if self.listed is None:
+            return {"formula": formula}
+        left = set(self.listed if parse(formula).dots else (n for f in parse(formula).factors for n in f.columns))
+        return {"formula": formula, "features": [name for name in self.listed if name in left and name not in names]}
 
 
 def choose_columns(
@@ -19,8 +53,8 @@ def choose_columns(
     target: str | None,
     features: Sequence[str] | None,
     weights: str | None,
-) -> tuple[str, list[str], list[str]]:
-    """The target, the features, and notes on the columns left out."""
+    formula: str | None,
+) -> Choice:
     if len(frame) < 2:
         raise DataError(f"A model needs at least two rows, but the table has {len(frame)}. Add more rows.")
     if weights is not None:
@@ -29,13 +63,13 @@ def choose_columns(
             raise DataError(f"There is no column {quoted(weights)} of weights. The columns are {listing(columns, 12)}.")
         if target is not None and str(target) == weights:
             raise DataError(f"{quoted(weights)} is the target, so it cannot weigh the rows too. Choose another column.")
-        columns = {name: column for name, column in columns.items() if name != weights}
-    target = guess_target(frame, columns) if target is None else str(target)
-    chosen = (
-        default_features(columns, target)
-        if features is None
-        else list(map(str, dict.fromkeys(as_list(features) or ())))
-    )
+    target = None if target is None else str(target)
+    features = None if features is None else list(map(str, dict.fromkeys(as_list(features) or ())))
+    if formula:
+        return _by_formula(bind(formula, frame, columns, target, features, weights), columns, features, weights)
+    columns = {name: column for name, column in columns.items() if name != weights}
+    target = guess_target(frame, columns) if target is None else target
+    chosen = default_features(columns, target) if features is None else features
     chosen = [name for name in chosen if name != weights]
     if unknown := [name for name in (target, *chosen) if name not in columns]:
         raise DataError(f"There is no column {listing(unknown)}. The columns are {listing(columns, 12)}.")
@@ -47,10 +81,27 @@ def choose_columns(
             "a category. Choose features, or check the separator."
         )
     notes = [f"Predicting “{target}” from {count(len(chosen), 'column')}."]
-    left_out = [c for c in columns.values() if c.role not in USEFUL and c.name not in (target, *chosen)]
-    for role in dict.fromkeys(column.role for column in left_out) if features is None else ():
-        notes.append(f"Left out of the features as {role}: {listing(c.name for c in left_out if c.role == role)}.")
-    return target, chosen, notes
+    if features is None:
+        notes += _left_out(columns, [target, *chosen])
+    return Choice(Node("column", target), chosen, notes)
+
+
+def _by_formula(model: Model, columns: dict[str, Column], listed: Sequence[str] | None, weights: str | None) -> Choice:
+    target, features = model.target, model.features
+    if weights in target.columns:
+        raise DataError(f"{quoted(weights)} is the target, so it cannot weigh the rows too. Choose another column.")
+    notes = [f"Predicting “{target.label}” from {count(len(features), 'column')}.", *model.notes]
+    if model.formula.dots and listed is None:
+        notes += _left_out(columns, [*target.columns, *features])
+    return Choice(target, features, notes, model, listed)
+
+
+def _left_out(columns: dict[str, Column], used: Sequence[str]) -> list[str]:
+    left_out = [c for c in columns.values() if c.role not in USEFUL and c.name not in used]
+    return [
+        f"Left out of the features as {role}: {listing(c.name for c in left_out if c.role == role)}."
+        for role in dict.fromkeys(column.role for column in left_out)
+    ]
 
 
 def as_list(value: object) -> list[object] | None:
@@ -73,10 +124,14 @@ def without_repeats(rows: pd.DataFrame, compared: pd.DataFrame, notes: list[str]
     return rows.iloc[np.flatnonzero(first)]
 
 
-def usable(table: pd.DataFrame, target: str, codes: Codes, drop: bool, notes: list[str]) -> pd.DataFrame:
+def usable(
+    table: pd.DataFrame, wanted: Array | None, targets: Sequence[str], codes: Codes, drop: bool, notes: list[str]
+) -> pd.DataFrame:
     """The rows to learn from or test on, indexed by their place in the table."""
-    table, coded = without_codes(table.reset_index(drop=True), codes)
-    labelled = known(table[target])
+    table = table.reset_index(drop=True)
+    table, coded = without_codes(table if wanted is None else table[wanted], codes)
+    labelled = np.logical_and.reduce([known(table[name]) for name in targets])
+    target = "” or “".join(targets)
     kept = np.logical_and.reduce([known(column) for _, column in table.items()]) if drop else labelled
     for number, what in (
         (coded, f"{count(coded, 'value')} that stood for a gap became one."),

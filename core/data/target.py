@@ -11,16 +11,30 @@ from ..errors import DataError
 from ..words import listing
 from .columns import MOST_CLASSES, is_number, numbers
 from .labels import find_levels, guess_positive, places_among, places_of
+from .transforms import Transform
 
 
 @dataclass(frozen=True)
 class Target:
     """With two classes, class 1 is the positive one."""
 
-    name: str
+    name: str  # of what is fitted, such as "log(price)"
     levels: Sequence[str] = ()  # the labels in the column; none for regression
     classes: Sequence[int] = ()  # the class of each level
     class_names: Sequence[str] = ()
+    columns: Sequence[str] = ()  # of the table
+    raw_name: str = ""  # without the transform
+    transform: Transform | None = None
+
+    def inverse(self, values: Array) -> Array:
+        """In the target's own units, with no correction: right for a median and for the ends of an interval."""
+        values = np.asarray(values)
+        return self.transform.inverse(values) if self.transform else values
+
+    def mean(self, predictions: Array, residuals: Array, weights: Array | None = None) -> Array:
+        """The expected value in the target's own units. The residuals and weights are those of the training rows."""
+        predictions = np.asarray(predictions)
+        return self.transform.mean(predictions, np.asarray(residuals), weights) if self.transform else predictions
 
     @property
     def positive(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""Formulas and row conditions: read, evaluated and edited, and never run as code."""

@@ -1,0 +1,266 @@
+"""The value of an expression in each row."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from ...arrays import Array
+from ...words import count, joined, listing, quoted
+from ..columns import is_number, numbers
+from ..labels import find_levels, key, places_among, places_of
+from .mistakes import FormulaError, Source, closest, replaced
+from .syntax import COMPARISONS, DATE_PARTS, Node
+
+EPOCH = pd.Timestamp(0, tz="UTC", unit="s")
+MOST_WORK = 500_000_000  # operations × rows
+_FUNCTIONS: dict[str, Callable[[Array], Array]] = {
+    "log": np.log, "log1p": np.log1p, "sqrt": np.sqrt, "exp": np.exp, "abs": np.abs, "-": np.negative, "+": np.positive,
+}  # fmt: skip
+_OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
+    "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "//": np.floor_divide, "%": np.mod, "**": np.power,
+    "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
+}  # fmt: skip
+_NEEDS = {"log": "a number above 0", "log1p": "a number above −1", "sqrt": "a number of 0 or more"}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """NaN is a gap. A truth is 0 or 1, and a date is the days since 1970."""
+
+    values: Array
+    kind: Literal["number", "truth", "date"] = "number"
+    zone: tzinfo | None = None  # in which a date tells the hour
+
+
+@dataclass(frozen=True)
+class Labels:
+    values: "pd.Series"
+    levels: Sequence[str]
+
+
+Value = Numbers | Labels
+
+
+def value_of(column: "pd.Series") -> Value:
+    if is_number(column):
+        return Numbers(numbers(column))
+    if types.is_datetime64_any_dtype(column):
+        return Numbers(_days(pd.to_datetime(column, utc=True)), "date", column.dt.tz)
+    return Labels(column, find_levels(column)[0])
+
+
+def _days(dates: "pd.Series") -> Array:
+    return ((dates - EPOCH) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
+
+
+def as_column(value: Value) -> "pd.Series":
+    if isinstance(value, Labels):
+        return value.values
+    column = pd.Series(value.values)
+    return column.map({0.0: "False", 1.0: "True"}) if value.kind == "truth" else column
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An operation that has no value in some rows, though its arguments have."""
+
+    node: Node
+    rows: Array  # a mask
+    only_zeros: bool  # its argument is 0 in all of them
+
+    @property
+    def reason(self) -> str:
+        name = quoted(self.node.label)
+        if self.node.calls(*_NEEDS):
+            return f"{name} needs {_NEEDS[self.node.value]}"
+        if self.node.kind == "operator" and self.node.value in ("/", "//", "%") and self.only_zeros:
+            return f"{name} divides by 0"
+        return f"{name} is too large or is no real number"
+
+    def mistake(self, source: Source, factors: Sequence[Node], places: Array, table: str) -> FormulaError:
+        """`places` are the rows' places in the table."""
+        rows = (places[self.rows] + 1).tolist()
+        which = f"{'row' if len(rows) == 1 else 'rows'} {joined(rows[:6], 5, len(rows))}"
+        message = f"{self.reason}, which leaves {count(len(rows), 'row')} of the {table} without a value: {which}."
+        offers_log1p = self.node.calls("log") and self.only_zeros
+        if offers_log1p:
+            cure = f"Use {Node('call', 'log1p', self.node.args).label}, the log of 1 more, or leave those rows out."
+        else:
+            cure = "Change the term, or leave those rows out."
+        error = source.mistake(f"{message} {cure}", self.node.span)
+        error.rows = rows
+        if offers_log1p:
+            starts = {node.span[0] for factor in factors for node in factor.walk() if node == self.node}
+            error.mended = replaced(source.text, [((start, start + len("log")), "log1p") for start in starts])
+        return error
+
+
+def check_work(source: Source, nodes: Sequence[Node], rows: int) -> None:
+    operations = sum(node.kind in ("call", "operator") for root in nodes for node in root.walk())
+    if operations * rows > MOST_WORK:
+        message = f"{operations:,} operations on each of {rows:,} rows would take too long. Use fewer."
+        raise source.mistake(message, (0, len(source.text)))
+
+
+@dataclass
+class Scope:
+    """Some rows, in which expressions are evaluated."""
+
+    source: Source
+    column: Callable[[str], Value]
+    size: int
+    held: Mapping[Node, float | Array] = field(default_factory=dict)  # expressions whose values are given
+    strict: bool = False  # a label that no row has is a mistake
+    faults: list[Fault] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, source: Source, rows: pd.DataFrame, strict: bool = False) -> "Scope":
+        seen: dict[str, Value] = {}
+
+        def column(name: str) -> Value:
+            if name not in seen:
+                seen[name] = value_of(rows[name])
+            return seen[name]
+
+        return cls(source, column, len(rows), strict=strict)
+
+    def value(self, node: Node) -> Value:
+        """With a value for each row."""
+        value = self._value(node)
+        if isinstance(value, Labels):
+            return value
+        return Numbers(np.broadcast_to(value.values, self.size), value.kind, value.zone)
+
+    def truth(self, node: Node) -> Array:
+        value = self._numbers(node)
+        if value.kind != "truth":
+            message = f"{quoted(node.label)} is neither true nor false. Compare it with something, as in x > 0."
+            raise self.source.mistake(message, node.span)
+        return value.values
+
+    def _value(self, node: Node) -> Value:
+        if node.kind == "column":
+            return self.column(node.value)
+        if node.kind == "number":
+            return self._checked(node, np.array(float(node.value)), [])
+        if node.kind == "text":
+            raise self.source.mistake("Text can only be compared with a column.", node.span)
+        if node.calls("row"):
+            return Numbers(np.arange(1.0, self.size + 1))
+        if node.calls("I", "C"):
+            return self._value(node.args[0])
+        if node.calls(*DATE_PARTS):
+            return Numbers(np.asarray(self.held[node], float) if node in self.held else self._part(node))
+        if node.value in ("and", "or", "not"):
+            return Numbers(self._logic(node), "truth")
+        if node.value in (*COMPARISONS, "in", "not in"):
+            return Numbers(self._comparison(node), "truth")
+        return self._arithmetic(node)
+
+    def _numbers(self, node: Node) -> Numbers:
+        value = self._value(node)
+        if isinstance(value, Numbers):
+            return value
+        if not set(map(key, value.levels)) <= {"true", "false"}:
+            message = f"{quoted(node.label)} holds text, such as {listing(value.levels[:2])}, where numbers are needed."
+            raise self.source.mistake(message, node.span)
+        places = places_of(value.values, ["False", "True"])
+        return Numbers(np.where(places < 0, np.nan, places), "truth")
+
+    def _arithmetic(self, node: Node) -> Numbers:
+        args = [self._numbers(arg) for arg in node.args]
+        dates = [arg.kind == "date" for arg in args]
+        if any(dates) and (node.value, dates) != ("-", [True, True]):
+            message = "Dates can be compared, subtracted from each other, or put in hour, weekday, month or year."
+            raise self.source.mistake(message, node.span)
+        values = [arg.values for arg in args]
+        with np.errstate(all="ignore"):
+            result = _FUNCTIONS[node.value](*values) if len(args) == 1 else _OPERATORS[node.value](*values)
+        return self._checked(node, result, values)
+
+    def _checked(self, node: Node, result: Array, args: list[Array]) -> Numbers:
+        given = np.ones(np.shape(result), dtype=bool)
+        for arg in args:
+            given &= ~np.isnan(arg)
+        failed = given & ~np.isfinite(result)
+        if failed.any():
+            fault = Fault(node, np.broadcast_to(failed, self.size), bool(args) and not (failed & (args[-1] != 0)).any())
+            if not any(part.kind == "column" or part.calls("row") for part in node.walk()):
+                raise self.source.mistake(f"{fault.reason}.", node.span)
+            self.faults.append(fault)
+        return Numbers(np.where(given & ~failed, result, np.nan))
+
+    def _part(self, node: Node) -> Array:
+        date = self._value(node.args[0])
+        if not isinstance(date, Numbers) or date.kind != "date":
+            message = f"{node.value}() needs a date, and {quoted(node.args[0].label)} was not read as one."
+            raise self.source.mistake(message, node.span)
+        # Days as floats blur a time by microseconds, which must not put 13:00 in the twelfth hour.
+        moments = pd.DatetimeIndex(np.round(date.values * 86_400_000).astype("datetime64[ms]"), tz="UTC")
+        part = "day_of_week" if node.value == "weekday" else node.value
+        return np.asarray(getattr(moments.tz_convert(date.zone), part), dtype=np.float64)
+
+    def _logic(self, node: Node) -> Array:
+        """A gap is unknown, so that "false and unknown" is still false."""
+        left, *others = (self.truth(arg) for arg in node.args)
+        if node.value == "not":
+            return 1 - left
+        deciding = float(node.value == "or")
+        return np.where((left == deciding) | (others[0] == deciding), deciding, left * others[0])
+
+    def _comparison(self, node: Node) -> Array:
+        left, right = node.args
+        symbol = node.value
+        if left.kind in ("text", "number") and right.kind != "list":
+            left, right, symbol = right, left, symbol.translate(str.maketrans("<>", "><"))
+        value, items = self._value(left), right.args if right.kind == "list" else (right,)
+        if isinstance(value, Labels):
+            if symbol not in ("==", "!=", "in", "not in"):
+                message = f"{quoted(left.label)} holds text, which is compared with ==, != or in."
+                raise self.source.mistake(message, node.span)
+            return np.asarray(self._among(value, left, items) == (symbol in ("==", "in")), dtype=np.float64)
+        others = [self._comparable(item, value) for item in items]
+        if right.kind == "list":
+            return np.where(np.isnan(value.values), np.nan, np.isin(value.values, others) == (symbol == "in"))
+        unknown = np.isnan(value.values) | np.isnan(others[0])
+        return np.where(unknown, np.nan, _OPERATORS[symbol](value.values, others[0]))
+
+    def _comparable(self, node: Node, to: Numbers) -> Array:
+        if node.kind == "text" and to.kind == "date":
+            date = pd.to_datetime(pd.Series([node.value]), errors="coerce", format="ISO8601")
+            if date.dt.tz is None:
+                date = date.dt.tz_localize(to.zone or "UTC", ambiguous="NaT", nonexistent="NaT")
+            if date.notna().all():
+                return np.asarray(_days(date)[0])
+        elif node.kind == "text":
+            number = {"True": 1.0, "False": 0.0}.get(node.value, pd.to_numeric(node.value, errors="coerce"))
+            if np.isfinite(number):
+                return np.asarray(number, np.float64)
+        elif ((other := self._numbers(node)).kind == "date") == (to.kind == "date"):
+            return other.values
+        wanted = 'a date, written as "2024-03-31"' if to.kind == "date" else "a number"
+        raise self.source.mistake(f"{quoted(self.source.at(node.span))} stands where {wanted} should be.", node.span)
+
+    def _among(self, labels: Labels, name: Node, items: Sequence[Node]) -> Array:
+        """A gap in text is a level of its own, so it equals no label."""
+        if items[0].columns:
+            other = self._value(items[0])
+            if not isinstance(other, Labels):
+                message = f"{quoted(name.label)} holds text, and {quoted(items[0].label)} does not."
+                raise self.source.mistake(message, items[0].span)
+            ours, theirs = (each.values.map(key, na_action="ignore").to_numpy(object) for each in (labels, other))
+            return np.asarray(ours == theirs)
+        words = [item.value if item.kind == "text" else item.label for item in items]
+        places = places_among(words, labels.levels)
+        if self.strict and (places < 0).any():
+            first = int(np.argmax(places < 0))
+            meant = closest(words[first], labels.levels[:1000])
+            message = f"No row has {quoted(words[first])} in {quoted(name.label)}, only {listing(labels.levels)}."
+            raise self.source.mistake(message, items[first].span, instead=meant and Node("text", meant).written())
+        levels = [*labels.levels, *(word for word, place in zip(words, places, strict=True) if place < 0)]
+        return np.isin(places_of(labels.values, levels), places_among(words, levels))
