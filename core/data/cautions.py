@@ -10,7 +10,7 @@ from ..arrays import Array, spread_out
 from ..finding import Finding
 from ..words import joined
 from .columns import Column, is_number, numbers
-from .encoding import Category
+from .features import Category
 from .gaps import Codes, column_code, without_codes
 from .labels import find_levels
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from ..words import listing
-from .encoder import Encoder
-from .encoding import Number
+from .encoding import Encoder
+from .features import Number
 from .labels import GAP, merged_spellings
 from .target import Target
 
@@ -13,10 +13,10 @@ def coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[s
     notes = []
     if target.positive:
         notes.append(f"The positive class is {listing(target.positive, 10)}.")
-    categories, recipe = encoder.categories, encoder.recipe
-    usual = "their first level, as in R" if recipe.model else "their most frequent level"
+    categories = encoder.categories
+    usual = "their first level, as in R" if encoder.model else "their most frequent level"
     for chosen, against in ((False, usual), (True, "the level that you chose")):
-        if pairs := [f"{c.name} = {c.reference}" for c in categories if (c.name in recipe.reference) == chosen]:
+        if pairs := [f"{c.name} = {c.reference}" for c in categories if (c.name in encoder.reference) == chosen]:
             notes.append(f"Categories are coded against {against}: {listing(pairs, 12)}.")
     if target.transform:
         notes.append(

@@ -1,7 +1,7 @@
 """A table made ready for a model."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import blake2b
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..errors import DataError, check_number
 from ..finding import Finding
 from ..lazy import lazy
 from .effects import Effects, Input, Sweep
-from .encoder import Encoder
+from .encoding import Encoder
 from .frames import Rows, as_frame, matched
 from .gaps import Codes, without_codes
 from .new_rows import NewRows, new_rows
@@ -65,7 +65,7 @@ class Dataset:
 
     @property
     def formula(self) -> str | None:
-        model = self.encoder.recipe.model
+        model = self.encoder.model
         return model.source.text if model else None
 
     @lazy
@@ -88,8 +88,8 @@ class Dataset:
         if training.dtype != bool or training.shape != self.train_rows.shape or not training.any():
             raise DataError(f"A fold is a mask of the {len(self.train_rows):,} training rows, with some of them true.")
         rows = self._training_rows()
-        encoder = self._relearnt(rows[training], self.encoder.recipe.degree if degree is None else degree)
-        inside, outside = (encoder.encode(rows[mask], "table").X for mask in (training, ~training))
+        encoder = self._relearnt(rows[training], self.encoder.degree if degree is None else degree)
+        inside, outside = (encoder.checked(rows[mask], "table").X for mask in (training, ~training))
         return named(inside, encoder.names), named(outside, encoder.names)
 
     def at_degree(self, degree: int) -> tuple[Array, Array]:
@@ -103,7 +103,8 @@ class Dataset:
 
     def _relearnt(self, rows: pd.DataFrame, degree: int) -> Encoder:
         check_number("degree", degree, 1, 30, whole=True)
-        return Encoder(rows, replace(self.encoder.recipe, degree=degree), len(self.y_train) + len(self.y_test))
+        old, total = self.encoder, len(self.y_train) + len(self.y_test)
+        return Encoder(rows, degree, old.pool_below, total, reference=old.reference, model=old.model)
 
     @lazy
     def _effects(self) -> Effects:
@@ -139,8 +140,8 @@ class Dataset:
 
     def encode_with_notes(self, frame: Rows) -> tuple[Array, list[str]]:
         rows, _ = without_codes(matched(as_frame(frame), self.features, "new rows"), self.gap_codes)
-        found = self.encoder.encode(rows.reset_index(drop=True))
-        return named(found.X, self.feature_names), self.encoder.remarks(found.counts, rows)
+        X, counts = self.encoder.encode(rows.reset_index(drop=True))
+        return named(X, self.feature_names), self.encoder.remarks(counts, rows)
 
     def new_rows(self, rows: Table | Rows) -> NewRows:
         """Like `encode`, but a row that cannot be predicted says why, and refuses no other."""

@@ -10,8 +10,8 @@ import pandas as pd
 from ..arrays import Array, named
 from ..errors import DataError, check_number
 from ..words import listing, quoted
-from .encoder import Encoder, Held
-from .encoding import Category, Number
+from .encoding import Encoder, Held
+from .features import Category, Number
 from .formulas.evaluating import as_column
 from .formulas.syntax import DATE_PARTS, Node
 from .target import measured
@@ -46,7 +46,7 @@ class Effects:
         self.encoder = encoder
         self.inputs: dict[str, Input] = {}
         self._parts: dict[str, Node] = {}
-        factors = encoder.recipe.model.factors if encoder.recipe.model else []
+        factors = encoder.model.factors if encoder.model else []
         parts = list(dict.fromkeys(node for factor in factors for node in factor.walk() if node.calls(*DATE_PARTS)))
         whole = {name for factor in factors for name in _outside_parts(factor)}
         counted = {

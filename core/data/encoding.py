@@ -1,145 +1,295 @@
-"""One column of a table as columns of numbers. All that is learnt here is learnt from the training rows."""
+"""Rows of a table as X: the source columns, then a formula's terms, then the products that a degree adds."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import tzinfo
-from typing import Literal
+from itertools import combinations_with_replacement
+from math import comb
 
 import numpy as np
 import pandas as pd
+from pandas.api import types
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import listing
+from ..words import count, listing
 from .columns import is_number
-from .labels import GAP, find_levels, places_among, places_of
-from .limits import MAX_ENCODED_COLUMNS
-from .target import as_numbers, measured
+from .features import RARE, Category, Feature, Number, Origin, learn_category, learn_number
+from .formulas.binding import Model
+from .formulas.evaluating import EPOCH, Fault, Labels, Numbers, Scope, Value, as_column
+from .formulas.mistakes import Source
+from .formulas.syntax import Node, quote
+from .labels import GAP, spelt
+from .limits import MAX_CELLS, MAX_ENCODED_COLUMNS
+from .terms import Terms
 
-RARE = "(rare)"
+__all__ = ["Category", "Encoder", "Held", "Number", "SizeCheck"]
+
+SizeCheck = Callable[[int, int], None]  # given the rows and columns of X, it may raise
+Held = Mapping[Node, float | Array]  # parts of dates, with the values that they are given
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
-class Origin:
-    """Where a column of X comes from."""
-
-    term: str  # as a formula would have it
-    sources: tuple[str, ...]  # columns of the table
-    kind: Literal["number", "level", "product"]
-    function: str = ""  # "log", "log1p" or "sqrt" of one column, "other", or "" for a column as it stands
+class Encoded:
+    base: Array
+    X: Array  # NaN in the rows of `faults`
+    counts: dict[str, int]  # for each feature, the values that were filled or never seen before
+    faults: list[Fault]
 
 
-@dataclass(frozen=True)
-class Number:
-    """A number, or a date as the days since `origin`. A gap takes the training median."""
+class Encoder:
+    """`features`, `base_names` and `numeric` describe the source columns; `names` and `origins` describe X."""
 
-    name: str
-    fill: float
-    origin: pd.Timestamp | None = None
-    low: float = -np.inf  # of the training rows
-    high: float = np.inf
-    zone: tzinfo | None = None  # in which a date tells the hour
+    def __init__(
+        self,
+        rows: pd.DataFrame,
+        degree: int,
+        pool_below: int,
+        total_rows: int,
+        check: SizeCheck | None = None,
+        reference: Mapping[str, object] | None = None,
+        model: Model | None = None,
+    ) -> None:
+        self.degree, self.pool_below, self.reference, self.model = degree, pool_below, reference or {}, model
+        counted = _only_as_categories(self.model)
+        self.features = [self._learn(str(name), column, name in counted) for name, column in rows.items()]
+        self.base_names = [name for feature in self.features for name in feature.names]
+        ends = np.cumsum([len(feature.names) for feature in self.features]).tolist()
+        self.sources = {f.name: (f, slice(end - len(f.names), end)) for f, end in zip(self.features, ends, strict=True)}
+        self.numeric = [int(span.start) for f, span in self.sources.values() if isinstance(f, Number)]
+        self._terms = None
+        if self.model:
+            _check_size(len(self.base_names), total_rows, self.features, 1)
+            self._terms = Terms(self.model, self.sources, self._scope(rows), self._learn_category)
+        self._plain_names = self._terms.names if self._terms else self.base_names
+        variables = self._terms.variables() if self._terms else dict.fromkeys(self.numeric)
+        width = len(self._plain_names) + comb(len(variables) + self.degree, self.degree) - 1 - len(variables)
+        _check_size(width, total_rows, self.features, self.degree, len(self._plain_names) if self._terms else 0)
+        if check:
+            check(total_rows, width + len(self.base_names) if self._terms else width)
+        self.centres: dict[int, float] = {}
+        self.products = self._learn_products(rows, variables) if self.degree > 1 else []
+        self.names = self._plain_names + [" · ".join(self._power(*pair) for pair in t.items()) for t in self.products]
+
+    def _learn(self, name: str, column: "pd.Series", as_category: bool) -> Feature:
+        if not as_category and (is_number(column) or types.is_datetime64_any_dtype(column)):
+            return learn_number(name, column)
+        return self._learn_category(name, column)
+
+    def _learn_category(self, name: str, column: "pd.Series") -> Category:
+        return learn_category(name, column, self.pool_below, self.reference.get(name), self.model is not None)
+
+    def _learn_products(self, rows: pd.DataFrame, variables: Mapping[int, Node | None]) -> list[Counter[int]]:
+        plain, binary = self._plain(self._base(rows)[0], self._scope(rows)), set()
+        for j in variables:
+            self.centres[j] = _tidy_mean(plain[:, j])
+            if len(np.unique(plain[:, j])) <= 2:  # its square is itself again
+                binary.add(j)
+        degrees = range(2, self.degree + 1)
+        products = [Counter(t) for d in degrees for t in combinations_with_replacement(variables, d)]
+        written = self._terms.monomials() if self._terms else set()
+        return [
+            term
+            for term in products
+            if all(term[j] == 1 for j in binary & term.keys())
+            and frozenset((variables[j], power) for j, power in term.items()) not in written
+        ]
+
+    def _power(self, j: int, power: int) -> str:
+        centre, name = self.centres[j], self._plain_names[j]
+        base = f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})" if centre else name
+        return base + (str(power).translate(_RAISED) if power > 1 else "")
 
     @property
-    def names(self) -> list[str]:
-        return [self.name if self.origin is None else f"{self.name} (days)"]
-
-    def values(self, column: "pd.Series") -> Array:
-        if self.origin is None:
-            return measured(column, self.name)
-        return ((_dates(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
-
-    def unread(self, column: "pd.Series") -> Array:
-        """Which cells `values` would refuse."""
-        return (as_numbers(column) if self.origin is None else _as_dates(column))[1]
-
-    def written(self, value: float) -> str:
-        """A value as the table would have it."""
-        if self.origin is None or not np.isfinite(value):
-            return f"{value:,.10g}"
-        return f"{self.origin + pd.Timedelta(seconds=round(value * 86_400)):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
-
-    def write(self, column: "pd.Series", out: Array) -> int:
-        """Fill `out`, and count the gaps."""
-        values = self.values(column)
-        gaps = np.isnan(values)
-        out[0] = np.where(gaps, self.fill, values)
-        return int(gaps.sum())
-
-
-@dataclass(frozen=True)
-class Category:
-    """A 0/1 column for each level but the reference, which the others are measured against."""
-
-    name: str
-    reference: str
-    levels: Sequence[str]
-    pooled: Sequence[str]  # rare levels, which count as RARE or, if that is no level, as the most frequent
-    commonest: str
-    sizes: Mapping[str, int]  # the training rows of each level, the reference too, in the levels' order
+    def straight(self) -> bool:
+        """Whether X is the base columns themselves."""
+        return self.names == self.base_names
 
     @property
-    def names(self) -> list[str]:
-        return [f"{self.name} = {level}" for level in self.levels]
+    def categories(self) -> list[Category]:
+        """Those of the table, and those that a formula makes."""
+        if self._terms:
+            return [factor.category for factor in self._terms.factors if factor.category]
+        return [feature for feature in self.features if isinstance(feature, Category)]
 
-    def unseen(self, column: "pd.Series") -> Array:
-        """Which rows have a level that training never saw."""
-        return places_of(column, [*self.levels, self.reference, *self.pooled]) < 0
+    @property
+    def origins(self) -> list[Origin]:
+        """For each column of X. A product that the degree adds has no term of a formula."""
+        if self._terms:
+            plain = self._terms.origins
+        else:
+            plain = [
+                Origin(quote(f.name), (f.name,), "number" if isinstance(f, Number) else "level")
+                for f in self.features
+                for _ in f.names
+            ]
+        sources = (dict.fromkeys(name for j in term for name in plain[j].sources) for term in self.products)
+        return plain + [Origin("", tuple(names), "product") for names in sources]
 
-    def write(self, column: "pd.Series", out: Array) -> int:
-        """Fill `out`, and count the rows with a level that training never saw. They get the most frequent."""
-        coded = [*self.levels, self.reference]
-        places = places_of(column, [*coded, *self.pooled])
-        unseen = places < 0
-        places[places >= len(coded)] = coded.index(RARE if RARE in coded else self.commonest)
-        places[unseen] = coded.index(self.commonest)
-        out[:] = places == np.arange(len(self.levels))[:, None]
-        return int(unseen.sum())
+    @property
+    def terms(self) -> list[str]:
+        return list(dict.fromkeys(origin.term for origin in self.origins if origin.term))
+
+    def encoded(self, rows: pd.DataFrame) -> Encoded:
+        (base, counts), scope = self._base(rows), self._scope(rows)
+        X = self.with_products(self._plain(base, scope))
+        counts |= {category.name: int(category.unseen(values).sum()) for category, values in self._made(rows)}
+        counts = {name: number for name, number in counts.items() if number}
+        return Encoded(base if self._terms else X[:, : base.shape[1]], X, counts, scope.faults)
+
+    def encode(self, rows: pd.DataFrame) -> tuple[Array, dict[str, int]]:
+        """X, and for each feature the values that were filled or never seen before."""
+        found = self.checked(rows, "new rows")
+        return found.X, found.counts
+
+    def checked(self, rows: pd.DataFrame, table: str) -> Encoded:
+        """Refuses rows in which a term has no value. Their index is their place in the table."""
+        found, model = self.encoded(rows), self.model
+        if model and found.faults:
+            raise found.faults[0].mistake(model.source, model.formula.factors, rows.index.to_numpy(), table)
+        return found
+
+    def _base(self, rows: pd.DataFrame) -> tuple[Array, dict[str, int]]:
+        base = np.empty((len(self.base_names), len(rows)))
+        return base.T, {name: f.write(rows[name], base[span]) for name, (f, span) in self.sources.items()}
+
+    def _plain(self, base: Array, scope: Scope) -> Array:
+        return self._terms.write(base, scope) if self._terms else base
+
+    def with_products(self, plain: Array) -> Array:
+        """Powers of a centred column stay distinct where raw ones blur. Any products that `plain` has are replaced."""
+        width = len(self._plain_names)
+        if not self.products:
+            return plain[:, :width]
+        X = np.empty((len(self.names), len(plain)))
+        X[:width] = plain.T[:width]
+        with np.errstate(over="ignore", invalid="ignore"):  # a model names an overflow when it meets one
+            for row, term in zip(X[width:], self.products, strict=True):
+                row[:] = np.prod([(plain[:, j] - self.centres[j]) ** power for j, power in term.items()], axis=0)
+        return X.T
+
+    def expand(self, base: Array, held: Held | None = None) -> Array:
+        """X for any values of the base columns. A row that is not `defined` moves into the training range."""
+        if not self._terms:
+            return self.with_products(base)
+        scope = self.scope_of(base, held)
+        plain = self._terms.write(base, scope)
+        if (undefined := _undefined(scope)).any():
+            base = np.array(base, dtype=np.float64)
+            for f, span in self.sources.values():
+                if isinstance(f, Number):
+                    base[undefined, span] = base[undefined, span].clip(f.low, f.high)
+            plain = self._terms.write(base, self.scope_of(base, held))
+        return self.with_products(np.nan_to_num(plain, nan=0.0))
+
+    def defined(self, base: Array, held: Held | None = None) -> Array:
+        """The rows in which every term has a value."""
+        scope = self.scope_of(base, held)
+        self._plain(base, scope)
+        return ~_undefined(scope)
+
+    @property
+    def _source(self) -> Source:
+        return self.model.source if self.model else Source("")
+
+    def _scope(self, rows: pd.DataFrame) -> Scope:
+        """With the gaps filled."""
+
+        def column(name: str) -> Value:
+            feature = self.sources[name][0]
+            if isinstance(feature, Category):
+                return Labels(rows[name], _labels(feature))
+            filled = np.empty((1, len(rows)))
+            feature.write(rows[name], filled)
+            return _numbers(feature, filled[0])
+
+        return Scope(self._source, column, len(rows))
+
+    def scope_of(self, base: Array, held: Held | None = None) -> Scope:
+        def column(name: str) -> Value:
+            feature, span = self.sources[name]
+            if isinstance(feature, Number):
+                return _numbers(feature, base[:, span.start])
+            shares = np.column_stack([base[:, span], 1 - base[:, span].sum(axis=1)])
+            levels = np.array([*feature.levels, feature.reference], dtype=object)
+            return Labels(pd.Series(levels[shares.argmax(axis=1)]), _labels(feature))
+
+        return Scope(self._source, column, len(base), held or {})
+
+    def _made(self, rows: pd.DataFrame) -> list[tuple[Category, "pd.Series"]]:
+        made, scope = self._terms.made_categories if self._terms else [], self._scope(rows)
+        return [(category, as_column(scope.value(node)).set_axis(rows.index)) for node, category in made]
+
+    def labelled(self, rows: pd.DataFrame) -> list[tuple[Category, "pd.Series"]]:
+        """Each category, with its labels in these rows."""
+        return [(f, rows[f.name]) for f in self.features if isinstance(f, Category)] + self._made(rows)
+
+    def remarks(self, counts: Mapping[str, int], new: pd.DataFrame) -> list[str]:
+        """Sentences on what `encode` counted. Only `new` rows can hold a level that training never saw."""
+        filled = {f.name: counts[f.name] for f in self.features if isinstance(f, Number) and f.name in counts}
+        notes = []
+        if filled:
+            notes.append(f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median.")
+        for f, labels in self.labelled(new) if counts else ():
+            if f.name not in counts or (unseen := spelt(labels[f.unseen(labels)])).empty:
+                continue
+            notes.append(
+                f"Training never saw {listing(unseen.unique(), 3)} in “{f.name}” "
+                f"({count(len(unseen), 'row')}), so that counts as “{f.commonest}”."
+            )
+        return notes
 
 
-def _as_dates(column: "pd.Series") -> tuple["pd.Series", Array]:
-    """The dates, and which cells hold something else."""
-    if is_number(column):
-        return pd.Series(pd.NaT, column.index, "datetime64[us, UTC]"), column.notna().to_numpy()
-    dates = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
-    return dates, (dates.isna() & column.notna() & (column != "")).to_numpy()
+def _only_as_categories(model: Model | None) -> set[str]:
+    """The columns that stand nowhere but directly inside C()."""
+    counted, others = set[str](), set[str]()
+    for factor in model.factors if model else ():
+        is_counted = factor.calls("C") and factor.args[0].kind == "column"
+        (counted if is_counted else others).update(factor.columns)
+    return counted - others
 
 
-def _dates(column: "pd.Series", name: str) -> "pd.Series":
-    dates, unread = _as_dates(column)
-    if unread.any():
-        raise DataError(f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}.")
-    return dates
+def _labels(category: Category) -> list[str]:
+    return [level for level in (*category.sizes, *category.pooled) if level not in (GAP, RARE)]
 
 
-Feature = Number | Category
+def _numbers(feature: Number, values: Array) -> Numbers:
+    if feature.origin is None:
+        return Numbers(np.asarray(values))
+    return Numbers(values + (feature.origin - EPOCH) / pd.Timedelta(days=1), "date", feature.zone)
 
 
-def learn_number(name: str, column: "pd.Series") -> Number:
-    origin = None if is_number(column) or column.isna().all() else _dates(column, name).min()
-    values = Number(name, 0.0, origin).values(column)
-    known = values[~np.isnan(values)]
-    if not len(known):
-        return Number(name, 0.0, origin)
-    zone = None if origin is None else column.dt.tz
-    return Number(name, float(np.median(known)), origin, float(known.min()), float(known.max()), zone)
+def _undefined(scope: Scope) -> Array:
+    return np.asarray(np.logical_or.reduce([np.zeros(scope.size, dtype=bool), *(f.rows for f in scope.faults)]))
 
 
-def learn_category(name: str, column: "pd.Series", pool_below: int, wanted: object, first: bool) -> Category:
-    """The reference is `wanted` if the rows have it; else the first level or, if not `first`, the most frequent."""
-    if column.nunique() > 10 * MAX_ENCODED_COLUMNS:
-        raise DataError(f"“{name}” has too many different values to code as categories. Leave it out of the features.")
-    labels, codes = find_levels(column)
-    counts = Counter({label: int(n) for label, n in zip([GAP, *labels], np.bincount(codes + 1), strict=False) if n})
-    place = -1 if wanted is None else places_among([wanted], list(counts))[0]
-    reference = list(counts)[place] if place >= 0 else None
-    pooled = [label for label, n in counts.items() if n < pool_below and label != reference]
-    if pooled:
-        counts[RARE] = sum(counts.pop(label) for label in pooled)
-        if counts[RARE] < pool_below and len(counts) > 1:  # still too few to learn from: they join the most frequent
-            del counts[RARE]
-    commonest = counts.most_common(1)[0][0]
-    if reference is None:
-        reference = next((label for label in counts if label != GAP), GAP) if first else commonest
-    return Category(name, reference, [label for label in counts if label != reference], pooled, commonest, counts)
+def _tidy_mean(values: Array) -> float:
+    """The mean, rounded to about a tenth of the spread, so that a term's name states it exactly."""
+    spread = values.std()
+    return round(float(values.mean()), 1 - int(np.floor(np.log10(spread)))) + 0.0 if 0 < spread < np.inf else 0.0
+
+
+def _check_size(columns: int, rows: int, features: Sequence[Feature], degree: int, of_terms: int = 0) -> None:
+    """`of_terms` is how many of the columns a formula makes."""
+    if not columns:
+        raise DataError("The chosen features never vary in the training rows. Choose other features.")
+    if columns <= MAX_ENCODED_COLUMNS and columns * rows <= MAX_CELLS:
+        return
+    widest = max(features, key=lambda feature: len(feature.names))
+    base = of_terms or sum(len(feature.names) for feature in features)
+    most = min(MAX_ENCODED_COLUMNS, MAX_CELLS // rows)
+    if base <= most and degree > 1:
+        cure = "Lower the degree, or choose fewer features."
+    elif of_terms:
+        cure = "Leave some terms out of the formula, or pool the rare levels."
+    elif len(features) <= most:
+        cure = f"Leave out “{widest.name}”, whose levels make {len(widest.names):,} columns, or pool the rare levels."
+    elif columns > MAX_ENCODED_COLUMNS:
+        cure = f"Choose at most {most:,} features. If each column is one case, turn the table so that each is a row."
+    else:
+        cure = f"Choose at most {most:,} features, or use at most {MAX_CELLS // columns:,} rows."
+    raise DataError(
+        f"These features would make {columns:,} columns and {columns * rows:,} cells; the limits are "
+        f"{MAX_ENCODED_COLUMNS:,} columns and {MAX_CELLS:,} cells. {cure}"
+    )

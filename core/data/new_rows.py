@@ -8,8 +8,8 @@ import pandas as pd
 
 from ..arrays import Array, named
 from ..words import count, listing, quoted
-from .encoder import Encoder
-from .encoding import Category, Number
+from .encoding import Encoder
+from .features import Category, Number
 from .frames import Rows, as_frame, counterparts, matched
 from .gaps import Codes, without_codes
 from .labels import GAP, spelt

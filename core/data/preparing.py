@@ -16,7 +16,7 @@ from . import cautions
 from .coding_notes import coding_notes
 from .columns import Column, describe, is_number, redescribe
 from .dataset import Dataset
-from .encoder import Encoder, Recipe, SizeCheck
+from .encoding import Encoder, SizeCheck
 from .formulas.conditions import Condition
 from .formulas.syntax import Node
 from .frames import as_frame, counterparts, matched
@@ -121,12 +121,12 @@ def prepare(
         held = _split(outcome.encode(choice.column(training)), outcome, test_fraction, split, split_seed, copies, notes)
         training, testing = training[~held] if held.any() else training, training[held]
 
-    recipe = Recipe(degree, pool_below, _references(reference), model)
-    encoder = Encoder(training[features], recipe, len(training) + len(testing), check)
+    total = len(training) + len(testing)
+    encoder = Encoder(training[features], degree, pool_below, total, check, _references(reference), model)
     _check_references(encoder, columns)
     trained, tested = (
-        encoder.encode(training, "table"),
-        encoder.encode(testing, "table" if test is None else "test table"),
+        encoder.checked(training, "table"),
+        encoder.checked(testing, "table" if test is None else "test table"),
     )
     notes += coding_notes(parts[0], encoder, outcome)
     notes += encoder.remarks(Counter(trained.counts) + Counter(tested.counts), testing)
@@ -209,7 +209,7 @@ def _references(reference: Mapping[str, object] | None) -> dict[str, object]:
 def _check_references(encoder: Encoder, columns: dict[str, Column]) -> None:
     """A level for a column that is not in use does no harm, and waits for the column to come back."""
     categories = {category.name: category for category in encoder.categories}
-    for name, level in encoder.recipe.reference.items():
+    for name, level in encoder.reference.items():
         if name in categories and places_among([level], [categories[name].reference])[0] < 0:
             raise DataError(
                 f"No training row has {quoted(level)} in {quoted(name)}, so it cannot be the reference. "

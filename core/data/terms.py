@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..words import quoted
-from .encoding import Category, Feature, Origin
+from .features import Category, Feature, Origin
 from .formulas.binding import Model
 from .formulas.contrasts import Piece, pieces
 from .formulas.evaluating import Numbers, Scope, as_column
