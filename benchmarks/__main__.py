@@ -2,11 +2,12 @@
 
 import sys
 
-from . import classroom, library, pages
+from . import classroom, greed, library, pages
 
 PARTS = {
     "pages": pages.measure,
     "classroom": classroom.measure,
+    "greed": greed.measure,
     "fits": library.exact_fits,
     "descent": library.per_row_descent,
     "reading": library.reading,
