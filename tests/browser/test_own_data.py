@@ -151,3 +151,44 @@ def test_a_drawing_survives_a_reload_with_its_undo(visitor):
     assert visitor.reload().equation == after != before
     assert "not part of a link" not in visitor.text
     assert visitor.click("Undo").equation == before
+
+
+def test_the_data_set_survives_a_reload_on_theory_but_a_typed_address_starts_afresh(visitor):
+    usual = visitor.open("/logistic").equation
+    chosen = visitor.open("/logistic?data=iris&epochs=7").equation
+    assert visitor.go("Theory").reload().go("Logistic regression").equation == chosen
+    assert visitor.open("/logistic").equation == usual != chosen
+
+
+def test_an_upload_and_its_target_survive_a_reload_on_theory(visitor):
+    visitor.open("/data").upload(file("flats.txt", TYPED)).choose("Target", "Area")
+    assert "Predicting “Area”" in visitor.go("Theory").reload().go("Data").text
+
+
+def test_an_experiment_opens_from_the_table_uploader(visitor):
+    saved = ROOT / "tests" / "app" / "version_1_upload.json"
+    assert visitor.open("/data").upload(saved).equation == "ŷ = 2·size + 3·[town = 北京] + 1"
+
+
+def test_a_tab_that_wakes_after_its_session_has_ended_has_its_upload(browser):
+    with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as server:
+        visitor = Visitor(browser, server.url)
+        visitor.page.add_init_script(
+            "WebSocket = class extends WebSocket { constructor(...a) { super(...a); (window.sockets ??= []).push(this); } }"
+        )
+        visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
+        equation, ticket = visitor.equation, visitor.page.evaluate("window.farewell.href")
+        visitor.page.evaluate("sockets.forEach((socket) => socket.close())")
+        visitor.page.wait_for_function("(old) => window.farewell.href !== old", arg=ticket)
+        assert visitor.settle().equation == equation
+        assert "flats.txt: 5 rows" in visitor.text
+        assert visitor.type("Epochs", 3).equation != equation
+        visitor.check()
+        visitor.context.close()
+
+
+def test_a_tab_that_leaves_says_so(visitor):
+    farewell = visitor.open("/data").page.evaluate("window.farewell.href")
+    assert visitor.page.request.post(farewell).status == 204
+    visitor.page.evaluate("navigator.sendBeacon = (to) => sessionStorage.setItem('said', to)")
+    assert visitor.reload().page.evaluate("sessionStorage.getItem('said')") == farewell

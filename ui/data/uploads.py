@@ -46,7 +46,7 @@ def read(
 ) -> Upload:
     """`check` is given the bytes that the reading will take, and may raise."""
     try:
-        table = read_table(raw, like=like, **options)
+        table = read_table(raw, like=like, check=check, **options)
     except DataError as error:
         return Upload(name, raw, options, error=str(error))
     table = replace(table, frame=compact(table.frame))

@@ -61,14 +61,14 @@ def prepared(shape: Shape) -> Cost:
 
 
 def posed(shape: Shape) -> Cost:
-    """The scaled copy, the targets, and the basis' square matrices."""
-    return Cost(held=shape.matrix + shape.scores + 4 * shape.square)
+    """The scaled copy, the targets, and the basis, which for nearly dependent columns is one more copy."""
+    return Cost(held=shape.matrix + shape.scores + shape.training_matrix + 4 * shape.square)
 
 
 def run(shape: Shape, settings: Settings, own_settings: Collection[str]) -> Cost:
     """`own_settings` are the model's: one with epochs has a history, and one with shrinkage has covariances."""
     held = 0
-    # A basis for nearly dependent columns, or one class's rows; and scores, with their slopes and losses.
+    # A copy of the rows on the way to the basis, or of one class's; and scores, with their slopes and losses.
     working = shape.training_matrix + 4 * shape.square + 6 * shape.scores + 12 * FLOAT * shape.rows
     if "epochs" in own_settings:
         held += 2 * _history(shape, settings)  # it grows by doubling

@@ -78,9 +78,9 @@ def new_rows_like(visit: Visit, like: Reading) -> Upload | None:
     """The rows to predict for, read again if the training table is now another, or is read in another way."""
     upload = visit.files.uploads.get("new")
     if upload is not None and upload.like != like:
-        upload = visit.files.uploads["new"] = replace(
-            _read(visit, upload.name, upload.raw, upload.options, like), raw=upload.raw, like=like
-        )
+        again = _read(visit, upload.name, upload.raw, upload.options, like)
+        # Its bytes stay though it cannot be read now: with another training table, it may be.
+        upload = visit.files.uploads["new"] = replace(again, raw=upload.raw, options=upload.options)
     return upload
 
 

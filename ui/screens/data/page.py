@@ -39,6 +39,6 @@ def _onward(table: Rows, data: Dataset) -> None:
         say(rows, "good", data.remarks[0])
         tasks = {data.task, "regression"} if table.columns[data.target.name].can_be_measured else {data.task}
         for task in sorted(tasks, reverse=True):
-            for place, page in enumerate(page for page in MODELS if page.task == task):
+            for place, page in enumerate(page for page in MODELS if page.task == task and page.suits(data)):
                 if st.button(page.title, type="secondary" if place else "primary"):
                     go_to(page)
