@@ -6,7 +6,7 @@ The server is given a budget of BUDGET_GB, and is stopped if it ever holds more 
 import asyncio
 import io
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import suppress
 from itertools import cycle
 from time import perf_counter
@@ -24,7 +24,7 @@ BUDGET_GB, CAP_GB = 5, 6
 SECONDS = 120
 PINS = "&pin=degree%3D6&pin=degree%3D5&pin=degree%3D4&pin=degree%3D3"
 WIDE = "data=blobs&n=5000&classes=10&dimensions=60&degree=2"
-# Each visitor tries their links in turn, and stays with the first that is not refused.
+# Eight visitors go round and round their links. The other two bring files.
 LINKS = [
     [f"/logistic?data=adult&degree={degree}&epochs=2000{PINS}" for degree in (7, 6, 5)],
     [f"/logistic?data=adult&target=native_country&degree={d}&show_least_squares=true&epochs=1" for d in (6, 5, 4)],
@@ -35,6 +35,8 @@ LINKS = [
     [f"/logistic?{WIDE}&epochs=2000&pin=eta%3D1&pin=eta%3D2&pin=eta%3D3&pin=eta%3D4"],
     [f"/compare?{WIDE}&compare=solvers&epochs=2000"],
 ]
+CLASSES = ["/logistic?data=upload&target=kind", "/gaussian?data=upload&target=kind"]
+OWN = "/linear?data=upload&solver=descent&epochs=1&features=x0,x1"
 REFUSALS = {"This would need about": "too large for one visitor", "short of memory": "the server was short"}
 
 
@@ -86,26 +88,23 @@ class Crowd:
                 self.events["large files read"] += 1
                 return
 
-    async def classify(self, raw: bytes) -> None:
-        await self.bring(remote := self.arrive(), "classes.csv", raw)
-        await self.follow(remote, ["/logistic?data=upload&target=kind", "/gaussian?data=upload&target=kind"])
+    async def export(self, remote: Remote, label: str) -> bytes:
+        await remote.open(OWN)
+        while await self.is_refused(remote):
+            await remote.open(OWN)
+        await remote.finish()
+        await remote.tab("Export")
+        return await remote.download(label)
 
     async def save_and_open(self, remote: Remote) -> None:
+        saved = await self.export(remote, "Save the experiment")
+        self.events["large experiments saved"] += 1
+        await self.bring(remote, "experiment.json.gz", saved)
+        await self.export(remote, "Python script")
+
+    async def keep_saving(self, remote: Remote) -> None:
         while True:
-            await remote.open("/linear?data=upload&solver=closed_form&features=x0,x1")
-            if await self.is_refused(remote):
-                continue
-            await remote.finish()
-            await remote.tab("Export")
-            saved = await remote.download("Save the experiment")
-            self.events["large experiments saved"] += 1
-            await self.bring(remote, "experiment.json.gz", saved)
-            await remote.open("/linear?data=upload&solver=closed_form&features=x0,x1")
-            if not await self.is_refused(remote):
-                await remote.finish()
-                await remote.tab("Export")
-                await remote.download("Python script")
-                self.events["large scripts saved"] += 1
+            await self.save_and_open(remote)
 
 
 async def drag(student: Student, seconds: float) -> list[float]:
@@ -117,6 +116,14 @@ async def drag(student: Student, seconds: float) -> list[float]:
         await asyncio.sleep(max(0, 0.1 - waits[-1]))
         if len(waits) % 20 == 0:
             await student.send({"settle": True})
+    return waits
+
+
+async def drag_during(student: Student, *others: Awaitable[None]) -> list[float]:
+    waits, work = [], asyncio.gather(*others)
+    while not work.done():
+        waits += await drag(student, 2)
+    await work
     return waits
 
 
@@ -141,12 +148,14 @@ async def contest(server: Server, seconds: float) -> dict[str, str]:
         student = await Student().enter(server)
         await drag(student, 3)
         alone, before = await drag(student, 5), sizes[-1]
-        bringing = tasks.create_task(crowd.bring(saver := crowd.arrive(), "cells.csv", cells))
-        beside_one = []
-        while not bringing.done():
-            beside_one += await drag(student, 2)
-        greedy = [crowd.follow(crowd.arrive(), links) for links in LINKS]
-        running = [tasks.create_task(work) for work in (crowd.save_and_open(saver), crowd.classify(classes), *greedy)]
+        saver, classifier = crowd.arrive(), crowd.arrive()
+        uploading = await drag_during(
+            student, crowd.bring(saver, "cells.csv", cells), crowd.bring(classifier, "classes.csv", classes)
+        )
+        saving = await drag_during(student, crowd.save_and_open(saver))
+        greedy = [crowd.keep_saving(saver), crowd.follow(classifier, CLASSES)]
+        greedy += [crowd.follow(crowd.arrive(), links) for links in LINKS]
+        running = [tasks.create_task(work) for work in greedy]
         beside_ten = await drag(student, seconds)
         for task in running:
             task.cancel()
@@ -160,7 +169,8 @@ async def contest(server: Server, seconds: float) -> dict[str, str]:
         watching.cancel()
     return {
         "The drag, alone": delays(alone),
-        "While one visitor uploads 20 million cells": delays(beside_one),
+        "While two upload: 20 million cells, and 3 million rows": delays(uploading),
+        "While one saves those cells, opens them again and saves the script": delays(saving),
         "Beside all ten": delays(beside_ten),
         "Memory": f"{before:,.0f} MB before, {max(sizes):,.0f} MB at the peak",
         "10, 20 and 30 s after they leave, with their uploads kept": f"{', '.join(later)} MB",

@@ -32,7 +32,8 @@ class Remote:
 
     async def _until(self, wanted: Callable[[ForwardMsg], bool]) -> ForwardMsg:
         while True:
-            reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), PATIENCE))
+            async with asyncio.timeout(PATIENCE):
+                reply = ForwardMsg.FromString(await self.socket.recv())
             self._note(reply)
             if wanted(reply):
                 return reply

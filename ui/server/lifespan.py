@@ -28,19 +28,31 @@ def _stop_address_lookups() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
+def _compile_loops() -> None:
+    """Each takes seconds the first time ever, and is then read from Numba's cache."""
+    core, descent = import_module("linear_playground.core"), {"solver": "descent", "epochs": 1}
+    for model in (
+        core.LinearRegression(**descent),
+        core.LogisticRegression(**descent),
+        core.LinearRegression(l1=0.1),
+        core.LinearRegression(loss="huber", **descent),
+    ):
+        model.fit([0, 1, 2, 3], [0, 1, 0, 1])
+
+
 def _warm_up() -> None:
     with loading:
         import_module("linear_playground.ui.server.memory").set_budget()
         import_module("linear_playground.ui.screens.model.page")
         Thread(target=import_module("linear_playground.ui.server.tabs").keep_watch, daemon=True).start()
-    import_module("linear_playground.core").LinearRegression(solver="descent", epochs=1).fit([0, 1], [0, 1])
     import_module("linear_playground.ui.server.starting_table").upload()
+    _compile_loops()
     gc.freeze()  # the libraries' objects stay for good, and walking them would stall everyone at each collection
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Load the libraries and compile the descent loop while the first visitor's browser starts."""
+    """Load the libraries and compile the solvers' loops while the first visitor's browser starts."""
     _stop_address_lookups()
     # A drag lets go of the interpreter at each of its hundreds of NumPy calls, and waits this long to have it back.
     sys.setswitchinterval(0.0005)

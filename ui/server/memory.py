@@ -9,6 +9,7 @@ from math import inf
 from pathlib import Path
 
 import psutil
+import pyarrow
 
 from linear_playground.ui.session.budget import GB, MB, ledger
 
@@ -51,6 +52,7 @@ def set_budget() -> None:
 def give_back() -> None:
     """Return freed memory to the system now, rather than at Python's leisure."""
     gc.collect()
+    pyarrow.default_memory_pool().release_unused()  # text columns live there
     # The C library on Linux keeps freed memory for reuse: 600 MB after MNIST. Others have no such call.
     if sys.platform == "linux":
         getattr(ctypes.CDLL(None), "malloc_trim", int)(0)

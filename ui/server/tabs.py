@@ -1,6 +1,8 @@
 """Which browser tabs are still there, and letting go of what the others leave behind."""
 
 from dataclasses import dataclass, field
+from itertools import count
+from math import inf
 from secrets import token_urlsafe
 from time import monotonic, sleep
 
@@ -48,12 +50,14 @@ def look_round(now: float) -> None:
 
 
 def keep_watch() -> None:
-    most = 0  # in use since memory was last given back
-    while True:
+    most, fell = 0, -inf  # the most in use since the last great fall, and when that was
+    for turn in count():
         sleep(ROUND)
         look_round(monotonic())
         used = ledger.used()
         most = max(most, used)
         if most - used > 2 * LIGHT:
+            most, fell = used, turn
+        # Again for a while, since a step that was under way keeps its arrays until it ends.
+        if turn - fell <= 60 and (turn - fell) % 4 == 0:
             memory.give_back()
-            most = used
