@@ -6,6 +6,9 @@ from tests.driver import ROOT, Server, Visitor
 
 ETA = "Learning rate η"
 TYPED = "My flats\n\nArea;*Rooms*;Price\n50,5;2;101\n60;3;120\n71,5;n/a;143\n80;2;160\n95;4;190\n"
+KEEP_SOCKETS = """WebSocket = class extends WebSocket {
+    constructor(...given) { super(...given); (window.sockets ??= []).push(this); }
+}"""
 
 
 def file(name, text):
@@ -173,9 +176,7 @@ def test_an_experiment_opens_from_the_table_uploader(visitor):
 def test_a_tab_that_wakes_after_its_session_has_ended_has_its_upload(browser):
     with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as server:
         visitor = Visitor(browser, server.url)
-        visitor.page.add_init_script(
-            "WebSocket = class extends WebSocket { constructor(...a) { super(...a); (window.sockets ??= []).push(this); } }"
-        )
+        visitor.page.add_init_script(KEEP_SOCKETS)
         visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
         equation, ticket = visitor.equation, visitor.page.evaluate("window.farewell.href")
         visitor.page.evaluate("sockets.forEach((socket) => socket.close())")
