@@ -67,7 +67,7 @@ def _ask_encoding(file: File, name: str, candidates: Mapping[str, str]) -> None:
     say(f"{name} does not say which encoding it has. Which of these looks right?", "info", "Check the letters.")
     with st.container(horizontal=True):
         for encoding, line in candidates.items():
-            label = f"{literal(line)} {encoding}"
+            label = f"{literal(line)} ({encoding})"
             button(label, partial(file.reread, encoding=encoding), key=file.key(f"is-{encoding}"))
 
 

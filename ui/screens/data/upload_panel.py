@@ -29,7 +29,7 @@ def show(visit: Visit, table: Rows | None) -> None:
             uploader.receive("experiment", "A saved experiment", partial(dropzone.open_experiment, visit))
     in_use = table is not None and visit.settings()["data"] == "upload"
     if table is not None and in_use:
-        with main:
+        with st.columns([3, 2])[0]:
             _test_file(visit, table)
     corrections.show(visit, "data", partial(intake.training_table, visit), in_use)
     if in_use:

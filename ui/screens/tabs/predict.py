@@ -100,12 +100,17 @@ def _answers(visit: Visit, scene: Scene, upload: Upload) -> None:
     rows = count(len(cells), "row")
     extent = f"The first {SHOWN_ROWS} of {rows}." if len(cells) > SHOWN_ROWS else ""
     say(extent, heading=f"Predictions for {upload.name}.")
-    if notes := [*upload.rows.notes, *found.notes]:
-        bullets(notes)
+    if found.notes:
+        bullets(found.notes)
     shown = answered(scene, cells, found, slice(SHOWN_ROWS))
     st.dataframe(shown.iloc[:, max(0, cells.shape[1] - SHOWN_COLUMNS) :], hide_index=True, placeholder="")
+    if upload.rows.notes:
+        say(" ".join(upload.rows.notes), "quiet")
+    label = (
+        "Download {file} with its prediction" if len(cells) == 1 else "Download all {rows} of {file} with predictions"
+    )
     st.download_button(
-        f"Download all {rows} of {literal(upload.name)} with their predictions",
+        label.format(rows=rows, file=literal(upload.name)),
         lambda: to_csv(answered(scene, cells, found)),
         f"{PurePath(upload.name).name.partition('.')[0] or 'new_rows'}_predicted.csv",
         "text/csv",
