@@ -48,7 +48,9 @@ class Number:
     def values(self, column: "pd.Series") -> Array:
         if self.origin is None:
             return measured(column, self.name)
-        return ((_dates(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
+        return ((dates_of(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(
+            np.float64, na_value=np.nan
+        )
 
     def unread(self, column: "pd.Series") -> Array:
         """Which cells `values` would refuse."""
@@ -106,7 +108,7 @@ def _as_dates(column: "pd.Series") -> tuple["pd.Series", Array]:
     return dates, (dates.isna() & column.notna() & (column != "")).to_numpy()
 
 
-def _dates(column: "pd.Series", name: str) -> "pd.Series":
+def dates_of(column: "pd.Series", name: str) -> "pd.Series":
     dates, unread = _as_dates(column)
     if unread.any():
         raise DataError(f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}.")
@@ -117,7 +119,7 @@ Feature = Number | Category
 
 
 def learn_number(name: str, column: "pd.Series") -> Number:
-    origin = None if is_number(column) or column.isna().all() else _dates(column, name).min()
+    origin = None if is_number(column) or column.isna().all() else dates_of(column, name).min()
     values = Number(name, 0.0, origin).values(column)
     known = values[~np.isnan(values)]
     if not len(known):

@@ -91,7 +91,7 @@ def prepare(
     if test is not None:
         test = as_frame(test)
         tables.append(_matched_test(test, features, [columns[name] for name in targets]))
-        wanted.append(condition.kept_for_testing(test, codes, notes) if condition else None)
+        wanted.append(condition.kept_for_testing(test, frame, codes, notes) if condition else None)
     for name in (name for name in targets if columns[name].ticked):
         tables = [with_blanks(table, name) for table in tables]
         notes.append(f"A blank in “{name}” is a class of its own.")

@@ -268,6 +268,11 @@ def test_where_leaves_out_a_row_whose_gap_decides():
     assert list(prepare(frame, where="x > 0 or z == 1").train_rows) == [0, 2, 3, 4]
 
 
+def test_where_reads_a_test_table_with_the_training_tables_types():
+    data = prepare(ROWS, formula="log(y) ~ x", where="z < 1 and month(t) > 2", test=ROWS.astype(str))
+    assert list(data.test_rows) == list(data.train_rows)
+
+
 def test_row_numbers_do_not_apply_to_a_test_table():
     data = prepare(ROWS, "y", where="row() != 1 and z < 1", test=ROWS)
     assert list(data.test_rows) == list(np.flatnonzero(ROWS.z < 1))

@@ -8,8 +8,11 @@ import pandas as pd
 
 from ...arrays import Array
 from ...words import count, quoted
+from ..columns import is_number
+from ..features import dates_of
 from ..frames import counterparts, matched
 from ..gaps import Codes, without_codes
+from ..target import measured
 from .evaluating import Scope, check_work
 from .mistakes import Source
 from .syntax import Node, Reader, check_columns, minding_backticks
@@ -56,7 +59,7 @@ class Condition:
             notes.append(f"A gap or an undefined value leaves the condition open in {unknown:,} of those.")
         return np.asarray(kept)
 
-    def kept_for_testing(self, test: pd.DataFrame, codes: Codes, notes: list[str]) -> Array:
+    def kept_for_testing(self, test: pd.DataFrame, like: pd.DataFrame, codes: Codes, notes: list[str]) -> Array:
         """Row numbers belong to the training table, and a test table need not have every column."""
         present = counterparts(self.node.columns, test.columns)
         applying = [
@@ -65,6 +68,11 @@ class Condition:
             if set(clause.columns) <= present.keys() and not any(node.calls("row") for node in clause.walk())
         ]
         rows = without_codes(matched(test, list(present), "test rows"), codes)[0]
+        for name in present:
+            if is_number(like[name]):
+                rows[name] = measured(rows[name], name)
+            elif like[name].dtype.kind == "M":
+                rows[name] = dates_of(rows[name], name).dt.tz_convert(like[name].dt.tz)
         kept = self._truth(applying, rows, strict=False) == 1
         if not kept.all():
             notes.append(f"The condition leaves out {count(int((~kept).sum()), 'row')} of the test table.")
