@@ -12,7 +12,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, average
 from ..errors import DataError, check_choice, check_number
+from ..evaluation.comparison import Comparison, compare
+from ..evaluation.diagnostics import diagnostics
 from ..evaluation.inference import coefficient_table
+from ..evaluation.intervals import kinds, predict_interval
+from ..evaluation.statistics import statistics
 from ..finding import Finding
 from ..findings.runs import Diagnosis, diagnose
 from ..inputs import Features, Sample, as_numbers
@@ -152,9 +156,36 @@ class TrainedModel(Model):
         rows = self._rows(self.design_.transform(sample.X), sample.y, sample.repeats)
         return float(average(self.problem_.loss.rows(self.weights_ @ rows.Z.T, rows.y), rows.weights))
 
-    def summary(self) -> pd.DataFrame:
-        """Coefficients in the units of X, with 95% intervals and p-values where this is the exact, unpenalised fit."""
-        return coefficient_table(self.problem_, self.weights_, exact=not self.plan_.iterative)
+    def summary(self, errors: str = "usual") -> pd.DataFrame:
+        """Coefficients in the units of X, with 95% intervals and p-values where this is the exact, unpenalised fit.
+
+        "robust" errors hold where the noise is not as the model assumes: HC3 for least squares, else the sandwich.
+        """
+        return coefficient_table(self.problem_, self.weights_, errors)
+
+    def statistics(self) -> "pd.Series[float]":
+        """R², F, the likelihood, AIC and others. Each that does not apply to this fit is NaN."""
+        return pd.Series(statistics(self.problem_, self.weights_))
+
+    def diagnostics(self) -> pd.DataFrame:
+        """For each training row: its fitted value, residual, studentised residual, leverage and Cook's distance."""
+        return diagnostics(self.problem_, self.weights_)
+
+    def predict_interval(
+        self, X: Features, kind: str | None = None, level: float = 0.95, errors: str = "usual"
+    ) -> Array:
+        """(rows, 2): for a new row's target ("prediction"), or for the mean or the probability ("confidence").
+
+        The default is "prediction" where the model has one. Three or more classes give (rows, K, 2).
+        """
+        kind = kinds(self.problem_)[0] if kind is None else kind
+        return predict_interval(self.problem_, self.weights_, self._features(X), kind, level, errors)
+
+    def compare(self, other: Model) -> Comparison:
+        """The F or likelihood-ratio test, where one model's terms lie within the other's; else the reason why not."""
+        if not isinstance(other, TrainedModel):
+            return Comparison("Only linear, logistic and Poisson regression can be tested against each other.")
+        return compare(self.problem_, self.weights_, other.problem_, other.weights_)
 
     @lazy
     def diagnosis_(self) -> Diagnosis:

@@ -62,7 +62,7 @@ def weights_chart(scene: TrainedScene) -> Chart:
     if plain is not None and plain.finite and plain.spread is not None and scene.settings["show_exact"]:
         unpenalised = problem.penalised(l1=0.0, l2=0.0)
         unpenalised.optimum = plain
-        table = coefficient_table(unpenalised, plain.weights, exact=True).tail(len(factors))
+        table = coefficient_table(unpenalised, plain.weights).tail(len(factors))
         low, high = (table[end].to_numpy()[chosen] * factors[chosen] for end in ("ci_low", "ci_high"))
         bars = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
         name = "95% interval, with no penalty" if problem.regulariser else "95% interval"

@@ -123,14 +123,14 @@ def coefficients(scene: TrainedScene) -> Coefficients:
     model, problem, best = scene.model, scene.problem, scene.problem.optimum
     table: pd.DataFrame
     if scene.iterative:
-        own = coefficient_table(problem, model.weights_, exact=False, errors=False)
+        own = coefficient_table(problem, model.weights_, errors=None)
         table = own[["coef"]].rename(columns={"coef": "this run"})
         if best is not None and best.finite:
-            exact = coefficient_table(problem, best.weights, exact=True).rename(columns={"coef": "exact fit"})
+            exact = coefficient_table(problem, best.weights).rename(columns={"coef": "exact fit"})
             table = table.assign(**{str(name): values.to_numpy() for name, values in exact.items()})
     else:
         table = model.summary()
-    table = table.dropna(axis=1, how="all").reset_index()
+    table = table.drop(columns=table.filter(regex="^vif$|_ratio_").columns).dropna(axis=1, how="all").reset_index()
     if "class" in table:
         table["class"] = [scene.data.class_names[k] for k in table["class"]]
 
