@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from ..arrays import Array, average, mean_squares
+from ..arrays import Array, average, blocks, mean_squares
 
 # Forming ZᵀZ squares the condition number. Below this eigenvalue ratio it has lost too many digits.
 GRAM_LIMIT = 1e-6
@@ -84,7 +84,7 @@ def _from_gram(Z: Array, gram: Array, first: int, storage: Storage) -> Basis | N
     if weak:
         # Ask the rows themselves whether the weak directions are empty, or merely small.
         trial = _padded(directions[:, :weak] / spread[:, None], live, mean, first)[:, first:]
-        actual = np.sqrt(np.mean((Z @ trial) ** 2, axis=0))
+        actual = np.sqrt(sum(np.square(Z[rows] @ trial).sum(axis=0) for rows in _row_blocks(Z)) / len(Z))
         if (actual > _noise(directions[:, :weak], grain)).any():
             return None
     deviations = np.sqrt(variances[weak:])
@@ -94,9 +94,9 @@ def _from_gram(Z: Array, gram: Array, first: int, storage: Storage) -> Basis | N
 
 
 def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> Basis:
-    """The careful way, which never squares the condition number."""
-    n = len(Z)
-    C = Z[:, first:].copy()
+    """The careful way, which never squares the condition number. It makes one copy of Z, and works inside that."""
+    n, copy = len(Z), Z.copy()
+    C = copy[:, first:]
     mean = np.zeros(C.shape[1])
     for _ in range(2 * first):  # the second pass removes the rounding error of the first
         shift = average(C.T, weights)
@@ -104,19 +104,35 @@ def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> 
         mean += shift
     spread = np.sqrt(mean_squares(C, weights))
     live = spread > np.finfo(np.float64).eps * np.abs(mean)
-    spread, C = spread[live], C if live.all() else C[:, live]
-    C /= spread
-    rows: Array = C if weights is None else C * np.sqrt(weights)[:, None]
-    R: Any = np.linalg.qr(rows, mode="r") if n > C.shape[1] else rows
+    spread = spread[live]
+
+    # R has the same RᵀR as the rows so far, and so the same singular values, in no more rows than columns.
+    R: Any = np.empty((0, len(spread)))
+    for rows in _row_blocks(Z):
+        block = C[rows][:, live] / spread
+        R = np.vstack([R, block if weights is None else block * np.sqrt(weights[rows])[:, None]])
+        if len(R) > len(spread):
+            R = np.linalg.qr(R, mode="r")
     _, singular, Vt = np.linalg.svd(R / np.sqrt(n), full_matrices=False)
     size, grain = storage.grain(mean, spread, live)
     keep = singular > _noise(Vt.T, grain)
     directions, deviations = Vt[keep].T, singular[keep]
     T, redundant = _minimum_norm(directions, deviations, spread, size)
-    columns = np.hstack([Z[:, :first], C @ (directions / deviations)])
+
+    whiten, rank = directions / deviations, len(deviations)
+    for rows in _row_blocks(Z):
+        C[rows, :rank] = C[rows][:, live] / spread @ whiten
+    columns = copy[:, : first + rank]
+    if 2 * columns.size < copy.size:  # as with more columns than rows: the rest is worth giving back
+        columns = columns.copy()
     condition = deviations[0] / deviations[-1] if keep.any() else 1.0
     flags = _flags(redundant, live, first)
     return Basis(_padded(T, live, mean, first), columns, np.eye(columns.shape[1]), *flags, condition)
+
+
+def _row_blocks(Z: Array) -> list[slice]:
+    """Small beside a large Z, but tall enough that factoring R again with each adds little."""
+    return blocks(*Z.shape, max(2**19, 3 * Z.shape[1] ** 2))
 
 
 def _minimum_norm(directions: Array, deviations: Array, spread: Array, size: Array) -> tuple[Array, Array]:

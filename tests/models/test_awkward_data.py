@@ -308,3 +308,18 @@ def test_with_no_spread_left_lda_decides_as_the_shared_gaussian_does():
     X, y = random_classes(0, n=9, d=30, classes=3)
     new = np.random.default_rng(0).normal(size=(50, 30)) * X.std()
     assert FisherLDA().fit(X, y).predict(new).tolist() == GaussianClassifier().fit(X, y).predict(new).tolist()
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_careful_basis_is_found_within_one_copy_of_the_rows(weighted):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 2, (300_000, 3))
+    X = np.column_stack([*(x**power for power in range(1, 8)), x[:, 0], np.ones(len(x))])
+    design = LinearRegression().pose(X, x[:, 0], sample_weight=x[:, 1] if weighted else None).design
+    tracemalloc.start()
+    columns = design.basis.columns
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert columns is not design.Z
+    assert peak < 1.5 * design.Z.nbytes
+    close(design.projection(columns.T), np.eye(22), atol=1e-7)
