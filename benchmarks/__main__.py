@@ -2,7 +2,7 @@
 
 import sys
 
-from . import classroom, greed, library, pages
+from . import classroom, greed, library, pages, penalties
 
 PARTS = {
     "pages": pages.measure,
@@ -10,6 +10,10 @@ PARTS = {
     "greed": greed.measure,
     "fits": library.exact_fits,
     "descent": library.per_row_descent,
+    "path": penalties.lasso_paths,
+    "tuning": penalties.tunings,
+    "sparse": penalties.sparse_fits,
+    "slider": penalties.slider,
     "reading": library.reading,
 }
 

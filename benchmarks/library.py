@@ -1,10 +1,11 @@
 """`core` against scikit-learn: the same data, timed in turns, and checked to reach the same answer."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import Path
-from time import perf_counter, sleep
+from time import perf_counter, process_time, sleep
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from linear_playground.core import (
 from linear_playground.core.arrays import Array
 
 SAMPLES = Path(__file__).resolve().parents[1] / "sample_data"
+# On a busy machine, BENCHMARK_CLOCK=cpu with OPENBLAS_NUM_THREADS=1 counts only this process's own time.
+clock = process_time if os.environ.get("BENCHMARK_CLOCK") == "cpu" else perf_counter
 
 
 def race(*runners: Callable[[], Any]) -> list[tuple[float, Any]]:
@@ -34,10 +37,10 @@ def race(*runners: Callable[[], Any]) -> list[tuple[float, Any]]:
     for _ in range(3):
         for run, seconds in zip(runners, times, strict=True):
             sleep(0.15)  # NumPy's and SciPy's BLAS threads spin after a call, and would slow the next runner
-            end = perf_counter() + 0.1
-            while (began := perf_counter()) < end:
+            end = clock() + 0.1
+            while (began := clock()) < end:
                 run()
-                seconds.append(perf_counter() - began)
+                seconds.append(clock() - began)
     return [(float(np.median(seconds)), result) for seconds, result in zip(times, results, strict=True)]
 
 

@@ -6,9 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from linear_playground.core import generate, prepare
+from linear_playground.core import LinearRegression, LogisticRegression, PoissonRegression, generate, prepare
 
 ROOT = Path(__file__).resolve().parents[1]
+# A model for each loss, and how its y is made of the measurement and the count that `random_numbers` gives.
+FAMILY = [
+    (LinearRegression(), lambda measured, counts: measured),
+    (LinearRegression(loss="huber"), lambda measured, counts: measured),
+    (PoissonRegression(), lambda measured, counts: counts),
+    (LogisticRegression(), lambda measured, counts: (measured > 3).astype(int)),
+    (LogisticRegression(), lambda measured, counts: np.digitize(measured, [2, 4])),
+]
 
 
 @cache

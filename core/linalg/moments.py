@@ -15,18 +15,11 @@ class Moments:
 
     @classmethod
     def of(cls, X: Array, y: Array, weights: Array | None = None) -> "Moments":
+        if weights is None and len(X) > 1_000 and _near_zero(X):
+            return cls._from_sums(X, y)
         each = np.ones(len(y)) if weights is None else weights
         weight, d = float(each.sum()), X.shape[1]
-        mean = np.append(weighted_sum(each, X), each @ y) / weight
-        scatter = np.zeros((d + 1, d + 1))
-        some = X[:: max(1, len(X) // 64)]
-        if weights is None and len(X) > 1_000 and (np.abs(mean[:d]) <= 10 * some.std(axis=0)).all():
-            # No column lies far from zero, so the sums lose few digits, and X needs no centred copy.
-            scatter[:d, :d] = X.T @ X - weight * np.outer(mean[:d], mean[:d])
-            deviations = y - mean[d]
-            scatter[d, :d] = scatter[:d, d] = weighted_sum(deviations, X) - deviations.sum() * mean[:d]
-            scatter[d, d] = deviations @ deviations
-            return cls(weight, mean, scatter)
+        mean, scatter = np.append(weighted_sum(each, X), each @ y) / weight, np.zeros((d + 1, d + 1))
         slip = np.zeros(d + 1)  # what rounding left in the mean; with it, a constant's scatter is exactly 0
         for rows in blocks(len(y), d + 1, max(2**16, 2048 * d)):
             V = np.column_stack([X[rows], y[rows]]) - mean
@@ -36,6 +29,21 @@ class Moments:
             scatter += V.T @ V
         scatter -= weight * np.outer(slip, slip)
         return cls(weight, mean + slip, scatter).flattened(scatter.diagonal() <= weight * (1e-15 * mean) ** 2)
+
+    @classmethod
+    def _from_sums(cls, X: Array, y: Array) -> "Moments":
+        """Σxxᵀ − n·mean·meanᵀ, in one pass and with no centred copy of X."""
+        (n, d), level = X.shape, y.mean()
+        extra = np.array([np.ones(n), y - level])
+        squares, sums = np.zeros((d, d)), np.zeros((2, d))
+        for rows in blocks(n, d, max(2**16, 2048 * d)):
+            sums += extra[:, rows] @ X[rows]
+            squares += X[rows].T @ X[rows]
+        mean, scatter = sums[0] / n, np.empty((d + 1, d + 1))
+        scatter[:d, :d] = squares - np.outer(sums[0], mean)
+        scatter[d, :d] = scatter[:d, d] = sums[1] - extra[1].sum() * mean
+        scatter[d, d] = extra[1] @ extra[1]
+        return cls(n, np.append(mean, level), scatter)
 
     def __add__(self, other: "Moments") -> "Moments":
         weight, gap = self.weight + other.weight, other.mean - self.mean
@@ -62,3 +70,9 @@ class Moments:
         v = np.column_stack([coefs, -np.ones(len(coefs))])
         variance = np.maximum(np.einsum("ij,ij->i", v @ self.scatter, v), 0) / self.weight
         return np.asarray(variance + (intercepts + v @ self.mean) ** 2)
+
+
+def _near_zero(X: Array) -> bool:
+    """Does every column lie within a few spreads of zero, to judge by some rows? Then raw sums lose few digits."""
+    some = X[:: len(X) // 64]
+    return bool((np.abs(some.mean(axis=0)) <= 10 * some.std(axis=0)).all())

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from inspect import getattr_static
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -15,7 +14,6 @@ from ..errors import DataError, check_number, not_fitted
 from ..evaluation.metrics import decide, log_probabilities
 from ..finding import Finding
 from ..inputs import Features, Matrix, Sample, class_codes, like_training
-from ..lazy import lazy
 from ..linalg.design import Design
 
 Validation = tuple[Features, ArrayLike] | tuple[Features, ArrayLike, ArrayLike | None] | None  # X, y, and weights
@@ -93,9 +91,8 @@ class Model(ABC):
 
     def _begin(self, names: list[str] | None, width: int) -> None:
         """Drop all that an earlier fit learnt, and note the new columns."""
-        for name in list(vars(self)):
-            if name.endswith("_") or isinstance(getattr_static(type(self), name, None), lazy):
-                delattr(self, name)
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
         self.n_features_in_, self._names = width, names
         if names is not None:
             self.feature_names_in_ = np.array(names, dtype=object)

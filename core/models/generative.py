@@ -200,7 +200,7 @@ class GenerativeModel(Classifier):
         return table if self.weights_ is not None else table.iloc[1:]
 
     @lazy
-    def _findings(self) -> list[Finding]:
+    def _findings_(self) -> list[Finding]:
         groups = self.groups_
         train = Scored(groups.codes, self._scores(groups.design.Z), groups.repeats)
         test = Scored(groups.codes_test, self._scores(groups.Z_test), groups.repeats_test)
@@ -208,4 +208,4 @@ class GenerativeModel(Classifier):
 
     @property
     def findings_(self) -> list[Finding]:
-        return self._findings
+        return self._findings_

@@ -67,7 +67,7 @@ class FisherLDA(GenerativeModel):
         variance = 1 - groups.counts @ means**2 / n  # total = within + between, and the total is 1
 
         turned = copy(self)
-        vars(turned).pop("_findings", None)
+        vars(turned).pop("_findings_", None)
         turned.weights_ = bayes_weights(axis[:, None], means[:, None], np.array([[variance]]), self.priors_)
         turned.criterion_ = self.criterion(w)[None]
         turned.explained_variance_ratio_ = turned.criterion_ / (np.square(self._sphered[1]).sum() or 1)

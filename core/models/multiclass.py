@@ -90,7 +90,7 @@ class Reduction(Classifier):
         return pd.concat([estimator.summary() for estimator in self.estimators_], keys=names, names=["contest"])
 
     @lazy
-    def _findings(self) -> list[Finding]:
+    def _findings_(self) -> list[Finding]:
         first: dict[str, Finding] = {}
         for (k, rival), estimator in zip(self.contests_, self.estimators_, strict=True):
             for finding in estimator.findings_:
@@ -102,7 +102,7 @@ class Reduction(Classifier):
     @property
     def findings_(self) -> list[Finding]:
         """The first contest's finding of each kind. Its fix is for `set_params`."""
-        return self._findings
+        return self._findings_
 
 
 @dataclass(eq=False)

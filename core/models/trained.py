@@ -149,7 +149,7 @@ class TrainedModel(Model):
         return (user[..., 0], user[..., 1:]) if self.design_.first else (np.zeros(user.shape[:-1]), user)
 
     def decision_function(self, X: Features) -> Array:
-        return self.design_.scores(self.weights_, self._features(X)).T
+        return self.design_.scores(self.problem_.centred(self.weights_), self._features(X)).T
 
     def mean_loss(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         sample = scored(X, y, sample_weight)

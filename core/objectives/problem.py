@@ -159,17 +159,22 @@ class Problem:
         weights[..., : self.design.first] = scores
         return weights
 
-    def coefficients(self, weights: Array) -> Array:
-        """Scaled weights, or a stack of them, in the units of X, intercept first where there is one.
+    def centred(self, weights: Array) -> Array:
+        """Softmax ignores what all classes share, so each term is made to sum to zero over them, as in scikit-learn.
 
-        Softmax ignores what all classes share, so each term sums to zero over the classes, as in scikit-learn.
-        An L1 penalty has its own choice, with exact zeros, and then only the intercepts are centred.
+        An L1 penalty has made its own choice, with exact zeros, and then only the intercepts are centred.
         """
-        user = self.design.to_user(weights)
-        if len(self.shape) == 2:
-            free = user if self.regulariser.smooth else user[..., : self.design.first]
-            free -= free.mean(axis=-2, keepdims=True)
-        return user
+        if len(self.shape) == 1:
+            return weights
+        if self.regulariser.smooth:
+            return np.asarray(weights - weights.mean(axis=-2, keepdims=True))
+        centred, first = weights.copy(), self.design.first
+        centred[..., :first] -= self.design.to_user(weights)[..., :first].mean(axis=-2, keepdims=True)
+        return centred
+
+    def coefficients(self, weights: Array) -> Array:
+        """Scaled weights, or a stack of them, in the units of X, intercept first where there is one."""
+        return self.design.to_user(self.centred(weights))
 
     def measure(self, stack: Array, test: bool = False) -> Array:
         """The mean loss (row 0) and the skill (row 1) of each set of weights, on all rows."""

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..data.splitting import folds as dealt
 from ..errors import DataError, check_number
-from ..inputs import Sample, find_classes
+from ..inputs import Sample, as_column, find_classes
 from ..models.base import Classifier, Model
 from ..objectives.problem import Problem
 
@@ -45,12 +45,17 @@ def held_rows(model: Model, sample: Sample, folds: Folds, seed: int) -> list[Arr
     return np.split(np.argsort(fold, kind="stable"), np.cumsum(sizes)[:-1])
 
 
-def _given(folds: object, sample: Sample) -> Array:
+def _given(folds: Folds, sample: Sample) -> Array:
     rows = len(sample.y if sample.kept is None else sample.kept)
-    labels = np.asarray(folds, dtype=object)
-    if labels.shape != (rows,) or not all(pd.api.types.is_scalar(label) and pd.notna(label) for label in labels):
-        raise DataError(f"folds must be a whole number, 'loo', or the fold of each of the {rows:,} rows, with no gaps.")
-    return np.asarray(pd.factorize(labels if sample.kept is None else labels[sample.kept], sort=True)[0])
+    wrong = DataError(f"folds must be a whole number, 'loo', or the fold of each of the {rows:,} rows, with no gaps.")
+    try:
+        labels = as_column(folds, rows)
+    except DataError as error:
+        raise wrong from error
+    fold = pd.factorize(labels if sample.kept is None else labels[sample.kept], sort=True)[0]
+    if (fold < 0).any():
+        raise wrong
+    return np.asarray(fold)
 
 
 def others(rows: Array, n: int) -> Array:

@@ -20,9 +20,14 @@ def bfgs(point: Point, enough: float) -> Iterator[Point]:
     point, H, fresh = _head_start(point)
     g, last, slow = point.gradient(), np.inf, patience - 1 if _is_flat(point) else 0
     for _ in range(MOST_STEPS):
-        step = -np.linalg.solve(point.damped(H), g)
+        step = -np.linalg.solve(H, g)
+        if g @ step > 0 and not fresh:  # rounding has spoilt the corrections
+            H, fresh = point.hessian(), True
+            continue
         promise = -float(g @ step)
-        point = point.advance(step, promise, stretch=not fresh or last > 1)
+        caution, point = point.caution, point.advance(step, promise, stretch=not fresh or last > 1)
+        if not fresh:  # a step cut short was then the corrections' fault, and says nothing of the Hessian
+            point.caution = caution
         yield point
         gain = point.nats(promise)
         if gain < (enough if fresh else TIGHT) or point.separates():
@@ -32,7 +37,7 @@ def bfgs(point: Point, enough: float) -> Iterator[Point]:
             slow += patience if gain < enough else 1
         step, change, last = point.length * step, g - previous, gain
         bent = H @ step
-        fresh = bool(slow >= patience or change @ step <= 0 or bent @ step <= 0)
+        fresh = bool(slow >= patience or point.length < 1 / 8 or change @ step <= 0 or bent @ step <= 0)
         if fresh:
             H, slow = point.hessian(), 0
         else:
@@ -54,7 +59,7 @@ def _head_start(point: Point) -> tuple[Point, Array, bool]:
     problem = point.problem
     if not _is_flat(point):
         return point, point.hessian(), True
-    stride, bend = problem.n // (1_000 * problem.size), _typical_bend(point)
+    stride, bend = problem.n // (250 * problem.size), _typical_bend(point)
     if stride >= 8:  # so many rows that a few of them lead almost all the way
         *_, scout = islice(newton(Point(problem, point.u, rows=slice(None, None, stride))), 8)
         H, there = scout.hessian(), Point(problem, scout.u)

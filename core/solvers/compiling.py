@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.extending import intrinsic, overload
 from scipy.special import expit, softmax
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -42,6 +43,19 @@ def numbers_of(owner: object, *methods: str) -> np.void:
     for name in names:
         record[name] = getattr(owner, name)
     return cast(np.void, record)
+
+
+@intrinsic
+def prefetch(_: Any, address: Any) -> Any:
+    """Ask the processor to bring an address into its cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer, whole = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, whole, whole, whole])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), whole(0), whole(3), whole(1)])
+
+    return numba.void(numba.intp), generate
 
 
 @overload(expit, jit_options=_OPTIONS)

@@ -39,7 +39,7 @@ def exact_steps(problem: Problem, start: Array, enough: float = ENOUGH) -> Itera
     if method is Method.NORMAL_EQUATIONS:
         yield least_squares(problem)
     elif method is Method.COORDINATE_DESCENT:
-        yield from sparse_fit(problem, start, enough if problem.n * problem.size**2 > COSTLY else TIGHT)
+        yield from sparse_fit(problem, start, enough if problem.n * problem.size**2 > COSTLY else enough / 10)
     else:
         yield from (point.weights for point in _points(problem, start, enough))
 

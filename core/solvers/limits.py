@@ -10,9 +10,10 @@ MOST_PARAMETERS = 2_000  # past this, a Hessian costs more than the steps it sav
 COSTLY = 2e7  # rows × parameters², from which a Hessian is worth reusing
 TIGHT = 1e-7  # a gain that is not worth another step
 ENOUGH = 1e-3  # a step with a fresh Hessian squares the error, so one that gains this little can be the last
-LEAST_DAMPING = 1e-15  # on the Hessian's diagonal, so that it can always be solved
+LEAST_CAUTION = 1e-15  # added to each row's bend, so that the Hessian can always be solved
 CERTAIN = 1e-6  # a row whose loss bends less than this says nothing about the weights
 
 # Coordinate descent
 MOST_GRAM = 1_000  # columns whose whole Gram matrix is worth having, even with fewer rows
-FIRST_WORKING_SET = 128  # weights that a step may free at once; more once that many are in use
+SETTLED = 0.02  # nats a row: a step that gains less has hardly changed the Hessian
+FIRST_WORKING_SET = 64  # weights that a step may free at once; more once that many are in use

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..objectives.problem import Problem
-from .compiling import TABLE, VECTOR, compiled, numbers_of
+from .compiling import TABLE, VECTOR, compiled, numbers_of, prefetch
 from .rules import Rule
 
 Formula = Callable[..., Array]
@@ -48,6 +48,10 @@ def run_epochs(
         order = orders[epoch % len(orders)]
         for first in range(0, n, batch_size):
             batch, t = order[first : first + batch_size], t + 1
+            if batch_size == 1:  # a shuffled row is not in the cache, and waiting for it would take most of the step
+                ahead = Z[order[min(first + 2, n - 1)]].ctypes.data
+                for offset in range(0, 8 * Z.shape[1], 64):
+                    prefetch(ahead + offset)
             if row_by_row:  # g is slope·z, and the rule only scales it, so g need not be written down
                 pull = row_slopes(slope, loss, Z, y, w, batch)[0, 0] * row_weights[batch[0]]
                 w = update(w, Z[batch[0]], memory, eta * pull, t)

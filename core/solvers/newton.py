@@ -12,7 +12,7 @@ def newton(point: Point) -> Iterator[Point]:
     """w ← w − H⁻¹g, until the gain that a step promises is lost in rounding."""
     for _ in range(MOST_STEPS):
         g, H = point.gradient(), point.hessian()
-        step = -np.linalg.solve(point.damped(H), g)
+        step = -np.linalg.solve(H, g)
         promise = -float(g @ step)
         point = point.advance(step, promise)
         yield point

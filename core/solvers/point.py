@@ -6,7 +6,7 @@ import numpy as np
 from ..arrays import ALL, Array, weighted_sum
 from ..lazy import lazy
 from ..objectives.problem import Problem
-from .limits import LEAST_DAMPING
+from .limits import LEAST_CAUTION
 
 
 class Point:
@@ -16,7 +16,7 @@ class Point:
         self.problem, self.u, self.rows, self.basis = problem, u, rows, problem.design.basis
         self.columns, self.y = self.basis.columns[rows], problem.y[..., rows]
         self.scores = self.scores_of(u) if scores is None else scores
-        self.damping = LEAST_DAMPING
+        self.caution = LEAST_CAUTION
         self.length = 0.0  # of the step that led here, as a share of the one proposed
 
     @lazy
@@ -37,8 +37,12 @@ class Point:
         return (of_loss + self.u @ self.problem.ridge).ravel()
 
     def hessian(self, ignore: float = 0.0) -> Array:
+        """With the caution that the steps call for. Given `ignore`, with none, and without rows that bend less."""
         problem, whiten = self.problem, self.basis.whiten
-        H = problem.loss.hessian(self.columns, self.scores, self.y, problem.weights_of(self.rows), ignore=ignore)
+        weights, caution = problem.weights_of(self.rows), 0.0 if ignore else self.caution
+        H = problem.loss.hessian(self.columns, self.scores, self.y, weights, None, ignore, caution)
+        if caution:  # rounding must not leave a direction that bends the wrong way
+            H.flat[:: len(H) + 1] *= 1 + 2e-15
         if self.u.ndim == 1:
             return whiten.T @ H @ whiten + problem.ridge
         K, rank = self.u.shape
@@ -49,10 +53,6 @@ class Point:
     def ridge(self) -> Array:
         """The penalty's Hessian, for every class."""
         return np.kron(np.eye(len(self.u)), self.problem.ridge) if self.u.ndim == 2 else self.problem.ridge
-
-    def damped(self, H: Array) -> Array:
-        """H + μI. Where steps had to be cut short, μ has grown to stand in for the curvature that H misses."""
-        return H + self.damping * np.eye(len(H))
 
     def nats(self, gain: float) -> float:
         """A fall in the objective as a rise in log-likelihood, over all rows."""
@@ -78,7 +78,7 @@ class Point:
             if (further := along(2 * t)).value >= trial.value:
                 break
             t, trial = 2 * t, further
-        trial.length, trial.damping = t, next_damping(self.damping, t)
+        trial.length, trial.caution = t, next_caution(self.caution, t)
         return trial
 
 
@@ -87,8 +87,9 @@ def falls(before: float, after: float, promise: float) -> bool:
     return after <= before - 1e-4 * promise + 4e-15 * abs(before)
 
 
-def next_damping(damping: float, length: float) -> float:
-    return damping / length if length < 1 else max(damping / 10, LEAST_DAMPING)
+def next_caution(caution: float, length: float) -> float:
+    """It grows where a step had to be cut short, to stand in for the curvature that the Hessian misses."""
+    return caution / length if length < 1 else max(caution / 4, LEAST_CAUTION)
 
 
 def starting_point(problem: Problem, weights: Array) -> Point:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array, average, mean_squares, weighted_sum
+from ..arrays import Array, average, weighted_sum
 from ..objectives.problem import Problem
 from .gram import gram_fits, gram_suits
-from .limits import FIRST_WORKING_SET, LEAST_DAMPING, MOST_STEPS
-from .point import falls, next_damping
+from .limits import COSTLY, FIRST_WORKING_SET, LEAST_CAUTION, MOST_STEPS, SETTLED
+from .point import falls, next_caution
 
 
 def sparse_fit(problem: Problem, start: Array, enough: float) -> Iterator[Array]:
@@ -38,44 +38,59 @@ def sparse_start(problem: Problem, start: Array) -> Array:
 
 
 def _proximal_newton(problem: Problem, Z: Array, w: Array, enough: float) -> Iterator[Array]:
+    """Each step goes to the minimum of ½ dᵀHd + gᵀd + l1·‖w + d‖₁, over the weights that may move."""
     from .coordinate import lasso  # Numba takes a moment to import
 
-    penalty, row_weights = problem.regulariser, problem.train.weights
-    penalised, scores = np.resize(problem.penalised_columns, w.size), w @ Z.T
-    standard = problem.design.scale == "standard"
-    sizes = np.ones(w.size) if standard else np.resize(mean_squares(Z, row_weights), w.size)
-    value, damping = problem.mean_loss(scores) + float(problem.penalty(w)), LEAST_DAMPING
+    penalty, shape = problem.regulariser, problem.shape
+    penalised, strength = np.resize(problem.penalised_columns, w.size), np.array([float(penalty.l1)])
+    l1, bend, scores, w = penalty.l1 * penalised, penalty.curvature * penalised, w @ Z.T, w.ravel()
+
+    def objective(w: Array, scores: Array) -> float:
+        return problem.mean_loss(scores) + float(penalised @ penalty.value(w))
+
+    value, caution, gain, free = objective(w, scores), LEAST_CAUTION, np.inf, np.zeros(0, dtype=np.intp)
+    settled = False  # have the scores all but stopped moving, so that the last Hessian still holds?
     for _ in range(MOST_STEPS):
-        flat = w.ravel()
-        g = (weighted_sum(problem.slopes(scores), Z) / len(Z)).ravel() + penalised * penalty.gradient(flat)
-        free, complete = _working_set(flat, np.abs(g) - penalty.l1 * penalised, penalised)
-        if not len(free):
-            yield w
-            return
-        H = problem.loss.hessian(Z, scores, problem.y, row_weights, None if len(free) == w.size else free)
-        H += np.diag(penalty.curvature * penalised[free] + damping * sizes[free])
+        g = (weighted_sum(problem.slopes(scores), Z) / len(Z)).ravel() + bend * w
+        needed, useful, complete = _working_set(w, g, l1)
+        fresh = not settled or needed[free].sum() < needed.sum()
+        if fresh:
+            free = useful.nonzero()[0]
+            places = None if len(free) == len(w) else free
+            H = problem.loss.hessian(Z, scores, problem.y, problem.train.weights, places, caution=caution)
+            H.flat[:: len(H) + 1] += bend[free]
 
-        target = flat.copy()
-        target[free] = lasso(H, H @ flat[free] - g[free], penalised[free], np.array([float(penalty.l1)]), flat[free])
-        step = (target - flat).reshape(w.shape)
-        promise = float(penalty.l1 * penalised @ (np.abs(flat) - np.abs(target)) - g @ step.ravel())
+        target = w.copy()
+        target[free] = lasso(H, H @ w[free] - g[free], penalised[free], strength, w[free])
+        step = target - w
+        promise = float(l1 @ (np.abs(w) - np.abs(target)) - g @ step)
 
-        t, change = 1.0, step @ Z.T
-        while True:
-            after = problem.mean_loss(scores + t * change) + float(problem.penalty(w + t * step))
-            if falls(value, after, t * promise) or t < 1e-30:
-                break
+        t, change = 1.0, step.reshape(shape) @ Z.T
+        while not falls(value, after := objective(w + t * step, scores + t * change), t * promise) and t > 1e-30:
             t /= 2
-        w, scores, value, damping = w + t * step, scores + t * change, after, next_damping(damping, t)
-        yield w
-        if complete and (promise * len(Z) <= enough * problem.noise(scores) or promise <= 1e-15 * value):
+        # A parabola would gain half the promise. More than that shows that the loss is flattening.
+        far = t == 1 and value - after > 0.55 * promise > 0.01 * value and (w * step >= 0)[l1 > 0].all()
+        if far and (further := objective(w + 2 * step, scores + 2 * change)) < after:
+            t, after = 2.0, further
+        w, scores, value, caution = w + t * step, scores + t * change, after, next_caution(caution, t)
+        yield w.reshape(shape)
+
+        last, gain = gain, promise * len(Z) / (problem.noise(scores) or 1.0)
+        if complete and (gain <= (enough if fresh else enough / 100) or promise <= 1e-15 * value):
             return
+        settled = t == 1 and gain < min(SETTLED * len(Z), last / 10) and len(Z) * len(free) ** 2 > COSTLY / 10
 
 
-def _working_set(w: Array, excess: Array, penalised: Array) -> tuple[Array, bool]:
-    """The weights in use and the zeros whose slopes exceed l1 most, and whether those are all that do."""
-    used = (w != 0) | (penalised == 0)
-    waiting = np.flatnonzero(~used & (excess > 0))
-    room = max(FIRST_WORKING_SET, int(used.sum()))
-    used[waiting[np.argsort(-excess[waiting])[:room]]] = True
-    return np.flatnonzero(used), len(waiting) <= room
+def _working_set(w: Array, g: Array, l1: Array) -> tuple[Array, Array, bool]:
+    """The weights that must be free to move, those worth freeing with them, and whether none has to wait.
+
+    A zero must move where its slope exceeds l1. Of very many, the steepest go first.
+    """
+    used, slopes = (w != 0) | (l1 == 0), np.abs(g)
+    needed = used | (slopes > l1)
+    if len(w) <= FIRST_WORKING_SET / 2:
+        return needed, np.ones(len(w), dtype=bool), True
+    room, useful = max(FIRST_WORKING_SET, int(used.sum())), used.copy()
+    near = np.flatnonzero(~used & (slopes > 0.9 * l1))
+    useful[near[np.argsort(-slopes[near])[:room]]] = True
+    return needed & useful, useful, not (needed & ~useful).any()

@@ -17,6 +17,7 @@ class DescentStep:
     rows: Array
     gradient: Array
     moved: Array  # the weights after the rule's update
+    share: float  # how full the batches are, on average
     threshold: Array  # how far L1 then moves each toward zero
     end: Array
 
@@ -36,7 +37,7 @@ def descent_step(problem: Problem, plan: Plan) -> DescentStep:
     moved = plan.rule.update(plan.start.ravel(), g.ravel(), memory, plan.eta, 1).reshape(problem.shape)
     share = problem.n / (-(-problem.n // plan.batch_size) * plan.batch_size)
     rate = share * problem.penalised_columns * plan.rule.rate(memory, plan.eta, 1).reshape(problem.shape)
-    return DescentStep(rows, g, moved, rate * problem.regulariser.l1, problem.regulariser.proximal(moved, rate))
+    return DescentStep(rows, g, moved, share, rate * problem.regulariser.l1, problem.regulariser.proximal(moved, rate))
 
 
 def newton_step(problem: Problem, plan: Plan) -> NewtonStep:

@@ -132,7 +132,9 @@ def test_p_values_belong_to_the_exact_unpenalised_fit_only():
 
 @pytest.mark.parametrize("settings", [{"solver": "adam"}, {"solver": "descent", "init": "uniform"}, {"l1": 0.02}, {}])
 def test_softmax_weights_have_one_convention_and_the_table_names_its_own(settings):
-    model = LogisticRegression(**settings).fit(*random_classes(9, classes=3))
+    X, y = random_classes(9, classes=3)
+    model = LogisticRegression(**settings).fit(X, y)
+    close(model.decision_function(X), X @ model.coef_.T + model.intercept_, atol=1e-12)
     own, table = np.column_stack([model.intercept_, model.coef_]), model.summary()
     close(model.history_.weights[-1], own)
     if model.l1:

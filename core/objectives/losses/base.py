@@ -62,12 +62,27 @@ class Loss(ABC):
     def bend(self, scores: Array, y: Array) -> Array:
         """Its second derivative."""
 
+    def cautious_bend(self, scores: Array, y: Array) -> Array:
+        """What a solver adds a little of to `bend`, where steps that trusted it have proved too long."""
+        return np.ones(scores.shape)
+
     def hessian(
-        self, Z: Array, scores: Array, y: Array, weights: Array | None, places: Array | None = None, ignore: float = 0.0
+        self,
+        Z: Array,
+        scores: Array,
+        y: Array,
+        weights: Array | None,
+        places: Array | None = None,
+        ignore: float = 0.0,
+        caution: float = 0.0,
     ) -> Array:
         """Zᵀ diag(bend) Z / n, for all weights or those at `places`. A bend under `ignore` counts as none."""
         bends = self.bend(scores, y)
-        return weighted_gram(Z, weighed(np.where(bends < ignore, 0.0, bends) if ignore else bends, weights), places)
+        if ignore:
+            bends = np.where(bends < ignore, 0.0, bends)
+        if caution:
+            bends = bends + caution * self.cautious_bend(scores, y)
+        return weighted_gram(Z, weighed(bends, weights), places)
 
     @property
     def symbols(self) -> dict[str, float]:
@@ -113,7 +128,18 @@ class Loss(ABC):
         return float(np.sqrt(np.mean(y**2)))
 
 
-_OF_THE_FORMULA = ("name", "formulas", "symbols", "quadratic", "bounded_slope", "nat", "ratio", "constant", "steepest")
+_OF_THE_FORMULA = (
+    "name",
+    "formulas",
+    "symbols",
+    "quadratic",
+    "bounded_slope",
+    "nat",
+    "ratio",
+    "constant",
+    "steepest",
+    "cautious_bend",
+)
 
 
 def _inherited(cls: type, name: str) -> object:

@@ -30,9 +30,9 @@ class CrossEntropy(Loss):
         return expit(scores) - y
 
     def bend(self, scores: Array, y: Array) -> Array:
-        """p(1 − p)."""
-        p = expit(-np.abs(scores))  # the smaller of the two probabilities, which keeps its digits
-        return p * (1 - p)
+        """p(1 − p), from the odds of the less likely class, which keep their digits."""
+        odds = np.exp(-np.abs(scores))
+        return odds / (1 + odds) ** 2
 
     def predict(self, scores: Array) -> Array:
         return expit(scores)

@@ -40,6 +40,10 @@ class Huber(Loss):
     def bend(self, scores: Array, y: Array) -> Array:
         return np.where(np.abs(scores - y) <= self.delta, 2.0, 0.0)
 
+    def cautious_bend(self, scores: Array, y: Array) -> Array:
+        """slope / r: the bend of a parabola that touches the loss here and is nowhere below it."""
+        return 2 * self.delta / np.maximum(np.abs(scores - y), self.delta)
+
     @property
     def symbols(self) -> dict[str, float]:
         return {r"\delta": self.delta}

@@ -41,7 +41,14 @@ class SoftmaxCrossEntropy(Loss):
         return p * _others(p)
 
     def hessian(
-        self, Z: Array, scores: Array, y: Array, weights: Array | None, places: Array | None = None, ignore: float = 0.0
+        self,
+        Z: Array,
+        scores: Array,
+        y: Array,
+        weights: Array | None,
+        places: Array | None = None,
+        ignore: float = 0.0,
+        caution: float = 0.0,
     ) -> Array:
         """Block (k, l) is −Zᵀ diag(p_k p_l) Z / n, and block (k, k) is Zᵀ diag(p_k(1 − p_k)) Z / n."""
         p = self.predict(scores)
@@ -52,7 +59,7 @@ class SoftmaxCrossEntropy(Loss):
         for rows in blocks(len(Z), len(H), max(2**17, 512 * len(H))):
             B = roots[classes, rows] * Z[rows].T[columns]
             H -= B @ B.T / len(Z)
-        for k, bends in enumerate(weighed(p * _others(p), weights)):
+        for k, bends in enumerate(weighed(p * _others(p) + caution, weights)):
             if len(own := np.flatnonzero(classes == k)):
                 H[np.ix_(own, own)] = weighted_gram(Z, bends, columns[own])
         return H

@@ -47,8 +47,8 @@ def _model(problem: Problem) -> None:
         scaling = ["z_{ij} = x_{ij}"]
     elif design.centre.any():
         scaling = [
-            r"z_{ij} = \frac{x_{ij} - m_j}{u_j}",
-            f"m = {matrix(design.centre)}",
+            r"z_{ij} = \frac{x_{ij} - \bar x_j}{u_j}",
+            rf"\bar x = {matrix(design.centre)}",
             f"u = {matrix(design.finite_unit)}",
         ]
     else:
@@ -112,7 +112,7 @@ def _descent(model: TrainedModel) -> list[Any]:
         words.append(rf"In epoch $e$, counted from 0, $\eta$ is divided by $1 + {number(plan.decay)}\, e$.")
     if not penalty.smooth:
         words.append("Then L1 moves each weight toward zero, and stops it there.")
-        share = problem.n / (-(-problem.n // plan.batch_size) * plan.batch_size)
+        share = step.share
         if share < 1:
             words.append(f"The last batch is short, so that move is scaled by how full the batches are: {share:.4g}.")
         formulas.append(
@@ -216,11 +216,11 @@ def _coordinate_descent(model: TrainedModel) -> list[Any]:
 def _to_page(model: TrainedModel, title: str, weights: Array) -> None:
     """From the scaled weights to the numbers that the page shows."""
     problem, design = model.problem_, model.design_
-    user, words = design.to_user(weights), "The page shows them in the units of the data."
+    user, words = design.to_user(weights), "The page shows the weights in the units of the data."
     slopes = "w_j" if design.scale == "none" else r"\frac{w_j}{u_j}"
     formulas = [f"w = {_weights(weights)}", rf"\beta_j = {slopes} = {_weights(user[..., design.first :])}"]
     if design.first:
-        intercept = r"w_0 - \sum_j \beta_j\, m_j" if design.centre.any() else "w_0"
+        intercept = r"w_0 - \sum_j \beta_j\, \bar x_j" if design.centre.any() else "w_0"
         value = number(float(user[0])) if user.ndim == 1 else matrix(user[None, :, 0])
         formulas.append(f"b = {intercept} = {value}")
     if problem.reference is not None:
