@@ -132,7 +132,7 @@ def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> 
 
 def _row_blocks(Z: Array) -> list[slice]:
     """Small beside a large Z, but tall enough that factoring R again with each adds little."""
-    return blocks(*Z.shape, max(2**19, 3 * Z.shape[1] ** 2))
+    return blocks(len(Z), Z.shape[1], max(2**19, 3 * Z.shape[1] ** 2))
 
 
 def _minimum_norm(directions: Array, deviations: Array, spread: Array, size: Array) -> tuple[Array, Array]:

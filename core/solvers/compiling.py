@@ -45,7 +45,7 @@ def numbers_of(owner: object, *methods: str) -> np.void:
     return cast(np.void, record)
 
 
-@intrinsic
+@cast(Callable[[Any], Callable[[int], None]], intrinsic)  # Numba itself passes the first argument
 def prefetch(_: Any, address: Any) -> Any:
     """Ask the processor to bring an address into its cache, without waiting for it."""
 
