@@ -51,6 +51,8 @@ class Drawing:
 def has_own_axes(data: Dataset) -> bool:
     """Does this data set fit on a canvas as it is?"""
     axes = 2 if data.class_names else 1
+    if data.formula and not data.encoder.straight:  # a drawing has no formula, so an edit would change the model
+        return False
     return len(data.class_names) <= 6 and len(data.encoder.numeric) == len(data.encoder.base_names) == axes
 
 

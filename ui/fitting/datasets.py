@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from linear_playground.core import DataError, prepare
-from linear_playground.core.data.columns import default_features, guess_target
+from linear_playground.core.data.columns import Column, default_features, guess_target
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.frames import counterparts
 from linear_playground.core.data.gaps import codes_by_column
@@ -19,12 +19,15 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, generator_options
 from linear_playground.ui.settings.values import Settings
 
-from . import costs
+from . import costs, formulas
 from .costs import Shape
 
 PREPARING = (
     "target",
     "features",
+    "formula",
+    "reference",
+    "where",
     "positive",
     "weights",
     "degree",
@@ -98,16 +101,17 @@ def lacking_in_test(visit: Visit, settings: Settings, table: Rows) -> list[str]:
     file = _test_file(visit, settings)
     if file is None:
         return []
-    frame, target = file.rows.frame, shown_target(settings, table)
-    needed = list(dict.fromkeys([target, *(settings["features"] or default_features(table.columns, target))]))
-    needed = [name for name in needed if name != settings["weights"]]
+    frame, node = file.rows.frame, formulas.target_node(settings, table)
+    targets = node.columns if node else [shown_target(settings, table)]
+    needed = list(dict.fromkeys([*targets, *features_of(settings, table)]))
     theirs = counterparts(needed, frame.columns)
-    return [name for name in needed if name not in theirs or (name == target and not frame[theirs[name]].count())]
+    return [name for name in needed if name not in theirs or (name in targets and not frame[theirs[name]].count())]
 
 
 def is_test_unlabelled(visit: Visit, settings: Settings, table: Rows) -> bool:
     """Then its rows can be predicted, though they cannot test."""
-    return lacking_in_test(visit, settings, table) == [shown_target(settings, table)]
+    lacking = lacking_in_test(visit, settings, table)
+    return bool(lacking) and not set(lacking) & set(features_of(settings, table))
 
 
 def idle_test_note(visit: Visit, settings: Settings, table: Rows) -> str:
@@ -152,6 +156,8 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
         if not visit.choices.is_chosen(name) or value is None:
             continue
         if name == "positive":
+            if target_column(settings, table).name not in table.columns:  # a formula makes the classes
+                continue
             column = table.frame[target_of(settings, table)]
             levels = find_levels(column)[0] if column.nunique() <= 1_000 else []
             strangers = [label for label, place in zip(value, places_among(value, levels), strict=True) if place < 0]
@@ -164,6 +170,9 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
 
 
 def target_of(settings: Settings, table: Rows) -> str:
+    """A column of the table. A formula's target comes before the setting."""
+    if node := formulas.target_node(settings, table):
+        return node.columns[0]
     if settings["target"] is not None:
         return str(settings["target"])
     return str(table.frame.columns[-1]) if settings["data"] in GENERATORS else guess_target(table.frame, table.columns)
@@ -177,15 +186,34 @@ def shown_target(settings: Settings, table: Rows) -> str:
         return str(table.frame.columns[-1])
 
 
-def _natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
-    """A few whole numbers can be either, and follow the setting."""
+def target_column(settings: Settings, table: Rows) -> Column:
+    """What is predicted, which a formula may have made."""
+    node = formulas.target_node(settings, table)
+    return formulas.described(node, table) if node else table.columns[target_of(settings, table)]
+
+
+def features_of(settings: Settings, table: Rows) -> list[str]:
+    """The columns that the settings predict from, even where they give no data set."""
+    target, formula = shown_target(settings, table), formulas.parsed(settings)
+    usual = [name for name in default_features(table.columns, target) if name != settings["weights"]]
+    if formula:
+        return [name for name in formulas.columns_in_use(formula, usual) if name in table.columns]
+    return [name for name in settings["features"] or usual if name not in (target, settings["weights"])]
+
+
+def is_either(column: Column, table: Rows) -> bool:
+    """A few whole numbers can be classes or measurements."""
+    return column.can_be_measured and column.can_be_classes and 2 * column.distinct <= len(table.frame)
+
+
+def natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
+    """A target that can be either follows the setting."""
     if settings["data"] == "drawn":
         return "classification" if len(set(visit.canvas.drawing.points[:, 2])) > 1 else "regression"
-    column = table.columns[target_of(settings, table)]
-    either = column.can_be_measured and column.can_be_classes and 2 * column.distinct <= len(table.frame)
-    classes = (
-        (settings["task"] == "classification" or bool(settings["positive"])) if either else not column.can_be_measured
-    )
+    column = target_column(settings, table)
+    classes = not column.can_be_measured
+    if is_either(column, table):
+        classes = settings["task"] == "classification" or bool(settings["positive"])
     return "classification" if classes else "regression"
 
 
@@ -195,13 +223,14 @@ def key(visit: Visit, settings: Settings, task: str) -> Key:
 
 def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[str, Any]:
     """What `prepare` is called with, beside the tables."""
-    chosen = {name: settings[name] for name in PREPARING} | {"task": task}
+    chosen = {name: settings[name] for name in PREPARING} | {"task": task, "formula": formulas.formula_text(settings)}
     if settings["split"] == "fresh":
         chosen["split"] = "random"
     if task == "regression":
         chosen["positive"] = None
     if settings["data"] == "drawn":
-        (x, y, label), chosen["weights"] = visit.canvas.drawing.names, None
+        x, y, label = visit.canvas.drawing.names
+        chosen |= {"weights": None, "reference": None, "where": None}
         if task == "regression":
             return chosen | {"target": y, "features": [x], "test_fraction": 0}
         # The second class stays the positive one, whichever has more points at the moment.
@@ -214,20 +243,21 @@ def arguments(visit: Visit, settings: Settings, table: Rows, task: str) -> dict[
         }
     chosen["target"] = target_of(settings, table)
     chosen["features"] = [name for name in settings["features"] or () if name != chosen["target"]] or None
-    if (
-        settings["data"] in GENERATORS
-        and chosen["target"] == "class"
-        and not chosen["positive"]
-        and table.columns["class"].distinct == 2
-    ):
+    chosen["reference"] = formulas.reference_levels(settings, table) or None
+    if chosen["formula"]:
+        chosen["features"] = None
+    if formulas.target_node(settings, table):
+        chosen["target"] = None
+    column = target_column(settings, table)
+    if settings["data"] in GENERATORS and column.name == "class" and column.distinct == 2 and not chosen["positive"]:
         chosen["positive"] = ["B"]
     return chosen
 
 
-def _expected_shape(chosen: dict[str, Any], table: Rows, has_test: bool, rows: int, columns: int) -> Shape:
+def _expected_shape(chosen: dict[str, Any], table: Rows, has_test: bool, levels: int, rows: int, columns: int) -> Shape:
     classes = 0
     if chosen["task"] != "regression":
-        classes = 2 if chosen["positive"] else table.columns[chosen["target"]].distinct
+        classes = 2 if chosen["positive"] else levels
     tested = 0.2 if chosen["test_fraction"] is None else chosen["test_fraction"]
     return Shape(rows, min(rows, len(table.frame)) if has_test else round(rows * (1 - tested)), columns, classes)
 
@@ -249,15 +279,16 @@ def dataset(
 
     def build() -> Dataset:
         chosen, test = arguments(visit, settings, table, task), test_table(visit, settings, table)
-        column = table.columns[chosen["target"]]
-        if settings["data"] != "drawn" and column.distinct > 1:
+        column = table.columns[chosen["target"]] if chosen["target"] else target_column(settings, table)
+        is_stand_in = chosen["formula"] and chosen["target"]  # the formula names no target, or has a mistake
+        if settings["data"] != "drawn" and column.distinct > 1 and not is_stand_in:
             if task == "regression" and not column.can_be_measured:
                 raise Unsuitable(f"Regression predicts a number, but “{column.name}” holds classes.")
             if task != "regression" and column.can_be_measured and not column.can_be_classes:
                 raise Unsuitable(f"A classifier predicts classes, but “{column.name}” holds measurements.")
 
         def check(rows: int, columns: int) -> None:
-            reserve(_expected_shape(chosen, table, test is not None, rows, columns))
+            reserve(_expected_shape(chosen, table, test is not None, column.distinct, rows, columns))
 
         return prepare(table.frame, **chosen, test=test, columns=table.columns, check=check)
 
@@ -277,7 +308,7 @@ def natural(visit: Visit, table: Rows) -> Dataset:
     """For the pages that serve both tasks: the data set for whichever its target suggests."""
     with visit.lock:
         settings = visit.settings()
-        task = _natural_task(visit, settings, table)
+        task = natural_task(visit, settings, table)
         if key(visit, settings, task) not in visit.cache.kept:
             visit.cache.keep_only([_cured_key(visit, settings)])
         return dataset(visit, settings, table, task)

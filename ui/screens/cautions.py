@@ -39,4 +39,5 @@ def show(visit: Visit, data: Dataset) -> None:
         fix = {name: SETTINGS[name].check(value) for name, value in caution.fix.items()}
         with st.container(horizontal=True, vertical_alignment="center"):
             say(caution.message, "warning", "Check the data.")
-            button(_label(caution), partial(visit.choices.change, **fix))
+            if fix:
+                button(_label(caution), partial(visit.choices.change, **fix))

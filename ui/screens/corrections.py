@@ -48,6 +48,10 @@ class File:
             # Another layout may have other columns than those whose types were chosen.
             self.take(upload.name, upload.raw, {name: value for name, value in options.items() if name != "types"})
 
+    def retype(self, column: str, kind: str) -> None:
+        types = (self.upload.options.get("types", {}) if self.upload else {}) | {column: kind}
+        self.reread(types={name: value for name, value in types.items() if value != "automatic"})
+
 
 def show(visit: Visit, role: str, take: Take, in_use: bool = True) -> None:
     kept, refused = visit.files.uploads.get(role), visit.files.refused.get(role)
@@ -105,10 +109,7 @@ def _types(file: File, upload: Upload) -> None:
     types, kinds = upload.options.get("types", {}), ["automatic", *get_args(ColumnType)]
     with st.container(horizontal=True):
         column = st.selectbox("Column", list(upload.rows.frame.columns), key=file.key("column"), width=210)
-        chosen = types.get(column, "automatic")
-
-        def retype(kind: str) -> None:
-            file.reread(types={name: value for name, value in (types | {column: kind}).items() if value != "automatic"})
+        chosen, retype = types.get(column, "automatic"), partial(file.retype, column)
 
         def spelt(kind: str) -> str:
             return kind.replace("_", " ").capitalize()

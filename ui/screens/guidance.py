@@ -6,6 +6,7 @@ import streamlit as st
 
 from linear_playground.core import DataError
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.data.formulas.mistakes import FormulaError
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets
 from linear_playground.ui.models import MODELS
@@ -16,6 +17,7 @@ from linear_playground.ui.widgets.text import literal, say, warnings
 
 from . import dropzone
 from .pages import go_to
+from .terms import mistakes
 
 NO_UPLOAD = (
     "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so ask for the file or the "
@@ -50,6 +52,9 @@ def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
     if table is None:
         say(NO_UPLOAD, "info")
         dropzone.show(visit, "Your table")
+    elif isinstance(fault, FormulaError):
+        mistakes.show_fault(visit, fault)
+        return
     else:
         say(str(fault), "warning")
     with st.container(horizontal=True):
@@ -61,6 +66,8 @@ def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
             other = next(page for page in MODELS if page.task != choices.page.task)
             if st.button(f"Use {other.title.lower()} on this data", type="primary"):
                 go_to(other)
+            if visit.settings()["formula"]:
+                st.button("Go on without the formula", on_click=choices.reset, args=("formula",))
             if visit.settings()["data"] not in GENERATORS:
                 _offer_targets(visit, table)
         elif table is not None and choices.is_chosen(*datasets.PREPARING):
@@ -80,4 +87,4 @@ def _offer_targets(visit: Visit, table: Rows) -> None:
         suited = [column for column in useful if column.can_be_classes and column.distinct > 1]
     for column in sorted(suited, key=lambda column: column.can_be_classes and column.can_be_measured)[:2]:
         label = f"Predict {literal(column.name)} instead"
-        st.button(label, on_click=visit.choices.change, kwargs={"target": column.name})
+        st.button(label, on_click=visit.choices.change, kwargs={"target": column.name, "formula": ""})

@@ -19,8 +19,8 @@ def show() -> None:
     with visit.lock:
         visit.screen.clear()
         adopted = address.read(visit, PAGES.get(chosen.url_path, START))
-    sheets = ["page.css", "cards.css", "present.css"] if visit.settings()["present"] else ["page.css", "cards.css"]
-    inline.styles(*sheets)
+    sheets = ["page.css", "cards.css", "columns.css"]
+    inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
     with (unseen := st.container(key="script")):
         inline.scripts("history.js", "focus.js", "clipboard.js")
         reloads.bridge(visit)

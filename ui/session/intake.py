@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from linear_playground.core.data.frames import counterparts
+from linear_playground.core.data.guessing import likely_targets
 from linear_playground.core.data.reading import Reading
 from linear_playground.core.words import listing
 from linear_playground.ui.data import uploads
@@ -54,8 +55,25 @@ def training_table(visit: Visit, name: str, raw: bytes, options: dict[str, Any])
             if earlier is not None:
                 visit.choices.forget_upload()
                 visit.files.uploads = {"data": upload}
-        visit.choices.change(data="upload")
+        _use(visit, upload)
         visit.drop_results()
+
+
+def _use(visit: Visit, upload: Upload) -> None:
+    """The guessed target becomes the visitor's choice, so that links and experiments hold it."""
+    choices, columns = visit.choices, upload.rows.columns
+    choices.change(data="upload")
+    target = visit.settings()["target"]
+    if target in columns and columns[target].role != "free text":
+        return
+    # A link that has columns but no target was made for the target that `prepare` guesses.
+    if target is None and choices.is_chosen("features", "formula", "positive", "weights", "pins"):
+        return
+    for guess in likely_targets(upload.rows.frame, columns, upload.name)[:1]:
+        if target is None:
+            choices.change_on(choices.page, target=guess)  # which outdates none of a link's other settings
+        else:
+            choices.change(target=guess)
 
 
 def test_table(visit: Visit, name: str, raw: bytes, options: dict[str, Any]) -> None:
@@ -86,4 +104,4 @@ def new_rows_like(visit: Visit, like: Reading) -> Upload | None:
 
 def start_with(visit: Visit, upload: Upload) -> None:
     if _kept(visit, "data", upload):
-        visit.choices.change(data="upload")
+        _use(visit, upload)

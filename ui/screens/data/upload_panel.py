@@ -55,7 +55,10 @@ def _test_file(visit: Visit, table: Rows) -> None:
                 say(" ".join([f"Test rows come from {test.name}.", *test.rows.notes]))
             # The one column that a competition's test file lacks is the one to predict.
             if len(lacking) == 1 and lacking[0] != datasets.shown_target(settings, table):
-                button(f"Predict {literal(lacking[0])} instead", partial(visit.choices.change, target=lacking[0]))
+                button(
+                    f"Predict {literal(lacking[0])} instead",
+                    partial(visit.choices.change, target=lacking[0], formula=""),
+                )
             button("Remove the test file", partial(_remove_test_file, visit))
     uploader.refusal(visit.files.refused.get("test"), test)
 

@@ -8,7 +8,7 @@ from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES, g
 from linear_playground.ui.widgets.controls import bound, control, unfolded
 from linear_playground.ui.widgets.text import say
 
-from .. import dropzone
+from .. import dropzone, terms
 from ..pages import DATA
 from .fields import Context, field
 
@@ -26,10 +26,13 @@ def data_controls(context: Context) -> None:
         return
     live = context.visit.choices.page.live_settings(settings)
     first, more = [name for name in COLUMNS if name in live], _preparing(context)
+    if context.visit.choices.page is DATA:  # it asks for the target itself
+        first.remove("target")
     if settings["data"] in GENERATORS:
         first, more = [], [*(name for name in generator_options(settings) if name not in FIRST), *first, *more]
     for name in first:
         field(context, name)
+    terms.show(context.visit, context.table, data)
     if box := unfolded("More data settings"):
         with box:
             for name in more:
@@ -94,7 +97,7 @@ def _preparing(context: Context) -> list[str]:
     names += [*codes, "drop_repeats"] if settings["drop_repeats"] else codes
     if codes or (table and any(column.gaps for column in table.columns.values())):
         names.append("gaps")
-    if data is not None and (settings["pool_below"] or len(data.encoder.numeric) < len(data.features)):
+    if data is not None and (settings["pool_below"] or data.encoder.categories):
         names.append("pool_below")
     if settings["weights"] or settings["data"] not in GENERATORS:
         names.append("weights")

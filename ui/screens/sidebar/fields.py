@@ -9,13 +9,17 @@ import streamlit as st
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.labels import find_levels
 from linear_playground.ui.data.sources import Rows
-from linear_playground.ui.fitting import datasets
+from linear_playground.ui.fitting import datasets, formulas, roles
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.widgets.controls import bound, control
 from linear_playground.ui.widgets.text import literal
+
+from ..terms import mistakes
+
+MOST_LISTED = 10  # features that are named in their box without having been chosen
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Context:
     @property
     def target(self) -> str:
         if self.data:
-            return self.data.target.name
+            return self.data.target.columns[0]
         return datasets.shown_target(self.settings, self.table) if self.table else ""
 
     @property
@@ -57,19 +61,60 @@ def _data(context: Context) -> None:
 
 def _target(context: Context) -> None:
     if context.table:
-        control("target", context.columns, context.target)
+        control("target", context.columns, context.target, also={"formula": ""})
 
 
 def _features(context: Context) -> None:
     data = context.data
-    chosen = context.settings["features"] or (data.features if data and len(data.features) <= 10 else ())
     others = {name: label for name, label in context.columns.items() if name != context.target}
+    if formulas.formula_text(context.settings):
+        _features_of_formula(context, others)
+        return
+    chosen = context.settings["features"] or (data.features if data and len(data.features) <= MOST_LISTED else ())
     control("features", others, [name for name in chosen if name in others], placeholder="All useful columns")
+
+
+def _features_of_formula(context: Context, others: dict[str, str]) -> None:
+    """Here too a column can be added or taken out, and the formula follows."""
+    visit, data = context.visit, context.data
+    shown = data.features if data and len(data.features) <= 3 * MOST_LISTED else []
+    shown = [name for name in shown if name in others]
+
+    def change(chosen: list[str]) -> None:
+        added, removed = [name for name in chosen if name not in shown], [name for name in shown if name not in chosen]
+        mistakes.attempt_with(visit, partial(roles.with_features, visit, added, removed))
+
+    about = "Those that the formula uses. Taking one out takes out all of its terms."
+    options = {"format_func": others.get, "help": about, "placeholder": "Those of the formula", "disabled": not data}
+    bound(st.multiselect, "features", shown, change, SETTINGS["features"].label, list(others), shown, **options)
+
+
+def _typed(name: str, context: Context) -> None:
+    table, data, standing = context.table, context.data, ""
+    if name == "formula" and table and data:
+        standing = formulas.current_formula(context.settings, table, data)
+    mistakes.text_box(context.visit, name, standing)
+    if (mistake := mistakes.refused(context.visit)) and name in mistake.updates:
+        mistakes.show_refused(context.visit, f"refused-{name}")
+
+
+def _reference(context: Context) -> None:
+    visit, chosen = context.visit, list(context.settings["reference"])
+    categories = context.data.encoder.categories if context.data else []
+    names = [category.name for category in categories]
+    levels = [f"{category.name}={level}" for category in categories for level in category.sizes]
+
+    def change(items: list[str]) -> None:
+        newest = {formulas.category_of(item, names) or item: item for item in items}
+        visit.choices.change(reference=tuple(newest.values()))
+
+    setting, options = SETTINGS["reference"], list(dict.fromkeys([*chosen, *levels]))
+    bound(st.multiselect, "reference", chosen, change, setting.label, options, chosen, help=setting.help)
 
 
 def _positive(context: Context) -> None:
     table, data = context.table, context.data
-    if table is None or not table.columns[context.target].can_be_classes or (data and not data.class_names):
+    if table is None or not (data.class_names if data else table.columns[context.target].can_be_classes):
         return
     levels = data.target.levels if data else find_levels(table.with_gaps()[context.target])[0]
     positive, change = data.target.positive if data else [], context.visit.choices.change
@@ -167,6 +212,9 @@ _OWN_WAY: dict[str, Callable[[Context], None]] = {
     "data": _data,
     "target": _target,
     "features": _features,
+    "formula": partial(_typed, "formula"),
+    "reference": _reference,
+    "where": partial(_typed, "where"),
     "positive": _positive,
     "weights": _weights,
     "split": _split,

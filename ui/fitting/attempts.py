@@ -1,0 +1,56 @@
+"""Trying a change of the data's settings before it is made, so that a mistake costs no model."""
+
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from linear_playground.core import DataError
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.session.budget import Refused
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.settings.values import Settings
+
+from . import datasets, formulas
+
+
+def change(visit: Visit, **updates: Any) -> None:
+    """Raises DataError, and changes nothing, where that would turn a data set into none."""
+    before = visit.settings()
+    table = datasets.rows(visit, before)
+    if table is not None:
+        updates = _with_target(before, table, updates)
+        trial = replace(visit.choices, layers=deepcopy(visit.choices.layers))
+        trial.change(**updates)
+        try:
+            _prepare(visit, trial.settings(), table)
+        except DataError:
+            if _gives_data(visit, before, table):
+                raise
+    visit.choices.change(**updates)
+
+
+def _with_target(settings: Settings, table: Rows, updates: dict[str, Any]) -> dict[str, Any]:
+    """A formula that names another target outdates all that a choice of target does."""
+    target = formulas.target_node({**settings, **updates}, table) if "formula" in updates else None
+    if target is None or target.columns[0] == datasets.shown_target(settings, table):
+        return updates
+    return {"target": target.columns[0]} | updates
+
+
+def _prepare(visit: Visit, settings: Settings, table: Rows) -> None:
+    task = visit.choices.page.task or datasets.natural_task(visit, settings, table)
+    with suppress(datasets.Unsuitable):  # it is no mistake, and the page shows the way to one that suits
+        try:
+            datasets.dataset(visit, settings, table, task)
+        except Refused:  # there may be room once the present model has made way
+            visit.drop_results()
+            datasets.dataset(visit, settings, table, task)
+
+
+def _gives_data(visit: Visit, settings: Settings, table: Rows) -> bool:
+    try:
+        _prepare(visit, settings, table)
+    except DataError:
+        return False
+    return True

@@ -1,0 +1,161 @@
+"""The columns, a page of them at a time: each against the target, and each in a row with its type and role."""
+
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import count
+from linear_playground.ui import stage
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.figures import columns as figures
+from linear_playground.ui.fitting import datasets, first_look, roles
+from linear_playground.ui.fitting.first_look import Look
+from linear_playground.ui.fitting.roles import FEATURE, TARGET, UNUSED, WEIGHT
+from linear_playground.ui.session import intake
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.widgets.controls import bound, unfolded
+from linear_playground.ui.widgets.text import literal, say
+
+from ..corrections import File
+from ..terms import mistakes
+
+PAGE = 13  # the target, and three rows of four charts
+MOST_CORRELATED = 12
+NUMBER, CATEGORY, DATE = "Number", "Category", "Date"
+READ_AS = {NUMBER: "number", CATEGORY: "text", DATE: "date"}
+
+
+def show(visit: Visit, table: Rows, data: Dataset | None) -> None:
+    look = first_look.look(visit, table, data)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if look.target:
+            say(_caption(look), "quiet", "Each column against the target.")
+        names = _page(look.ranked)
+    with st.container():
+        _charts(look, names)
+    with st.container(key="columns"):
+        say("A change of type or role takes effect at once.", "quiet", "Columns.")
+        with st.container():
+            mistakes.show_refused(visit, "columns")
+        features = set(data.features if data else datasets.features_of(visit.settings(), table))
+        for name in (name for name in table.columns if name in names):
+            _row(visit, table, data, look, name, name in features)
+    _correlations(look)
+
+
+def _caption(look: Look) -> str:
+    rows = "the training rows" if look.size == look.total else f"{look.size:,} of the {look.total:,} training rows"
+    drawn = f"{rows}, of which {figures.MOST_POINTS} are drawn" if look.size > figures.MOST_POINTS else rows
+    if look.target and look.target.has_mean:
+        return f"The closest come first. Purple is the target's mean. From {drawn}."
+    return f"The closest come first. From {drawn}."
+
+
+def _page(ranked: list[str]) -> list[str]:
+    """A wide table is paged, and any column can be looked up."""
+    if len(ranked) <= PAGE:
+        return ranked
+    starts = range(0, len(ranked), PAGE)
+
+    def span(start: int) -> str:
+        return f"{start + 1:,} to {min(start + PAGE, len(ranked)):,} of {len(ranked):,}"
+
+    found = st.selectbox("Find a column", sorted(ranked), None, placeholder="Its name", key="find-column", width=190)
+    start = st.selectbox("Columns shown", starts, format_func=span, disabled=found is not None, width=190)
+    return ranked[start : start + PAGE] if found is None else [found]
+
+
+def _charts(look: Look, names: list[str]) -> None:
+    charts = []
+    for name in (name for name in names if name in look.relations):
+        assert look.target is not None
+        variable, title = look.variable(name), f"{name}: {look.relations[name].text}"
+        if figures.is_cut(variable) or figures.is_cut(look.target):
+            title = f"{title} (the {figures.MOST_TICKS} commonest levels)"
+        charts.append(figures.against(variable, look.target, title))
+    if charts:
+        stage.figures("against-target", charts, height=11.5)
+
+
+def _row(visit: Visit, table: Rows, data: Dataset | None, look: Look, name: str, is_feature: bool) -> None:
+    settings, summary, relation = visit.settings(), look.summary(name), look.relations.get(name)
+    targets = data.target.columns if data else [datasets.shown_target(settings, table)]
+    role = FEATURE if is_feature else UNUSED
+    if name in targets or name == settings["weights"]:
+        role = TARGET if name in targets else WEIGHT
+    bars = "".join(f"<i style='height:{height:.0%}'></i>" for height in summary.bars)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(
+            f"<div class='lp-column'><p><strong>{escape(name or '(no name)')}</strong> {escape(summary.text)}</p>"
+            f"<span class='lp-bars' role='img' aria-label='Its distribution'>{bars}</span>"
+            f"<span>{relation.text if relation else ''}</span></div>"
+        )
+        if settings["data"] != "drawn":
+            _type_box(visit, table, data, name, role)
+            _role_box(visit, table, name, role)
+
+
+def _box(key: str, label: str, options: list[str], value: str, change: "partial[None]") -> None:
+    look = {"label_visibility": "collapsed", "width": 135, "disabled": len(options) == 1, "filter_mode": None}
+    bound(st.selectbox, key, value, change, label, options, options.index(value), **look)
+
+
+def _role_box(visit: Visit, table: Rows, name: str, role: str) -> None:
+    """The target keeps its role until another column is given it."""
+    options = [TARGET, FEATURE, WEIGHT, UNUSED] if table.columns[name].numeric else [TARGET, FEATURE, UNUSED]
+    options = [role] if role == TARGET else list(dict.fromkeys([*options, role]))
+    _box(f"role-{name}", f"Role of {literal(name)}", options, role, partial(_set_role, visit, name))
+
+
+def _set_role(visit: Visit, name: str, role: str) -> None:
+    if role == TARGET:  # where it gives no model, the page says why
+        visit.choices.change(**roles.with_role(visit, name, role))
+    else:
+        mistakes.attempt_with(visit, partial(roles.with_role, visit, name, role), unfold=False)
+
+
+def _type_box(visit: Visit, table: Rows, data: Dataset | None, name: str, role: str) -> None:
+    """A file is read again. Numbers from elsewhere become a category in the formula, or as a target by the task."""
+    settings, column = visit.settings(), table.columns[name]
+    kind = NUMBER if column.numeric else DATE if column.role == "date" else CATEGORY
+    is_counted = bool(data and column.numeric and name in [category.name for category in data.encoder.categories])
+    has_file = settings["data"] == "upload" and bool(visit.files.uploads["data"].raw)
+    if (
+        data
+        and role == TARGET
+        and datasets.is_either(column, table)
+        and datasets.target_column(settings, table) is column
+    ):
+        options, kind, change = [NUMBER, CATEGORY], CATEGORY if data.class_names else NUMBER, partial(_set_task, visit)
+    elif data and role == FEATURE and column.numeric and (is_counted or not has_file):
+        options, kind, change = [NUMBER, CATEGORY], CATEGORY if is_counted else NUMBER, partial(_count, visit, name)
+    else:
+        options, change = list(READ_AS) if has_file else [kind], partial(_read_as, visit, name)
+    _box(f"type-{name}", f"Type of {literal(name)}", options, kind, change)
+
+
+def _set_task(visit: Visit, kind: str) -> None:
+    visit.choices.change(task="regression" if kind == NUMBER else "classification", positive=())
+
+
+def _count(visit: Visit, name: str, kind: str) -> None:
+    mistakes.attempt_with(visit, partial(roles.as_category, visit, name, kind == CATEGORY), unfold=False)
+
+
+def _read_as(visit: Visit, name: str, kind: str) -> None:
+    File(visit, "data", partial(intake.training_table, visit)).retype(name, READ_AS[kind])
+    if refused := visit.files.refused.get("data"):  # its usual place is at the top, out of sight
+        mistakes.refuse(visit, refused.error)
+
+
+def _correlations(look: Look) -> None:
+    numeric = [name for name in look.ranked if look.columns[name].role == "number"]
+    if len(numeric) > 1 and (box := unfolded("Correlations between the columns")):
+        with box:
+            shown = numeric[:MOST_CORRELATED]
+            which = f"The {len(shown)} closest to the target" if len(numeric) > len(shown) else "All columns of numbers"
+            say(f"{which}, in {count(look.size, 'row')}. Near ±1, two features say much the same.", "quiet")
+            chart = figures.correlations([look.variable(name) for name in shown])
+            stage.figures("correlations", [chart], height=9 + 1.6 * len(shown))

@@ -1,0 +1,62 @@
+"""The question of what to predict, and the two ways on to the model that suits the answer."""
+
+import streamlit as st
+
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.models.trained import TrainedModel
+from linear_playground.ui.models import MODELS
+from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.widgets.controls import bound
+from linear_playground.ui.widgets.text import say
+
+from ..pages import go_to
+from ..sidebar import Context
+
+QUESTION = "Which column do you want to predict?"
+
+
+def show(context: Context) -> None:
+    visit, data = context.visit, context.data
+    pages = [page for page in MODELS if data and page.task == data.task and page.suits(data)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if context.settings["data"] != "drawn":
+            _ask(visit, context.columns, context.target)
+        if pages:
+            _doors(visit, pages[0])
+    if data is None or context.table is None:
+        return
+    others = pages[1:]
+    if data.class_names and context.table.columns[context.target].can_be_measured:
+        others.append(next(page for page in MODELS if page.task == "regression"))
+    with st.container(horizontal=True, vertical_alignment="center", key="other-models"):
+        say(_summary(data, pages[0]), "quiet")
+        for page in others:
+            if st.button(page.title, type="tertiary", icon=":material/arrow_forward:"):
+                go_to(page)
+
+
+def _ask(visit: Visit, columns: dict[str, str], target: str) -> None:
+    def choose(name: str) -> None:
+        visit.choices.change(target=name, formula="")
+
+    names = list(columns)
+    bound(st.selectbox, "target", target, choose, QUESTION, names, names.index(target), columns.get, width=300)
+
+
+def _doors(visit: Visit, page: AnyModelPage) -> None:
+    assert issubclass(page.model, TrainedModel)
+    about = f"{page.title} by gradient descent, step by step."
+    if st.button("Watch it learn", type="primary", icon=":material/play_arrow:", help=about):
+        visit.choices.change_on(page, solver="descent")
+        visit.screen.autoplay = True
+        go_to(page)
+    about = f"{page.title}, solved at once, with its coefficients and checks."
+    if st.button("Get the exact fit", type="primary", icon=":material/target:", help=about):
+        visit.choices.change_on(page, solver=page.model.exact_solver)
+        go_to(page)
+
+
+def _summary(data: Dataset, page: AnyModelPage) -> str:
+    rows = f"{len(data.y_train):,} training and {len(data.y_test):,} test rows"
+    return f"Both lead to {page.title.lower()}, with {rows}."

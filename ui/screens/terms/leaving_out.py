@@ -1,0 +1,56 @@
+"""A condition on the rows, built by mouse."""
+
+import pandas as pd
+import streamlit as st
+
+from linear_playground.core.arrays import spread_out
+from linear_playground.core.data.formulas.conditions import parse_condition
+from linear_playground.core.data.formulas.mistakes import Source
+from linear_playground.core.data.formulas.syntax import Node, quote
+from linear_playground.core.data.labels import find_levels, spelling
+from linear_playground.ui.widgets.text import say
+
+from .edits import Bench, offer, pick
+
+# What is left out, and the comparison that keeps the rest.
+RELATIONS = {"at least": "<", "above": "<=", "at most": ">", "below": ">=", "equal to": "!=", "other than": "=="}
+OF_LABELS = ("equal to", "other than")
+OFFERED = 20_000  # rows whose labels can be chosen
+
+
+def show(bench: Bench) -> None:
+    columns, target = bench.table.columns, bench.data.target.columns[0]
+    names = [name for name in dict.fromkeys([target, *bench.inputs, *columns]) if columns[name].role != "constant"]
+    column = columns[pick("Leave out the rows where", names, "where")]
+    values, is_ordered = bench.table.with_gaps()[column.name], column.numeric or column.role == "date"
+    relation = pick("Is", list(RELATIONS) if is_ordered else OF_LABELS, "relation")
+    if is_ordered:
+        end = values.min() if relation in ("at most", "below") else values.max()
+        value = _number(end, column.name + relation) if column.numeric else _date(end, column.name + relation)
+    else:
+        labels = find_levels(values.iloc[spread_out(len(values), OFFERED)])[0][:1_000]
+        value = Node("text", pick("Value", labels, "label")).written() if labels else ""
+    if not value:
+        return
+    if column.gaps and is_ordered:
+        say("Rows with a gap in that column are left out too.", "quiet")
+    where, clause = bench.visit.settings()["where"], f"{quote(column.name)} {RELATIONS[relation]} {value}"
+    offer(bench.visit, "Leave them out", lambda: {"where": _both(where, clause)})
+
+
+def _number(start: float, key: str) -> str:
+    number = st.number_input("Value", value=float(start), step=1.0, format="%.10g", key=f"pick-number-{key}")
+    return spelling(number)
+
+
+def _date(start: pd.Timestamp, key: str) -> str:
+    early, late = pd.Timestamp.min.date(), pd.Timestamp.max.date()
+    day = st.date_input("Midnight at the start of", start.date(), early, late, key=f"pick-date-{key}")
+    return f'"{day}"' if day else ""
+
+
+def _both(where: str, clause: str) -> str:
+    if not where.strip():
+        return clause
+    node = parse_condition(Source(where, "where"))
+    return f"({where}) and {clause}" if node.kind == "operator" and node.value == "or" else f"{where} and {clause}"

@@ -1,0 +1,54 @@
+"""The sidebar's Terms: what is suggested, the changes that a click can make, and the formula that they write."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from linear_playground.core.data.dataset import Dataset
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.fitting.formulas import current_formula
+from linear_playground.ui.session.visit import Visit
+from linear_playground.ui.widgets.controls import unfolded
+
+from . import edits, leaving_out, mistakes, suggested
+from .edits import Bench
+
+EDITS: dict[str, Callable[[Bench], None]] = {
+    "Log": edits.log,
+    "Square": edits.square,
+    "Ratio": edits.ratio,
+    "Date part": edits.date_part,
+    "Category": edits.category,
+    "Reference": edits.reference,
+    "Interaction": edits.interaction,
+    "Remove": edits.remove,
+    "Leave out rows": leaving_out.show,
+}
+SETTINGS = ("formula", "reference", "where")
+
+
+def show(visit: Visit, table: Rows, data: Dataset | None) -> None:
+    box = unfolded(mistakes.SECTION)
+    if box is None:
+        return
+    settings = visit.settings()
+    formula = "" if data is None else current_formula(settings, table, data)
+    with box, st.container(key="terms"):
+        mistakes.text_box(visit, "formula", formula)
+        edit = None
+        with st.container():
+            mistakes.show_refused(visit, "terms")
+        if data is not None:
+            edit = st.pills("Change it", list(EDITS), key="edit", label_visibility="collapsed")
+            with st.container():
+                if edit:
+                    EDITS[edit](Bench(visit, table, data, formula))
+        with st.container():
+            mistake = mistakes.refused(visit)
+            if settings["where"] or edit == "Leave out rows" or (mistake and "where" in mistake.updates):
+                mistakes.text_box(visit, "where")
+        if data is not None:
+            suggested.show(data.task, len(data.y_train))
+        if any(settings[name] for name in SETTINGS):
+            about = "Take off the formula, the reference levels and the condition."
+            st.button("Back to plain columns", on_click=visit.choices.reset, args=SETTINGS, help=about, type="tertiary")
