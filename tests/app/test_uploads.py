@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 from unittest.mock import patch
 
 import pandas as pd
@@ -112,8 +113,7 @@ def test_one_click_cures_a_code_for_gaps():
     assert "code for a gap" in app.text
     assert app.click("Treat it as a gap in ` reading `").readout("train R²") > spoilt + 0.05
     assert "code for a gap" not in app.text
-    columns = App("/data", visit=app.visit).at.dataframe[-1].value.set_index("column")
-    assert columns.loc["reading", ["gaps", "values"]].tolist() == [7, "0 to 4"]
+    assert re.search("reading</strong> 0 to 4; [^<]*; 7 gaps", App("/data", visit=app.visit).text)
 
 
 def test_a_cure_leaves_the_same_number_in_other_columns(shared):

@@ -121,7 +121,7 @@ def _positive(context: Context) -> None:
     if len(levels) == 2 and len(positive) == 1:
         bound(
             st.radio,
-            "positive-of-two",
+            "positive",
             positive[0],
             lambda level: change(positive=(level,)),
             "Positive class",
