@@ -1,6 +1,7 @@
 """Arrays: names for their columns, weighted averages, and walking through large ones."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -75,11 +76,13 @@ def weighted_sum(weights: Array, rows: Array) -> Array:
 def weighted_gram(Z: Array, weights: Array, columns: Array | None = None) -> Array:
     """Zᵀ diag(weights) Z / n, for all columns or some. Written as BᵀB, it takes half the work of a general product."""
     n, p = len(Z), Z.shape[1] if columns is None else len(columns)
-    roots, total = np.sqrt(weights), np.zeros((p, p))
-    for rows in blocks(n, p, max(2**16, 2048 * p)):
-        B = (Z[rows] if columns is None else Z[rows].take(columns, axis=1)) * roots[rows, None]
-        total += B.T @ B
-    return np.asarray(total / n)
+    roots = np.sqrt(weights / n)[:, None]
+
+    def part(rows: slice) -> Array:
+        B = (Z[rows] if columns is None else Z[rows].take(columns, axis=1)) * roots[rows]
+        return np.asarray(B.T @ B)
+
+    return reduce(np.add, map(part, blocks(n, p, max(2**16, 2048 * p)) or [ALL]))
 
 
 def class_sums(rows: Array, codes: Array, classes: int, weights: Array | None = None) -> Array:

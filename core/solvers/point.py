@@ -22,7 +22,8 @@ class Point:
     @lazy
     def value(self) -> float:
         problem = self.problem
-        return problem.mean_loss(self.scores, self.rows) + float(np.vdot(self.u, self.u @ problem.ridge)) / 2
+        loss = problem.mean_loss(self.scores, self.rows)
+        return loss + float(np.vdot(self.u, self.u @ problem.ridge)) / 2 if problem.regulariser else loss
 
     def scores_of(self, u: Array) -> Array:
         return u @ self.basis.whiten.T @ self.columns.T

@@ -62,9 +62,9 @@ class Loss(ABC):
     def bend(self, scores: Array, y: Array) -> Array:
         """Its second derivative."""
 
-    def cautious_bend(self, scores: Array, y: Array) -> Array:
+    def cautious_bend(self, scores: Array, y: Array) -> Array | float:
         """What a solver adds a little of to `bend`, where steps that trusted it have proved too long."""
-        return np.ones(scores.shape)
+        return 1.0
 
     def hessian(
         self,
