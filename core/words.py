@@ -1,6 +1,54 @@
-"""Numbers and lists as a sentence would write them."""
+"""What is said to a user: whole sentences with named fields, and numbers and lists as a sentence would write them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from numbers import Integral, Real
+from string import Formatter
+from typing import Any, Self
+
+Translate = Callable[[str], str]  # from an English template to another language's
+
+
+class Text(str):
+    """An English string that remembers its template and fields, so that it can be said again in another language.
+
+    A bare field is written as a sentence would have it: 0.123, 12,000, “a” and “b”. `{n:#row}` is "3 rows". A field
+    that is a Text is translated with it; any other string is a user's own, and stays as it is, braces and all.
+    """
+
+    template: str
+    fields: dict[str, Any]
+
+    def __new__(cls, template: str, /, **fields: Any) -> Self:
+        text = super().__new__(cls, _Wording(str).vformat(template, (), fields) if fields else template)
+        text.template, text.fields = template, fields
+        return text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (self.template, self.fields)
+
+    def translated(self, translate: Translate) -> str:
+        template = translate(self.template)
+        return _Wording(translate).vformat(template, (), self.fields) if self.fields else template
+
+
+def _rebuilt(template: str, fields: dict[str, Any]) -> Text:
+    return Text(template, **fields)
+
+
+class _Wording(Formatter):
+    def __init__(self, translate: Translate) -> None:
+        self.translate = translate
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Text):
+            return value.translated(self.translate)
+        if format_spec.startswith("#"):
+            return f"1 {format_spec[1:]}" if value == 1 else f"{value:,} {format_spec[1:]}s"
+        if format_spec or isinstance(value, str):
+            return format(value, format_spec)
+        if isinstance(value, Integral):
+            return f"{value:,}"
+        return figure(float(value)) if isinstance(value, Real) else listing(value).translated(self.translate)
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -21,19 +69,43 @@ def count(number: int, noun: str) -> str:
 
 def quoted(name: object) -> str:
     """A user's text, on one line and short enough for a sentence."""
-    text = " ".join(str(name).split()) or "(no name)"
+    if isinstance(name, Text):
+        return Text("“{name}”", name=name)
+    text = " ".join(str(name).split())
+    if not text:
+        return Text("“(no name)”")
     return f"“{text}”" if len(text) <= 80 else f"“{text[:79]}…”"
 
 
-def joined(items: Iterable[object], most: int = 5, total: int = 0) -> str:
+def verbatim(text: str) -> Text:
+    """A user's words or a number, where a Text is asked for."""
+    return text if isinstance(text, Text) else Text("{text}", text=text)
+
+
+def joined(items: Iterable[object], most: int = 5, total: int = 0) -> Text:
     """a, b and 3 more. `total` is for items that are only the first of more."""
-    words = [str(item) for item in items]
+    words = [item if isinstance(item, str) else str(item) for item in items]
     total = max(total, len(words))
     if total > min(most + 1, len(words)):
-        words[most:] = [f"{total - len(words[:most]):,} more"]
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+        words[most:] = [Text("{n} more", n=total - len(words[:most]))]
+    if len(words) < 2:
+        return verbatim(words[0] if words else "")
+    others = _strung(words[:-1], lambda before, after: Text("{before}, {after}", before=before, after=after))
+    return Text("{others} and {last}", others=others, last=words[-1])
 
 
-def listing(names: Iterable[object], most: int = 5) -> str:
+def listing(names: Iterable[object], most: int = 5) -> Text:
     """“a”, “b” and 3 more."""
     return joined(map(quoted, names), most)
+
+
+def together(*sentences: str) -> Text:
+    """One after another, without the empty ones. Not every language puts a space between them."""
+    said = [sentence for sentence in sentences if sentence] or [""]
+    return verbatim(_strung(said, lambda before, after: Text("{before} {after}", before=before, after=after)))
+
+
+def _strung(parts: list[str], pair: Callable[[str, str], Text]) -> str:
+    """By halves, so that a long list does not nest deeply."""
+    half = len(parts) // 2
+    return pair(_strung(parts[:half], pair), _strung(parts[half:], pair)) if half else parts[0]
