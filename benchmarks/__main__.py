@@ -2,7 +2,7 @@
 
 import sys
 
-from . import classroom, greed, library, pages, penalties
+from . import classroom, diagnostics, greed, library, pages, penalties
 
 PARTS = {
     "pages": pages.measure,
@@ -14,6 +14,7 @@ PARTS = {
     "tuning": penalties.tunings,
     "sparse": penalties.sparse_fits,
     "slider": penalties.slider,
+    "diagnostics": diagnostics.measure,
     "reading": library.reading,
 }
 

@@ -7,10 +7,11 @@ from hashlib import blake2b
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, named
+from ..arrays import Array, average, named
 from ..errors import DataError, check_number
-from ..finding import Finding
+from ..finding import Finding, sentence
 from ..lazy import lazy
+from .display import card
 from .effects import Effects, Input, Sweep
 from .encoding import Encoder
 from .frames import Rows, as_frame, matched
@@ -133,6 +134,21 @@ class Dataset:
     def notes(self) -> list[str]:
         """Sentences on all that was assumed, left out or filled, and then the cautions."""
         return self.remarks + [caution.message for caution in self.cautions]
+
+    def _repr_html_(self) -> str:
+        """For a notebook: what is predicted, from which columns, and what was assumed."""
+        if self.class_names:
+            title = sentence("Classes of {target}: {classes}", target=[self.target.name], classes=self.class_names)
+        else:
+            title = sentence("Values of {target}", target=[self.target.name])
+        facts = sentence(
+            "{train:#training row} and {test:#test row}, with {columns:#column} made from {features}.",
+            train=len(self.y_train), test=len(self.y_test),
+            columns=len(self.feature_names), features=self.features,
+        )
+        X = np.asarray(self.X_train)
+        spans = {"mean": average(X.T, self.weights_train), "min": X.min(axis=0), "max": X.max(axis=0)}
+        return card(self.formula or title, facts, pd.DataFrame(spans, self.feature_names), self.notes)
 
     def encode(self, frame: Rows) -> Array:
         """The same columns for new rows."""

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -10,9 +11,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, average, blocks
+from ..data.display import card
 from ..errors import DataError, check_number, not_fitted
 from ..evaluation.metrics import decide, log_probabilities
-from ..finding import Finding
+from ..finding import Finding, sentence
 from ..inputs import Features, Matrix, Sample, class_codes, like_training
 from ..linalg.design import Design
 
@@ -105,6 +107,27 @@ class Model(ABC):
         """New rows, checked against the training columns."""
         width = self.n_features_in_
         return Matrix(like_training(X, self._names, width, type(self).__name__), None, np.zeros(width))
+
+    def _repr_html_(self) -> str | None:
+        """For a notebook. None, before a fit, makes it show the settings as `repr` has them."""
+        if not self.__sklearn_is_fitted__():
+            return None
+        facts, table, remarks = self._overview()
+        notes = [finding.message for finding in self.findings_] + remarks
+        return card(self._title(), facts, table.dropna(axis=1, how="all"), notes)
+
+    def _title(self) -> str:
+        """The call that makes this model, without the settings that are at their defaults."""
+        changed = []
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if repr(value) != repr(setting.default):
+                changed.append(f"{setting.name}={value._title() if isinstance(value, Model) else brief(value)}")
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _overview(self) -> tuple[str, pd.DataFrame, list[str]]:
+        """A line of facts, a table, and remarks on that table."""
+        return sentence("Fitted on {columns:#column}.", columns=self.n_features_in_), self.summary(), []
 
     def __sklearn_is_fitted__(self) -> bool:
         return "n_features_in_" in vars(self)

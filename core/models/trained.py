@@ -14,10 +14,11 @@ from ..arrays import Array, average
 from ..errors import DataError, check_choice, check_number
 from ..evaluation.comparison import Comparison, compare
 from ..evaluation.diagnostics import diagnostics
-from ..evaluation.inference import coefficient_table
+from ..evaluation.inference import coefficient_table, p_value_text
 from ..evaluation.intervals import kinds, predict_interval
 from ..evaluation.statistics import statistics
-from ..finding import Finding
+from ..evaluation.validity import obstacle
+from ..finding import Finding, sentence
 from ..findings.runs import Diagnosis, diagnose
 from ..inputs import Features, Sample, as_numbers
 from ..lazy import lazy
@@ -25,6 +26,7 @@ from ..linalg.design import SCALES
 from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem, Task
 from ..objectives.rows import Rows
+from ..solvers.exact import affordable
 from ..solvers.history import History
 from ..solvers.plan import Plan, safe_eta
 from ..solvers.rules import RULES
@@ -186,6 +188,21 @@ class TrainedModel(Model):
         if not isinstance(other, TrainedModel):
             return Comparison("Only linear, logistic and Poisson regression can be tested against each other.")
         return compare(self.problem_, self.weights_, other.problem_, other.weights_)
+
+    def _overview(self) -> tuple[str, pd.DataFrame, list[str]]:
+        problem, weights = self.problem_, self.weights_
+        with np.errstate(over="ignore", invalid="ignore"):  # the run may have blown up
+            loss, skill = problem.measure(weights[None])[:, 0]
+        facts = sentence(
+            "Fitted on {rows:#row} and {columns:#column}, where {measure} is {skill} and the {name} is {loss}.",
+            rows=problem.n, columns=self.n_features_in_,
+            measure=problem.loss.skill_name, skill=skill, name=problem.loss.name, loss=loss,
+        )
+        if not affordable(problem):  # being shown is no reason for a long search for the optimum
+            return facts, coefficient_table(problem, weights, errors=None), []
+        table, reason = self.summary(), obstacle(problem, weights)
+        table["p_value"] = table["p_value"].map(p_value_text, na_action="ignore")
+        return facts, table, [reason] if reason else []
 
     @lazy
     def diagnosis_(self) -> Diagnosis:

@@ -1,6 +1,7 @@
 """The record of a run. Only weights are stored as it goes; the rest is measured when asked for."""
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
 from ..objectives.problem import Problem
@@ -92,3 +93,19 @@ class History:
     def seconds(self) -> Array:
         """Training time so far. Epochs that ran in one block share its time equally."""
         return np.array(self._seconds)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each epoch: the measures that this run has, then `weights`, as "coef x" or "coef x (class)"."""
+        problem = self.problem
+        names = ["train_loss", "train_score"]
+        if len(problem.Z_test):
+            names += ["test_loss", "test_score"]
+        if problem.regulariser:
+            names.append("objective")
+        measures = pd.DataFrame({name: getattr(self, name) for name in [*names, "seconds"]})
+        terms = ["intercept"] if problem.design.first else []
+        terms += [f"coef {name}" for name in problem.design.names]
+        if problem.classes is not None and len(problem.shape) == 2:
+            terms = [f"{term} ({label})" for label in problem.classes for term in terms]
+        weights = pd.DataFrame(self.weights.reshape(len(measures), -1), columns=terms)
+        return pd.concat([measures, weights], axis=1).rename_axis("epoch")
