@@ -11,10 +11,9 @@ from ..linalg.design import Design
 from ..objectives.problem import Problem
 from ..solvers.exact import optimum
 from .counts import is_for_counts
-from .diagnostics import is_perfect
 from .inference import p_value_text
 from .statistics import dispersion, f_test, likelihood_ratio
-from .validity import obstacle, parameters
+from .validity import is_perfect, obstacle, parameters
 
 OVERDISPERSED = 1.5  # from this dispersion on, a test that takes the counts for Poisson's misleads
 

@@ -17,6 +17,8 @@ FLAT = 1e-12  # a direction that bends this much less than the steepest is held 
 
 def expected_bends(problem: Problem, scores: Array) -> Array:
     """Each row's bend, as its features foretell it. A loss on the error expects the same of every row."""
+    if problem.loss.quadratic:
+        return np.array(problem.loss.curvature)
     bends = problem.loss.bend(scores, problem.y)
     return bends if problem.loss.nat else average(bends, problem.train.weights)
 

@@ -11,7 +11,7 @@ from ..arrays import Array, average
 from ..objectives.problem import Optimum, Problem
 from .covariance import unheld
 from .curvature import expected_bends, expected_root, one_repeat, projected, room, squared_lengths
-from .validity import parameters, reached, too_large
+from .validity import is_perfect, parameters, reached, too_large
 
 Influence = tuple[Array, Array, Array]  # studentised residuals, leverage, Cook's distance
 
@@ -23,12 +23,15 @@ def diagnostics(problem: Problem, weights: Array) -> pd.DataFrame:
     """
     scores = weights @ problem.Z.T
     fitted, residual = _misses(problem, scores)
-    best = None if too_large(problem) else reached(problem, weights)
+    best = None if too_large(problem) or not parameters(problem) else reached(problem, weights)
     if best is None or (best.separated and best.spread is None):
         studentised, leverage, cooks = np.full((3, problem.n), np.nan)
+    elif np.array_equal(weights, best.weights):
+        studentised, leverage, cooks = _influence(problem, best, scores, _pearson(problem, scores, fitted, residual))
     else:
-        same = np.array_equal(weights, best.weights)
-        studentised, leverage, cooks = _influence(problem, best, scores if same else best.weights @ problem.Z.T)
+        scores = best.weights @ problem.Z.T
+        pearson = _pearson(problem, scores, *_misses(problem, scores))
+        studentised, leverage, cooks = _influence(problem, best, scores, pearson)
     columns = {"fitted": fitted, "residual": residual, "studentised": studentised, "leverage": leverage}
     kept = problem.task.kept
     rows = pd.RangeIndex(problem.n, name="row") if kept is None else pd.Index(np.flatnonzero(kept), name="row")
@@ -37,7 +40,8 @@ def diagnostics(problem: Problem, weights: Array) -> pd.DataFrame:
 
 def pearson_residuals(problem: Problem, weights: Array) -> Array:
     """y − ŷ, over its standard deviation where the loss foretells one."""
-    return _pearson(problem, weights @ problem.Z.T)
+    scores = weights @ problem.Z.T
+    return _pearson(problem, scores, *_misses(problem, scores))
 
 
 def _misses(problem: Problem, scores: Array) -> tuple[Array, Array]:
@@ -48,21 +52,22 @@ def _misses(problem: Problem, scores: Array) -> tuple[Array, Array]:
     return own, 1 - own
 
 
-def _pearson(problem: Problem, scores: Array) -> Array:
-    loss, (fitted, residual) = problem.loss, _misses(problem, scores)
+def _pearson(problem: Problem, scores: Array, fitted: Array, residual: Array) -> Array:
+    loss = problem.loss
     if not loss.nat:
         return residual
     variance = loss.bend(scores, problem.y) / loss.nat if scores.ndim == 1 else fitted * residual
     return np.asarray(residual / np.sqrt(np.maximum(variance, 1e-300)))
 
 
-def _influence(problem: Problem, best: Optimum, scores: Array) -> Influence:
+def _influence(problem: Problem, best: Optimum, scores: Array, pearson: Array) -> Influence:
     bends = expected_bends(problem, scores)
     root = expected_root(problem, best, bends)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        measures = (
-            _of_classes(problem, root, scores) if scores.ndim == 2 else _of_one(problem, best, root, scores, bends)
-        )
+        if scores.ndim == 2:
+            measures = _of_classes(problem, root, scores)
+        else:
+            measures = _of_one(problem, best, root, scores, bends, pearson)
     if best.separated:  # the weights that fit these rows have no best value to be moved from
         loose = unheld(problem, root).reshape(-1, problem.shape[-1])
         separated = squared_lengths(loose, problem.Z) > 1e-8
@@ -78,7 +83,7 @@ def _effective(problem: Problem, traces: Array) -> float:
     return float(average(traces, problem.train.weights)) * problem.train.count
 
 
-def _of_one(problem: Problem, best: Optimum, root: Array, scores: Array, bends: Array) -> Influence:
+def _of_one(problem: Problem, best: Optimum, root: Array, scores: Array, bends: Array, pearson: Array) -> Influence:
     """h = bend·zᵀH⁻¹z. Leaving the row out moves the weights by H⁻¹z·slope / (1 − h)."""
     loss, share = problem.loss, one_repeat(problem)
     leverage = squared_lengths(root, problem.Z)
@@ -87,7 +92,6 @@ def _of_one(problem: Problem, best: Optimum, root: Array, scores: Array, bends: 
     leverage *= share
     rest = room(problem, leverage)
     np.minimum(leverage, 1, out=leverage)
-    pearson = _pearson(problem, scores)
     if loss.nat:
         return pearson / np.sqrt(rest), leverage, share * pearson**2 * leverage / (used * rest**2)
     # Each row's error as the loss feels it: the residual itself for least squares, and clipped for Huber.
@@ -101,32 +105,29 @@ def _of_one(problem: Problem, best: Optimum, root: Array, scores: Array, bends: 
     cooks = squares * leverage
     cooks /= rest
     cooks *= np.divide(freedom, used * total)
-    variance = np.maximum(total - squares, 0)  # of the noise, by the other rows alone
+    # The noise by the other rows alone. New arrays would cost a narrow table more time than its fit took.
+    variance = np.maximum(np.subtract(total, squares, out=squares), 0, out=squares)
     variance /= np.where(freedom > share, freedom - share, np.nan)
     variance *= rest
-    return pearson / np.sqrt(variance, out=variance), leverage, cooks
-
-
-def is_perfect(problem: Problem, best: Optimum) -> bool:
-    """Are the errors only rounding, with no noise in them to measure?"""
-    return best.loss <= 1e-30 * float(problem.y @ problem.y) / problem.n
+    return np.divide(pearson, np.sqrt(variance, out=variance), out=variance), leverage, cooks
 
 
 def _of_classes(problem: Problem, root: Array, scores: Array) -> Influence:
-    """The same, with K × K matrices for a row: its scores' covariance C, and its bend V = diag(p) − ppᵀ.
+    """The same with a matrix for each number: C, the covariance of a row's scores, and its bend V = diag(p) − ppᵀ.
 
-    Leverage is the trace of VC over K − 1, so that it lies between 0 and 1.
+    Scores are taken against the first class's. Leverage is the trace of VC over K − 1, so it lies between 0 and 1.
     """
-    classes, shares = len(scores), np.broadcast_to(one_repeat(problem), problem.n)
+    free, shares = len(scores) - 1, np.broadcast_to(one_repeat(problem), problem.n)
+    against = (root[:, 1:] - root[:, :1]).reshape(len(root), free * problem.shape[1])
+    root = np.linalg.qr(against, mode="r").reshape(-1, free, problem.shape[1])  # the same RᵀR, in fewer rows
     squares, traces, moved = np.empty((3, problem.n))
     for rows, moves in projected(root, problem.Z):
-        p, y, share = problem.loss.predict(scores[:, rows]).T, problem.y[:, rows].T, shares[rows]
-        by_row = np.ascontiguousarray(moves.transpose(2, 1, 0))
-        C = by_row @ by_row.transpose(0, 2, 1)
-        hat = p[:, :, None] * (C - p[:, None, :] @ C)
-        rest = (1 + 1e-12) * np.eye(classes) - share[:, None, None] * hat
-        missed = np.linalg.solve(rest, (y - p)[:, :, None])  # the residual of the fit without this row
-        traces[rows] = np.einsum("nkk->n", hat)
-        squares[rows] = np.einsum("nk,nk->n", missed[:, :, 0], y) / np.einsum("nk,nk->n", p, y)
-        moved[rows] = np.einsum("nkl,nkl->n", missed, C @ missed) * share**2
-    return np.sqrt(np.maximum(squares, 0)), shares * traces / (classes - 1), moved / _effective(problem, traces)
+        p, y, share = problem.loss.predict(scores[:, rows]), problem.y[:, rows], shares[rows]
+        C = np.einsum("mkn,mln->kln", moves, moves, optimize=free > 8)
+        hat = p[1:, None] * (C - np.einsum("kn,kln->ln", p[1:], C))
+        rest = (1 + 1e-12) * np.eye(free)[:, :, None] - share * hat
+        missed = np.linalg.solve(rest.transpose(2, 0, 1), (y - p)[1:].T[:, :, None])[:, :, 0].T  # without this row
+        traces[rows] = np.einsum("kkn->n", hat)
+        squares[rows] = (missed * (y[1:] - y[0])).sum(axis=0) / (p * y).sum(axis=0)
+        moved[rows] = np.einsum("kn,kln,ln->n", missed, C, missed) * share**2
+    return np.sqrt(np.maximum(squares, 0)), shares * traces / free, moved / _effective(problem, traces)

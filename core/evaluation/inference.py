@@ -5,9 +5,11 @@ import pandas as pd
 
 from ..arrays import Array
 from ..objectives.problem import Problem
+from ..solvers.exact import optimum
 from ..solvers.limits import MOST_PARAMETERS
 from .covariance import against_first, covariance
 from .inflation import vif
+from .validity import is_perfect
 
 
 def coefficient_table(problem: Problem, weights: Array, errors: str | None = "usual") -> pd.DataFrame:
@@ -25,6 +27,10 @@ def coefficient_table(problem: Problem, weights: Array, errors: str | None = "us
         std_err = np.where(design.basis.redundant | design.basis.constant, np.nan, std_err).ravel()
         with np.errstate(divide="ignore", invalid="ignore"):
             statistic = coef / std_err
+        if not problem.loss.nat and is_perfect(problem, optimum(problem)):
+            # With no noise, a coefficient that is zero but for rounding would pass any test.
+            rounding = 1e-13 * np.abs(problem.y).max() * np.linalg.norm(terms @ design.basis.to_weights, axis=1)
+            statistic[np.abs(coef) <= rounding] = np.nan
         p_value, reach = known.p_values(statistic), known.reach(0.95) * std_err
     if known is not None or (errors is not None and problem.shape[-1] <= MOST_PARAMETERS):
         inflation = np.resize(vif(design), len(coef))

@@ -8,8 +8,8 @@ from ..objectives.losses.base import r_squared
 from ..objectives.problem import Problem
 from ..solvers.exact import optimum
 from .counts import is_for_counts, saturated
-from .diagnostics import is_perfect, pearson_residuals
-from .validity import obstacle, parameters, too_large
+from .diagnostics import pearson_residuals
+from .validity import is_perfect, obstacle, parameters, too_large
 
 NAMES = (
     *("n", "parameters", "r2", "adj_r2", "f", "f_p_value", "log_likelihood", "aic", "bic"),

@@ -43,6 +43,8 @@ def obstacle(problem: Problem, weights: Array) -> str:
         return "Class weights stand for no rows that were seen, so standard errors and tests do not hold. Remove them."
     if too_large(problem):
         return f"Standard errors are worked out for at most {MOST_PARAMETERS:,} weights. Use fewer columns."
+    if not parameters(problem):
+        return "Every column is zero and there is no intercept, so the model has nothing to learn. Add either."
     best = reached(problem, weights)
     known = optimum(problem)
     if known.spread is None and known.separated:
@@ -54,3 +56,8 @@ def obstacle(problem: Problem, weights: Array) -> str:
     if best is None:
         return "The run has not reached the best fit, which standard errors belong to. Use the exact solver."
     return ""
+
+
+def is_perfect(problem: Problem, best: Optimum) -> bool:
+    """Are the errors only rounding, with no noise in them to measure?"""
+    return best.loss <= 1e-30 * float(problem.y @ problem.y) / problem.n

@@ -319,3 +319,39 @@ def test_the_examples_of_an_introduction_to_statistical_learning(shared):
     close(inflated.iloc[1:], [1.011, 160.67, 160.59], rtol=5e-4)
     counts = by_formula(PoissonRegression(), bikes, "bikers ~ C(mnth) + C(hr) + workingday + temp + weathersit")
     close(counts.statistics()["dispersion"], 25.6, atol=0.05)
+
+
+@pytest.mark.parametrize("errors", ["usual", "robust"])
+def test_a_perfect_fit_does_not_call_a_useless_column_significant(errors):
+    p_values = LinearRegression().fit(X, 3 + 2 * X[:, 0]).summary(errors)["p_value"]
+    close(p_values, [0, 0, np.nan, np.nan, np.nan, np.nan], atol=1e-12)
+
+
+AWKWARD = {
+    "two rows": X[:2, :1],
+    "three rows": X[:3, :1],
+    "more columns than rows": X[:4],
+    "only constants": np.ones((12, 2)),
+    "only zeros": np.zeros((12, 1)),
+    "a level for each row": np.eye(12),
+    "a huge offset": 1.7e9 + 60 * np.arange(12.0)[:, None],
+    "unlike units": X[:30, :3] * [1e-8, 1, 1e8],
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("columns", AWKWARD.values(), ids=AWKWARD)
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(
+    "settings", [{}, {"fit_intercept": False}, {"scale": "none"}, {"l1": 9.0}, {"l2": 0.1}], ids=str
+)
+def test_awkward_columns_give_sound_numbers_or_none(columns, name, settings):
+    y = np.arange(len(columns)) % (2 if name == "logistic" else 3)
+    model = MODELS[name][0].unfitted(**settings).fit(columns, y)
+    assert model.statistics()["n"] == len(y)
+    assert model.diagnostics()["leverage"].dropna().between(-1e-9, 1 + 1e-9).all()
+    for errors in ("usual", "robust"):
+        assert model.summary(errors)["p_value"].dropna().between(0, 1).all()
+        if not obstacle(model.problem_, model.weights_):
+            assert not (np.diff(model.predict_interval(columns, errors=errors)) < 0).any()
+    assert model.compare(model).reason
