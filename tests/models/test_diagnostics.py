@@ -32,7 +32,7 @@ def test_least_squares_diagnostics_match_statsmodels(scale, intercept):
 
 
 @pytest.mark.parametrize(
-    "model, family, y",
+    ("model", "family", "y"),
     [
         (LogisticRegression(), sm.families.Binomial(), 1 * (MEASURED > 3)),
         (PoissonRegression(), sm.families.Poisson(), COUNTS),
@@ -57,7 +57,7 @@ def test_softmax_influence_foretells_what_leaving_a_row_out_does():
         close(found["cooks_distance"][row], moved @ np.linalg.solve(fit.cov_params(), moved) / 6, rtol=0.1)
 
 
-@pytest.mark.parametrize("l1, l2", [(0, 0.5), (0.3, 0), (0.3, 0.5), (100, 0)])
+@pytest.mark.parametrize(("l1", "l2"), [(0, 0.5), (0.3, 0), (0.3, 0.5), (100, 0)])
 def test_penalised_leverage_is_how_far_a_fit_follows_its_own_target(l1, l2):
     model = LinearRegression(l1=l1, l2=l2)
     before, leverage = model.fit(X, MEASURED).predict(X), model.diagnostics()["leverage"]

@@ -75,7 +75,7 @@ def test_a_level_with_one_row_has_no_robust_error_and_spoils_no_other():
     close(errors[:-1], sm.OLS(MEASURED[1:], Z[1:]).fit().HC3_se)
 
 
-@pytest.mark.parametrize("name, ratio", [("logistic", "odds_ratio"), ("poisson", "rate_ratio")])
+@pytest.mark.parametrize(("name", "ratio"), [("logistic", "odds_ratio"), ("poisson", "rate_ratio")])
 def test_ratios_have_intervals(name, ratio):
     close(fit(name).summary()[[f"{ratio}_low", f"{ratio}_high"]], np.exp(theirs(name).conf_int()), rtol=1e-5)
 
@@ -91,7 +91,7 @@ def test_vif_is_infinite_for_copies_and_absent_for_a_constant():
     close(found, [np.nan, np.inf, *fit("squared").summary()["vif"].iloc[2:], np.inf, np.nan])
 
 
-@pytest.mark.parametrize("columns, intercept", [(X, True), (X, False), (Z, False)])
+@pytest.mark.parametrize(("columns", "intercept"), [(X, True), (X, False), (Z, False)])
 def test_least_squares_statistics_match_statsmodels(columns, intercept):
     ours, ols = (
         fit("squared", columns, fit_intercept=intercept).statistics(),
@@ -111,7 +111,7 @@ def test_least_squares_statistics_match_statsmodels(columns, intercept):
     close(ours[["n", "r2", "adj_r2", "f", "f_p_value", "log_likelihood", "aic", "bic", "dispersion"]], expected)
 
 
-@pytest.mark.parametrize("name, rival", [("logistic", sm.Logit), ("softmax", sm.MNLogit), ("poisson", sm.Poisson)])
+@pytest.mark.parametrize(("name", "rival"), [("logistic", sm.Logit), ("softmax", sm.MNLogit), ("poisson", sm.Poisson)])
 def test_likelihood_statistics_match_statsmodels(name, rival):
     other = rival(MODELS[name][1], Z).fit(disp=False)
     expected = [other.llf, other.aic, other.bic, other.prsquared, other.llr, other.llr_pvalue]
@@ -206,7 +206,7 @@ def test_a_separating_level_loses_only_its_own_rows_intervals(name):
 
 
 @pytest.mark.parametrize(
-    "make, why",
+    ("make", "why"),
     [
         (lambda: fit("squared", l2=0.1), "penalty"),
         (lambda: fit("poisson", l1=0.1), "penalty"),
@@ -264,7 +264,7 @@ def test_the_f_test_matches_statsmodels_whatever_the_order_and_the_coding():
         close([found.statistic, found.p_value], [f, p_value])
 
 
-@pytest.mark.parametrize("name, extra", [("logistic", 2), ("softmax", 4), ("poisson", 2)])
+@pytest.mark.parametrize(("name", "extra"), [("logistic", 2), ("softmax", 4), ("poisson", 2)])
 def test_the_likelihood_ratio_matches_statsmodels(name, extra):
     found = fit(name).compare(fit(name, X[:, :3]))
     assert (found.test, found.df, found.remark) == ("likelihood ratio", extra, "")
@@ -277,7 +277,7 @@ def test_a_test_on_overdispersed_counts_says_that_it_overstates():
 
 
 @pytest.mark.parametrize(
-    "make, why",
+    ("make", "why"),
     [
         (lambda: LinearRegression().fit(X[1:], MEASURED[1:]), "different rows"),
         (lambda: LinearRegression().fit(X, np.exp(MEASURED)), "different targets"),
