@@ -143,8 +143,10 @@ class Dataset:
             title = sentence("Values of {target}", target=[self.target.name])
         facts = sentence(
             "{train:#training row} and {test:#test row}, with {columns:#column} made from {features}.",
-            train=len(self.y_train), test=len(self.y_test),
-            columns=len(self.feature_names), features=self.features,
+            train=len(self.y_train),
+            test=len(self.y_test),
+            columns=len(self.feature_names),
+            features=self.features,
         )
         X = np.asarray(self.X_train)
         spans = {"mean": average(X.T, self.weights_train), "min": X.min(axis=0), "max": X.max(axis=0)}

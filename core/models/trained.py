@@ -195,8 +195,12 @@ class TrainedModel(Model):
             loss, skill = problem.measure(weights[None])[:, 0]
         facts = sentence(
             "Fitted on {rows:#row} and {columns:#column}, where {measure} is {skill} and the {name} is {loss}.",
-            rows=problem.n, columns=self.n_features_in_,
-            measure=problem.loss.skill_name, skill=skill, name=problem.loss.name, loss=loss,
+            rows=problem.n,
+            columns=self.n_features_in_,
+            measure=problem.loss.skill_name,
+            skill=skill,
+            name=problem.loss.name,
+            loss=loss,
         )
         if not affordable(problem):  # being shown is no reason for a long search for the optimum
             return facts, coefficient_table(problem, weights, errors=None), []
