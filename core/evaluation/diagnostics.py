@@ -119,7 +119,7 @@ def _of_classes(problem: Problem, root: Array, scores: Array) -> Influence:
     """
     free, shares = len(scores) - 1, np.broadcast_to(one_repeat(problem), problem.n)
     against = (root[:, 1:] - root[:, :1]).reshape(len(root), free * problem.shape[1])
-    root = np.linalg.qr(against, mode="r").reshape(-1, free, problem.shape[1])  # the same RᵀR, in fewer rows
+    root = np.reshape(np.linalg.qr(against, mode="r"), (-1, free, problem.shape[1]))  # the same RᵀR, in fewer rows
     squares, traces, moved = np.empty((3, problem.n))
     for rows, moves in projected(root, problem.Z):
         p, y, share = problem.loss.predict(scores[:, rows]), problem.y[:, rows], shares[rows]
