@@ -1,11 +1,17 @@
+import re
+from base64 import b64decode
+from io import BytesIO
 from socket import AF_INET, AF_INET6
 from types import SimpleNamespace
 
 import psutil
 import pytest
+import zxingcpp
+from PIL import Image
 from streamlit import config
 
 from linear_playground.ui.server import options, welcome
+from tests.headless import App
 
 ADAPTERS = {
     "lo": [(AF_INET, "127.0.0.1"), (AF_INET6, "::1")],
@@ -75,3 +81,21 @@ def test_a_classroom_is_told_that_everyone_will_see_the_table(computer, monkeypa
     config.set_option("server.address", "0.0.0.0")
     assert "Everyone who opens it will see the table in /marks.csv" in welcome.notice()
     assert welcome.network_links() == ["http://192.0.2.7:8600/data?data=upload"]
+
+
+def scanned(app):
+    picture = re.search(r"base64,([^\"]+)", app.click("QR code").text)[1]
+    return zxingcpp.read_barcode(Image.open(BytesIO(b64decode(picture))).convert("L")).text
+
+
+def test_the_qr_code_holds_the_students_address_and_the_settings_of_the_moment(computer):
+    config.set_option("server.address", "0.0.0.0")
+    app = App("/lda?data=blobs&present=true").drag(angle=30)
+    assert scanned(app) == "http://192.0.2.7:8600/lda?data=blobs&angle=30"
+    assert scanned(app.change(where=f"x1 > 0.{'0' * 1000}")) == "http://192.0.2.7:8600/lda"
+    assert "too long for a code" in app.text
+    assert "QR code" not in [button.label for button in app.change(present=False).at.button]
+
+
+def test_there_is_no_qr_code_for_an_address_that_only_this_computer_can_reach(computer):
+    assert "QR code" not in [button.label for button in App("/lessons?present=true").at.button]

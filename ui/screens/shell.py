@@ -7,7 +7,7 @@ from linear_playground.ui.widgets.controls import control
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import warnings
 
-from . import address, inline
+from . import address, inline, joining
 from .pages import PAGES, START, script
 
 
@@ -26,6 +26,7 @@ def show() -> None:
         reloads.bridge(visit)
     with st.container(key="present"):
         control("present")
+        joining.offer(visit)
     warnings(visit.choices.notes)
     chosen.run()
     with unseen:

@@ -27,24 +27,40 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+def _root(host: str) -> str:
+    return get_url(f"[{host}]" if ":" in host and not host.startswith("[") else host)
+
+
 def _link(host: str) -> str:
-    root = get_url(f"[{host}]" if ":" in host and not host.startswith("[") else host)
-    return f"{root}/data?data=upload" if os.environ.get(TABLE_VARIABLE) else root
+    return f"{_root(host)}/data?data=upload" if os.environ.get(TABLE_VARIABLE) else _root(host)
+
+
+def _own_host() -> str:
+    if options.is_users("browser.serverAddress"):
+        return str(config.get_option("browser.serverAddress"))
+    address = _listening_address()
+    return "localhost" if address in {"127.0.0.1", *WILDCARDS} else address
 
 
 def own_link() -> str:
     """The address for a browser on this computer."""
-    if options.is_users("browser.serverAddress"):
-        return _link(config.get_option("browser.serverAddress"))
-    address = _listening_address()
-    return _link("localhost" if address in {"127.0.0.1", *WILDCARDS} else address)
+    return _link(_own_host())
 
 
 def network_links() -> list[str]:
-    """The addresses for other computers, from this one's own adapters: nothing is sent anywhere."""
+    return [_link(host) for host in _network_hosts()]
+
+
+def students_roots() -> list[str]:
+    """The app's addresses that mean this computer on others too. There are none unless others are let in."""
+    return [_root(host) for host in _network_hosts() if not _is_loopback(host)]
+
+
+def _network_hosts() -> list[str]:
+    """For other computers, from this one's own adapters: nothing is sent anywhere."""
     address = _listening_address()
     if address not in WILDCARDS or options.is_users("browser.serverAddress"):
-        return [own_link()]
+        return [_own_host()]
     up = {name for name, adapter in psutil.net_if_stats().items() if adapter.isup}
     hosts = [
         ip_address(found.address)
@@ -53,7 +69,7 @@ def network_links() -> list[str]:
         # An alias, such as eth0:1, is up when its adapter is.
         if {name, name.partition(":")[0]} & up and found.family in WILDCARDS[address]
     ]
-    return [_link(str(host)) for host in hosts if not (host.is_loopback or host.is_link_local)]
+    return [str(host) for host in hosts if not (host.is_loopback or host.is_link_local)]
 
 
 def notice() -> str:
