@@ -10,7 +10,7 @@ from linear_playground.ui.settings import links
 from linear_playground.ui.settings.page import Page
 
 from . import inline
-from .pages import catalogue
+from .pages import lessons_of
 
 
 def _query() -> links.Query:
@@ -29,7 +29,7 @@ def read(visit: Visit, page: Page) -> bool:
     # While a change is on its way to the address, the browser may still report the older one.
     if not query or (choices.changed and not arrived) or (page.path, query) == visit.address:
         return False
-    chosen, notes = links.from_query(page, query, catalogue().lessons)
+    chosen, notes = links.from_query(page, query, lessons_of(visit))
     if not page.linked or chosen.keys() == {"present"}:
         choices.change(present=chosen.get("present", False) or visit.settings()["present"])
         return False

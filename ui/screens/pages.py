@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from linear_playground.ui.models import MODELS
+from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import lesson_files
 from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.settings.page import Page
-from linear_playground.ui.settings.values import Settings
 
 START = Page(path="start", title="Start", linked=False)
 DATA = Page(path="data", title="Data")
@@ -30,5 +30,11 @@ def catalogue() -> lesson_files.Catalogue:
     return lesson_files.read(MODELS)
 
 
-def lesson_of(settings: Settings) -> Lesson | None:
-    return catalogue().lessons.get(settings["lesson"]) if settings["lesson"] else None
+def lessons_of(visit: Visit) -> dict[str, Lesson]:
+    """The server's, and the visitor's own."""
+    return catalogue().lessons | visit.course.own
+
+
+def lesson_of(visit: Visit) -> Lesson | None:
+    name = visit.settings()["lesson"]
+    return lessons_of(visit).get(name) if name else None

@@ -17,6 +17,7 @@ from .budget import Cost, Holdings, Refused
 from .cache import Cache
 from .canvas import Canvas
 from .choices import Choices
+from .course import Course
 from .files import Files
 
 
@@ -40,6 +41,7 @@ class Visit:
     choices: Choices = field(default_factory=Choices)
     files: Files = field(default_factory=Files)
     canvas: Canvas = field(default_factory=Canvas)
+    course: Course = field(default_factory=Course)
     cache: Cache = field(default_factory=Cache)
     screen: Screen = field(default_factory=Screen)
     address: tuple[str, Query] | None = None  # the page's path and its query, as last written

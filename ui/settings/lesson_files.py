@@ -2,19 +2,16 @@
 
 import os
 import re
-import tomllib
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from linear_playground.core.words import listing
+from linear_playground.core import DataError
+from linear_playground.core.words import Text, listing, together
 
-from .defaults import completed
-from .lessons import Lesson, Step
+from .lesson_format import from_toml
+from .lessons import Lesson
 from .page import Page
-from .table import SETTINGS, checked
-from .values import Settings
 
 FOLDER = Path(__file__).resolve().parents[2] / "lessons"
 
@@ -35,70 +32,36 @@ def read(pages: tuple[Page, ...]) -> Catalogue:
 @lru_cache(maxsize=1)
 def _catalogue(pages: tuple[Page, ...], files: tuple[tuple[Path, int, int], ...]) -> Catalogue:
     lessons: dict[str, Lesson] = {}
-    faults = []
+    faults: list[str] = []
     for path, *_ in files:
+        name, words = re.sub(r"^\d+-", "", path.stem), Text if path.parent == FOLDER else str
         try:
-            lesson = _lesson(path, {page.path: page for page in pages})
-        except KeyError as missing:
-            faults.append(f"The lesson file {path.name} lacks {missing}.")
+            lesson = from_toml(path.read_text(encoding="utf-8-sig"), name, pages, words)
+        except (ValueError, OSError) as fault:
+            cause = fault.args[0] if isinstance(fault, DataError) else str(fault)
+            faults.append(together(Text("The lesson file {file} cannot be used.", file=path.name), cause))
             continue
-        except (ValueError, TypeError, AttributeError, OSError) as fault:
-            faults.append(f"The lesson file {path.name} cannot be used. {fault}")
-            continue
-        if lesson.name in lessons:
+        if name in lessons:
             if path.stem in lessons:
-                faults.append(f"The lesson file {path.name} has the name of another lesson. Rename it.")
+                faults.append(Text("The lesson file {file} has the name of another lesson. Rename it.", file=path.name))
                 continue
-            faults.append(f"Another lesson is called “{lesson.name}”, so {path.name} is “{path.stem}” in links.")
-            lesson = replace(lesson, name=path.stem)
-        if idle := _idle_controls(lesson):
             faults.append(
-                f"The lesson file {path.name} cannot have {listing(idle, 99)} among its controls: its page, data and "
-                "solver offer no such control."
+                Text(
+                    "Another lesson is called “{name}”, so {file} is “{stem}” in links.",
+                    name=name,
+                    file=path.name,
+                    stem=path.stem,
+                )
             )
-        lessons[lesson.name] = replace(lesson, controls=[name for name in lesson.controls if name not in idle])
+            lesson = replace(lesson, name=path.stem)
+        if lesson.idle_controls:
+            faults.append(
+                Text(
+                    "The lesson file {file} cannot have {names} among its controls: its page, data and solver offer no "
+                    "such control.",
+                    file=path.name,
+                    names=listing(lesson.idle_controls, len(lesson.idle_controls)),
+                )
+            )
+        lessons[lesson.name] = lesson
     return Catalogue(lessons, faults)
-
-
-def _lesson(path: Path, pages: dict[str, Page]) -> Lesson:
-    entry = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    if entry["page"] not in pages:
-        raise ValueError(f"Its page must be one of {', '.join(pages)}.")
-    page = pages[entry["page"]]
-    if unknown := [name for name in entry["controls"] if name not in SETTINGS]:
-        raise ValueError(f"There is no control “{unknown[0]}”.")
-    settings = _settings(page, entry["settings"])
-    if "data" not in settings:
-        raise KeyError("data")
-    return Lesson(
-        name=re.sub(r"^\d+-", "", path.stem),
-        title=str(entry["title"]),
-        page=page,
-        question=str(entry["question"]),
-        notice=str(entry["notice"]),
-        controls=list(dict.fromkeys(entry["controls"])),
-        settings=settings,
-        steps=[
-            Step(str(step["text"]), _settings(page, step.get("set", {})), bool(step.get("pin")))
-            for step in entry["steps"]
-        ],
-    )
-
-
-def _settings(page: Page, values: Settings) -> dict[str, Any]:
-    settings, complaints = checked(values)
-    if complaints:
-        raise ValueError(complaints[0])
-    if page.solvers and settings.get("solver", "descent") not in page.solvers:
-        raise ValueError(f"Its page has no solver “{settings['solver']}”. Choose one of {', '.join(page.solvers)}.")
-    return settings
-
-
-def _idle_controls(lesson: Lesson) -> list[str]:
-    """Those that do nothing after any step, whatever the learner chooses with the others."""
-    states = [lesson.after(step) for step in range(len(lesson.steps) + 1)]
-    for name in lesson.controls:
-        options = lesson.page.solvers if name == "solver" else SETTINGS[name].options
-        states += [completed({**states[0], name: option}) for option in options]
-    live = {name for state in states for name in lesson.page.live_settings(state)}
-    return [name for name in lesson.controls if name not in live]

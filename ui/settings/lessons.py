@@ -1,16 +1,26 @@
 """A lesson: the settings that it opens on, and those after each of its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from .defaults import completed, differences, outdated
+from .goals import Goal
 from .page import Page
 from .pins import with_pin
-from .table import DATA_SETTINGS
+from .table import DATA_SETTINGS, FITTED, SETTINGS
 from .values import Settings
 
 ANSWERS = ("hand_slope", "hand_intercept")  # the learner's own work, which a step is about
+DECISIVE = (DATA_SETTINGS - {"task"}) | {*FITTED, "threshold"}  # all that a goal's numbers depend on
+
+
+@dataclass(frozen=True)
+class Prediction:
+    question: str
+    options: Sequence[str]
+    answer: int  # the right option, counted from 1
+    explanation: str
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,8 @@ class Step:
     text: str
     settings: Settings  # what its button sets; without any there is no button
     pin: bool  # whether the run before it stays on screen
+    goal: Goal | None = None
+    prediction: Prediction | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,27 @@ class Lesson:
     controls: Sequence[str]
     settings: Settings
     steps: Sequence[Step]
+    chapter: str = ""
+    learnt: Sequence[str] = ()
+    idle_controls: Sequence[str] = ()  # asked for, but of no use with its page, data and solver
+
+    @property
+    def goals(self) -> dict[int, Goal]:
+        """By the step's number, from 1."""
+        return {number: step.goal for number, step in enumerate(self.steps, 1) if step.goal}
+
+    @property
+    def predictions(self) -> dict[int, Prediction]:
+        return {number: step.prediction for number, step in enumerate(self.steps, 1) if step.prediction}
+
+    def prose(self) -> Iterator[str]:
+        """All of its words, for translators."""
+        texts = [self.chapter, self.title, self.question]
+        for step in self.steps:
+            if asked := step.prediction:
+                texts += [asked.question, *asked.options, asked.explanation]
+            texts += [step.text, step.goal.text, step.goal.hint] if step.goal else [step.text]
+        return filter(None, [*texts, *self.learnt, self.notice])
 
     def after(self, step: int, current: Settings | None = None) -> dict[str, Any]:
         """Every setting after so many steps, whatever was done before. Only the answers in `current` carry over."""
@@ -41,6 +74,17 @@ class Lesson:
             gone = outdated(before, taken.settings)
             chosen = {name: value for name, value in chosen.items() if name not in gone} | dict(taken.settings)
         return self._beneath(chosen) | {"lesson": self.name, "step": min(step, len(self.steps))}
+
+    def strayed(self, step: int, settings: Settings) -> list[str]:
+        """The settings that are not as the lesson's own controls could have made them from this step's."""
+        given = self.after(step)
+        moved = {name: settings[name] for name in self.controls if settings[name] != given[name]}
+        gone = outdated(given, moved) - {"data", *moved}
+        expected = completed({name: value for name, value in differences(given).items() if name not in gone} | moved)
+        free = {*self.controls, *gone}
+        if "tool" in free and settings["data"] == "drawn":
+            free |= DATA_SETTINGS
+        return [name for name in SETTINGS if name in DECISIVE - free and settings[name] != expected[name]]
 
     def opened(self, chosen: Settings) -> dict[str, Any]:
         """The choices of a link that leaves to this lesson what it does not name."""

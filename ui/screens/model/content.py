@@ -34,7 +34,7 @@ def without_model(visit: Visit, error: DataError) -> Json:
 
 def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, settle: bool) -> Json:
     scene, layout = work.scene, page.charts(work.scene)
-    lesson = lesson_of(scene.settings)
+    lesson = lesson_of(visit)
     editable = layout.editable and (lesson is None or "tool" in lesson.controls)
     tools = editing.tools(visit, scene.data) if editable else editing.Tools()
     charts = _charts(visit, layout, scene, settle, bool(tools.in_hand))

@@ -22,7 +22,7 @@ def show(page: AnyModelPage) -> None:
             fault = error
     context = sidebar.Context(visit, table, scene.data if scene else None)
 
-    if lesson := lesson_of(visit.settings()):
+    if lesson := lesson_of(visit):
         left, main = st.columns([1, 3.3], gap="medium")
         with left, st.container(key="lesson"):
             lesson_card.show(context, page, lesson, scene)
