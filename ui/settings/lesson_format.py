@@ -142,7 +142,7 @@ def _part(entry: Entry, key: str, kind: type, default: object = None) -> Any:
     if value is None:
         raise DataError(Text("It lacks “{key}”.", key=key))
     if not isinstance(value, kind):
-        kinds = {str: Text("text"), list: Text("a list"), Mapping: Text("a table of keys and values")}
+        kinds: dict[type, Text] = {str: Text("text"), list: Text("a list"), Mapping: Text("a table of keys and values")}
         raise DataError(Text("“{key}” must be {kind}.", key=key, kind=kinds[kind]))
     return value
 
