@@ -2,7 +2,7 @@
 
 import sys
 
-from . import classroom, diagnostics, greed, library, pages, penalties
+from . import classroom, diagnostics, greed, library, pages, penalties, verdict
 
 PARTS = {
     "pages": pages.measure,
@@ -16,6 +16,8 @@ PARTS = {
     "slider": penalties.slider,
     "diagnostics": diagnostics.measure,
     "reading": library.reading,
+    "alarms": verdict.sound_models,
+    "faults": verdict.faulty_models,
 }
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():

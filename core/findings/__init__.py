@@ -1,1 +1,1 @@
-"""Why a run went wrong, from measurements of it."""
+"""The verdict: did the solver get there, and is what it found any good?"""

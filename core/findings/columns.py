@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import spread_out
-from ..finding import Finding
+from ..finding import Evidence, Finding
 from ..linalg.design import Design
 from ..objectives.problem import Optimum, Problem
 from ..words import rounded
@@ -75,7 +75,8 @@ def collinear(design: Design, sparse: bool = False) -> Finding | None:
     elif constant:
         sentences.append("{constant} never varies: no weight is learnt there.")
     fields = {"copies": copies, "twins": twins, "constant": constant}
-    return Finding("collinear", " ".join(sentences), fields=fields) if sentences else None
+    marked = tuple(np.flatnonzero(np.isin(names, copies + twins)).tolist())
+    return Finding("collinear", " ".join(sentences), {}, fields, (), Evidence("vif", marked)) if sentences else None
 
 
 def _near_copies(design: Design) -> list[int]:
@@ -111,4 +112,4 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
         "So larger weights always lower the loss: there is no finite optimum, and the weights would grow for ever. "
         "A little L2 gives them one."
     )
-    return Finding("separable", f"{cause} {rest}", {"l2": 0.01}, fields)
+    return Finding("separable", f"{cause} {rest}", fields=fields)

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from ..finding import Finding
-from ..objectives.problem import Problem
+from ..objectives.problem import Optimum, Problem
 from ..solvers.descent import epoch_work
 from ..solvers.history import History
 from ..solvers.plan import Plan, eta_limit
 from ..solvers.trainer import run
 from ..words import figure
 from .fixes import TRIAL_WORK, calmer, more_progress
-from .symptoms import bounce, rings_down, slack
+from .symptoms import bounce, lagging, rings_down, slack
+
+ONWARD = "The run is heading the right way, but needs longer steps or more of them."
 
 
 def _fields(problem: Problem, plan: Plan, **more: Any) -> dict[str, Any]:
@@ -54,8 +56,14 @@ def oscillation(problem: Problem, plan: Plan, history: History, tolerance: float
     """Overshoot if whole batches would bounce too, and batch noise if they would not."""
     losses = history.objective[-max(5, history.epochs // 4) :]
     fields = _fields(problem, plan, low=losses.min(), high=losses.max(), rows=problem.n)
-    level = figure(losses.min()) == figure(losses.max())
-    seen = "The {measure} stays near {low}." if level else "The {measure} jumps between {low} and {high}."
+    if figure(losses.min()) == figure(losses.max()):
+        seen = "The {measure} stays near {low}."
+    elif (np.diff(losses) <= 0).all():
+        seen = "The {measure} falls at every epoch, lately from {high} to {low}, but the weights zigzag."
+    elif (np.diff(losses) >= 0).all():
+        seen = "The {measure} climbs, lately from {low} to {high}."
+    else:
+        seen = "The {measure} jumps between {low} and {high}."
     fix = calmer(problem, plan, history, tolerance)
     if plan.batch_size < problem.n and _full_batches_settle(problem, plan, history, tolerance):
         cause = (
@@ -76,11 +84,63 @@ def _full_batches_settle(problem: Problem, plan: Plan, history: History, toleran
     return not probe.diverged and (bounce(probe) <= tolerance or rings_down(plan, probe, probe.objective.min()))
 
 
-def unfinished(problem: Problem, plan: Plan, history: History, best: float | None) -> Finding:
+def unfinished(problem: Problem, plan: Plan, history: History, best: Optimum | None) -> Finding:
     if best is None:
         state = "After {epochs:#epoch} the {measure} is {end}, still falling."
     else:
         state = "After {epochs:#epoch} the {measure} is {end}, still above the best possible, {best}."
-    advice = "The run is heading the right way, but needs longer steps or more of them."
-    fields = _fields(problem, plan, epochs=plan.epochs, end=history.objective[-1], best=best)
-    return Finding("unfinished", f"{state} {advice}", more_progress(problem, plan, best), fields)
+    fields = _fields(problem, plan, epochs=plan.epochs, end=history.objective[-1], best=best and best.objective)
+    return Finding("unfinished", f"{state} {ONWARD}", more_progress(problem, plan, best), fields)
+
+
+def weights_behind(problem: Problem, plan: Plan, history: History, best: Optimum) -> Finding | None:
+    """In a flat valley the loss arrives long before the weights. One that jitters about its place has arrived."""
+    lags = lagging(problem, best, history.scaled[-1 - history.epochs // 10 :])
+    steady = np.maximum(lags.min(axis=0), -lags.max(axis=0))
+    if steady.max() <= 1:
+        return None
+    place = np.unravel_index(steady.argmax(), steady.shape)
+    own, exact = (float(problem.coefficients(weights)[place]) for weights in (history.scaled[-1], best.weights))
+    state = (
+        "After {epochs:#epoch} the {measure} is near its best, but the weights are not: {column} has {weight}, where "
+        "the exact fit has {exact}."
+    )
+    fields = _fields(problem, plan, epochs=plan.epochs, end=history.objective[-1], best=best.objective)
+    fields |= {"column": [problem.design.terms[place[-1]]], "weight": own, "exact": exact}
+    return Finding("unfinished", f"{state} {ONWARD}", more_progress(problem, plan, best), fields)
+
+
+def short_of_overfitting(trouble: Finding, fix: dict[str, Any]) -> Finding:
+    """For a run whose exact fit overfits. `fix` is a penalty that does better than the run, if one does."""
+    if fix:
+        advice = "Going all the way would overfit, so it needs a penalty first."
+    else:
+        advice = "Going all the way would overfit, so stopping short protects it. Use fewer features or a lower degree."
+    return replace(trouble, template=f"{trouble.template.removesuffix(ONWARD).rstrip()} {advice}", fix=fix)
+
+
+def class_order(problem: Problem, plan: Plan, history: History, best: Optimum | None) -> Finding | None:
+    """Unshuffled batches of sorted rows, where shuffling them is seen to help."""
+    if plan.shuffle or plan.batch_size >= problem.n or history.diverged:
+        return None
+    y = np.atleast_2d(problem.y)
+    y = y - y.mean(axis=1, keepdims=True)
+    if not np.vdot(y[:, 1:], y[:, :-1]) > 0.5 * np.vdot(y, y):
+        return None
+    epochs = int(np.clip(TRIAL_WORK / epoch_work(problem), 1, max(plan.epochs, 1)))
+    if epochs > plan.epochs:
+        return None
+    shuffled = run(problem, replace(plan, shuffle=True, epochs=epochs))
+    tail = slice(epochs - epochs // 4, epochs + 1)
+    if shuffled.diverged:
+        return None
+    own, other = history.objective[tail].mean(), shuffled.objective[tail].mean()
+    if own - other < 0.3 * (own - (best.objective if best else other)) or own <= other:
+        return None
+    if problem.classes is None:
+        seen = "The rows are in order of the target and are not shuffled, so each epoch ends leaning toward the last."
+    else:
+        seen = "The rows are sorted by class and are not shuffled, so each epoch ends leaning toward the last class."
+    fields = _fields(problem, plan, end=own, shuffled=other)
+    advice = "The {measure} stays near {end}; with the rows shuffled it is {shuffled}."
+    return Finding("class_order", f"{seen} {advice}", {"shuffle": True}, fields)

@@ -1,96 +1,209 @@
-"""A run that has learnt noise, and the penalty that stops it."""
+"""A model that is too free or too tightly held, and the penalty or degree that cross-validation prefers."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, weighed
-from ..finding import Finding
+from ..arrays import Array, mean_squares
+from ..finding import Cure, Evidence, Finding, fix_as_cures
+from ..lazy import lazy
+from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem
 from ..solvers.descent import epoch_work
-from ..solvers.history import History
-from ..solvers.plan import Plan, eta_limit
-from ..solvers.trainer import run
+from ..solvers.plan import Plan
 from ..words import rounded
-from .fits import stands_above
-from .fixes import TRIAL_WORK
+from .fixes import TRIAL_WORK, under_penalty
+from .samples import Fit, exact_weights
+from .skill import chance, luck, parameters
+from .trials import Trials
 
-L2_RUNGS = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0)
-L1_RUNGS = (0.001, 0.01, 0.03, 0.1, 0.2, 0.35, 0.6)  # as shares of the l1 that leaves no weight
-
-
-def overfit(problem: Problem, plan: Plan, history: History) -> Finding | None:
-    evidence = _evidence(problem, plan, history)
-    if evidence is None:
-        return None
-    if plan.iterative:
-        advice = "A stronger penalty, fewer features, a lower degree or fewer epochs will rein it in."
-    else:
-        advice = "A stronger penalty, fewer features or a lower degree will rein it in."
-    return replace(evidence, template=f"{evidence.template} {advice}", fix=_cure(problem, plan, history))
+L2_RUNGS = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 1e-4)
+L1_RUNGS = (0.6, 0.35, 0.2, 0.1, 0.05, 0.02)  # as shares of the l1 that leaves no weight
 
 
-def _row_losses(problem: Problem, weights: Array) -> list[Array]:
-    """Of the training rows and of the test rows, each times its weight."""
-    return [
-        weighed(problem.loss.rows(weights @ rows.Z.T, rows.y), rows.weights) for rows in (problem.train, problem.test)
-    ]
+@dataclass(frozen=True)
+class Option:
+    change: dict[str, Any]
+    scores: Array  # of the held rows
+    loss: float
 
 
-def _evidence(problem: Problem, plan: Plan, history: History) -> Finding | None:
-    if len(problem.Z_test) < 2:
-        return None
-    train, test = _row_losses(problem, history.scaled[-1])
-    fields = {"loss": train.mean(), "test_loss": test.mean()}
-    if stands_above(train, test, problem.size, problem.baseline):
-        message = (
-            "The test loss, {test_loss}, stands well above the train loss, {loss}: with {weights} weights for {rows} "
-            "rows, the model has learnt noise."
-        )
-        return Finding("overfit", message, fields=fields | {"weights": problem.size, "rows": problem.n})
-    turn = int(history.test_loss.argmin()) if plan.iterative and problem.size * 50 >= problem.n else 0
-    if turn and history.train_loss[turn] > train.mean() and test.mean() > 1.1 * history.test_loss[turn]:
-        rise = test - _row_losses(problem, history.scaled[turn])[1]
-        if rise.mean() > max(2.5 * rise.std(ddof=1) / np.sqrt(len(rise)), 0.02 * problem.baseline):
-            message = (
-                "The test loss was lowest at epoch {epoch} ({lowest}) and has risen to {test_loss} while the train "
-                "loss fell: since then the model has been learning noise."
-            )
-            return Finding("overfit", message, fields=fields | {"epoch": turn, "lowest": history.test_loss[turn]})
-    return None
+def _l2_unit(problem: Problem) -> float:
+    """Where the loss bends more with larger targets, as on counts, the penalty has to keep up."""
+    return float(np.mean(problem.loss.steepest(problem.y))) / 2 if problem.loss.curvature == np.inf else 1.0
 
 
-def _stronger(problem: Problem) -> list[dict[str, float]]:
-    """More of the penalty that is in use: L1 if there is any, and else L2."""
-    penalty = problem.regulariser
-    if penalty.l1:
+def _tried(trials: Trials, changes: list[dict[str, Any]]) -> list[Option]:
+    penalties = [replace(trials.problem.regulariser, **change) for change in changes]
+    found = zip(changes, trials.penalised(penalties), strict=True)
+    return [Option(change, scores, trials.loss(scores)) for change, scores in found]
+
+
+def _best(options: list[Option]) -> Option | None:
+    return min(options, key=lambda option: option.loss, default=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Freedom:
+    """How a run, its exact fit and some tamer models do on rows that they have not seen."""
+
+    fit: Fit
+    plan: Plan
+
+    @lazy
+    def trials(self) -> Trials:
+        return Trials(self.fit.problem if self.fit.tallied else self.fit.whole)
+
+    @lazy
+    def crowded(self) -> bool:
+        """With ten rows for each weight, or five of the rarer classes, there is little chance to learn noise."""
+        problem, rows = self.fit.whole, self.fit.observations
+        if problem.classes is not None:
+            rows *= min(1, 2 * (1 - np.bincount(problem.train.codes).max() / problem.n))
+        fewest = 2 if problem.classes is None else 4
+        return bool(parameters(problem) >= fewest and rows < 10 * parameters(problem) and self.trials.possible)
+
+    @lazy
+    def ridges(self) -> list[Option]:
+        problem = self.trials.problem
+        rungs = [rounded(_l2_unit(problem) * l2) for l2 in L2_RUNGS]
+        return _tried(self.trials, [{"l2": l2} for l2 in rungs if l2 > problem.regulariser.l2])
+
+    @lazy
+    def tamed(self) -> Option | None:
+        """More of the penalty in use. L1 also gets its turn where there are many columns to choose among."""
+        problem, l1 = self.trials.problem, self.trials.problem.regulariser.l1
+        ridge = None if l1 else _best(self.ridges)
+        if not l1 and (problem.regulariser or problem.shape[-1] <= 20):
+            return ridge
         rungs = [rounded(share * problem.largest_l1) for share in L1_RUNGS]
-        return [{"l1": l1} for l1 in rungs if l1 > penalty.l1] or [{"l1": rounded(1.3 * penalty.l1)}]
-    # Where the loss bends more with larger targets, as on counts, the penalty has to keep up.
-    size = float(np.mean(problem.loss.steepest(problem.y))) / 2 if problem.loss.curvature == np.inf else 1.0
-    rungs = [rounded(size * l2) for l2 in L2_RUNGS]
-    return [{"l2": l2} for l2 in rungs if l2 > penalty.l2] or [{"l2": 10 * penalty.l2}]
+        lasso = _best(_tried(self.trials, [{"l1": rung} for rung in rungs if rung > l1]))
+        return ridge if ridge and (not lasso or ridge.loss < 1.05 * lasso.loss) else lasso
+
+    @lazy
+    def lowered(self) -> Option | None:
+        """The lowest degree that does about as well as any."""
+        options: list[Option] = []
+        for columns in self.fit.terms.degree_ends[:-1]:
+            scores = self.trials.narrowed(columns)
+            options.append(Option({"columns": columns}, scores, self.trials.loss(scores)))
+            if options[-1].loss > 5 * min(option.loss for option in options):
+                break
+        least = min((option.loss for option in options), default=0.0)
+        return next((option for option in options if option.loss <= 1.1 * least), None)
+
+    @lazy
+    def as_run(self) -> Array | None:
+        """The held rows' scores from runs like this one, where these are cheap enough."""
+        if not self.plan.iterative:
+            return self.trials.exact
+        cheap = self.plan.epochs * epoch_work(self.trials.problem) <= 3 * TRIAL_WORK
+        return self.trials.by_descent(self.plan) if cheap else None
+
+    def overfits(self, scores: Array, train_loss: float) -> bool:
+        """Is the loss on unseen rows well above the train loss, and well above a tamer model's?"""
+        trials, loss = self.trials, self.trials.loss(scores)
+        if loss < 1.5 * train_loss or loss < 1e-9 * trials.problem.baseline:
+            return False
+        best = _best([option for option in (self.tamed, self.lowered) if option])
+        if best and best.loss < 0.7 * loss and loss - best.loss > 0.01 * trials.problem.baseline:
+            return loss > 3 * best.loss or trials.surety(scores, best.scores) > 1.5
+        # A fit that meets its own rows and misses all others is overfitted, whether or not anything helps.
+        return loss > 20 * train_loss and loss > 0.7 * trials.loss(trials.constant)
+
+    def fix_for(self, scores: Array) -> dict[str, Any]:
+        """The best penalty, if it beats these scores and does not merely silence a model that a lower degree saves."""
+        trials, tamed, lowered = self.trials, self.tamed, self.lowered
+        if tamed is None or tamed.loss > 0.97 * trials.loss(scores):
+            return {}
+        if lowered and lowered.loss < 0.7 * tamed.loss and tamed.loss > 0.8 * trials.loss(trials.constant):
+            return {}
+        return under_penalty(self.fit.whole, self.plan, tamed.change)
+
+    def finite_fix(self) -> dict[str, Any]:
+        """For separable classes: the strongest L2 that costs next to nothing on unseen rows."""
+        if self.fit.whole.n < 10:  # too few to hold any out, and too few for the choice to matter
+            return under_penalty(self.fit.whole, self.plan, {"l2": 0.01})
+        trials = self.trials
+        if not trials.possible or (now := self.as_run) is None:
+            return {}
+        if self.crowded and (fix := self.fix_for(now)):
+            return fix
+        little, options = 0.03 * trials.problem.baseline, self.ridges[:-1]
+        enough = min(trials.loss(now) + 2 * little, min(option.loss for option in options) + little)
+        sound = (option for option in options if option.loss <= enough)
+        # Two rows either way are chance.
+        chosen = next((o for o in sound if trials.skill(o.scores) >= trials.skill(now) - 2.5 / len(trials.held)), None)
+        return under_penalty(self.fit.whole, self.plan, chosen.change) if chosen else {}
 
 
-def _cure(problem: Problem, plan: Plan, history: History) -> dict[str, Any]:
-    """Of a few stronger penalties, the one with the lowest test loss among those that end the overfitting."""
-    changes = _stronger(problem)
-    passes = plan.epochs if plan.iterative else problem.size / 4
-    if len(changes) * passes * epoch_work(problem) > 3 * TRIAL_WORK:
-        return changes[min(1, len(changes) - 1)]
-    outcomes = []
-    for change in changes:
-        tamed, eta = problem.penalised(**change), plan.eta
-        # L2 steepens the loss, so a rate that was safe may no longer be.
-        if "l2" in change and eta_limit(problem, plan.solver) and eta * (problem.curvature + 2 * change["l2"]) > 1.9:
-            eta = rounded(min(eta, 1 / tamed.curvature))
-            change = change | {"eta": eta}
-        trial = run(tamed, replace(plan, eta=eta))
-        worse = trial.test_loss[-1] >= history.test_loss[-1]
-        outcomes.append((worse, _evidence(tamed, plan, trial) is not None, trial.test_loss[-1], change))
-    worse, _, _, fix = min(outcomes, key=lambda outcome: outcome[:3])
-    if not worse:
-        return fix
-    turn = int(history.test_loss.argmin())
-    return {"epochs": turn} if plan.iterative and 0 < turn < history.epochs else {}
+def overfit(freedom: Freedom, scores: Array | None, train_loss: float) -> Finding | None:
+    """`scores` are the held rows'."""
+    if scores is None or not freedom.overfits(scores, train_loss):
+        return None
+    problem, loss = freedom.fit.whole, freedom.trials.loss(scores)
+    fix, lowered, tamed = freedom.fix_for(scores), freedom.lowered, freedom.tamed
+    cures = fix_as_cures(fix)
+    if lowered and lowered.loss < 0.9 * loss:
+        lower = Cure("lower_degree", value=lowered.change["columns"])
+        cures = (*cures, lower) if tamed and tamed.loss < 0.9 * lowered.loss else (lower, *cures)
+    if not cures:
+        advice = "No penalty helps: it needs more rows, or fewer features."
+    elif cures[0].action == "fix":
+        advice = "A stronger penalty brings that down to {cured}."
+    else:
+        advice = "A lower degree brings that down to {cured}."
+    best = tamed if cures and cures[0].action == "fix" else lowered
+    fields = {"loss": train_loss, "held_loss": loss, "cured": best.loss if best else loss}
+    message = (
+        "With {weights:#weight} for {rows:#row}, the model has learnt noise: its loss is {loss} on its own rows, but "
+        "{held_loss} on rows held out in cross-validation."
+    )
+    fields |= {"weights": problem.size, "rows": problem.n}
+    return Finding("overfit", f"{message} {advice}", fix, fields, cures, Evidence("validation"))
+
+
+def overpenalised(fit: Fit, plan: Plan, loss: float) -> Finding | None:
+    problem = fit.problem
+    if not problem.regulariser or not problem.baseline:
+        return None
+    ladder, trials = _weaker(fit.whole), Trials(problem)
+    own = problem.mean_loss(fit.weights @ problem.Z.T)
+    if not trials.possible:
+        return None
+    # One fit settles most cases: what a weak penalty cannot gain on its own rows, it will not gain on others.
+    least = problem.mean_loss(exact_weights(problem.penalised(**ladder[-1]), fit.weights) @ problem.Z.T)
+    if not _costly(own, least, problem.baseline, problem.baseline):
+        return None
+    now, options = trials.loss(trials.exact), _tried(trials, ladder)
+    best, constant = min(options, key=lambda option: option.loss), trials.loss(trials.constant)
+    plain = own - least > 3 * luck(chance(problem), parameters(problem))
+    sure = plain or trials.surety(trials.exact, best.scores) > 2.5
+    if not sure or not _costly(now, best.loss, constant, problem.baseline):
+        return None
+    chosen = next(option for option in options if option.loss <= best.loss + 0.02 * min(now - best.loss, constant))
+    weights = fit.weights[..., problem.design.first :]
+    if weights.any():
+        seen = "The penalty holds the weights too near zero."
+    else:
+        seen = "The penalty holds every weight at zero, though these columns do say something about the target."
+    advice = "In cross-validation the loss is {held_loss}, and a weaker penalty brings it down to {cured}."
+    fields = {"loss": loss, "held_loss": now, "cured": chosen.loss, "nonzero": int(np.count_nonzero(weights))}
+    fix = under_penalty(fit.whole, plan, chosen.change)
+    return Finding("overpenalised", f"{seen} {advice}", fix, fields, fix_as_cures(fix), Evidence("validation"))
+
+
+def _costly(loss: float, least: float, constant: float, baseline: float) -> bool:
+    """Does the penalty add a fifth to the loss, or take away most of what the columns could give?"""
+    cost = loss - least
+    return cost > max(0.2 * least, 0.08 * baseline) or cost > max(0.6 * (constant - least), 0.02 * baseline)
+
+
+def _weaker(problem: Problem) -> list[dict[str, Any]]:
+    penalty: Penalty = problem.regulariser
+    bend = float(np.mean(problem.loss.steepest(problem.y)))
+    # Beyond these strengths a penalty leaves nothing, so the search begins at them.
+    tops = {"l1": problem.largest_l1, "l2": 10 * bend * float(mean_squares(problem.Z, problem.train.weights).max())}
+    now = {name: min(strength, tops[name]) for name, strength in (("l1", penalty.l1), ("l2", penalty.l2)) if strength}
+    return [{name: rounded(strength / 4**rung) for name, strength in now.items()} for rung in range(1, 8)]

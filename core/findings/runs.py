@@ -1,6 +1,6 @@
 """The diagnosis of a run that minimises a loss: causes first, then symptoms, then notes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,43 +10,51 @@ from ..objectives.problem import Optimum, Problem
 from ..solvers.exact import Method, affordable, method_of, optimum
 from ..solvers.history import History
 from ..solvers.plan import Plan
-from . import columns, descent, fixes, symptoms
-from .overfitting import overfit
-from .usefulness import overdispersed, usefulness
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    findings: list[Finding]
-    converged_epoch: int | None  # from which the loss stayed at its best
-    verdict: str  # on a healthy run; empty otherwise
+from . import columns, descent, fixes, model, symptoms
+from .diagnosis import Diagnosis, Part, notes_last
+from .overfitting import Freedom
+from .samples import Fit
 
 
 def diagnose(problem: Problem, plan: Plan, history: History) -> Diagnosis:
     known = affordable(problem) or not plan.iterative
     best = optimum(problem, None if plan.iterative else history.scaled[-1]) if known else None
-    losses = history.objective
+    losses, weights, loss = history.objective, history.scaled[-1], float(history.train_loss[-1])
     floor = losses.min() if best is None else min(best.objective, losses.min())
     tolerance = symptoms.slack(problem, floor)
-
     trouble = _descent_trouble(problem, plan, history, best, tolerance) if plan.iterative else None
-    wild = trouble is not None and trouble.kind != "unfinished"
-    unscaled = columns.unscaled(problem.design, trouble.kind) if trouble else None
-    found = [
-        replace(unscaled, fix=fixes.standardised(problem, plan, history)) if unscaled else None,
-        trouble if wild else None,
-        columns.separation(problem, best) if best else None,
-        None if wild else overfit(problem, plan, history),
-        None if wild else trouble,  # training longer is no advice for a run that is learning noise
-        None if trouble else usefulness(problem, history),
-        None if trouble else overdispersed(problem, history),
-        columns.collinear(problem.design, sparse=not problem.regulariser.smooth),
-    ]
-    findings = sorted((finding for finding in found if finding), key=lambda finding: finding.is_note)
-    settled = not trouble and (best is None or best.finite)
-    epoch = _convergence(losses, floor, tolerance) if settled else None
-    healthy = epoch is not None and all(finding.is_note for finding in findings)
-    return Diagnosis(findings, epoch, _verdict(plan, history, best, epoch or 0) if healthy else "")
+    # A run that has arrived is judged by the exact fit, whose residuals hold none of the run's own jitter.
+    freedom = Freedom(Fit(problem, best.weights if best and best.finite else weights), plan)
+    separation = columns.separation(problem, best) if best else None
+    if trouble:
+        return _of_troubled(freedom, history, best, trouble, separation)
+    decisions = model.decisions_of(problem, weights)
+    if separation and not separation.is_note:
+        training = Part([replace(separation, fix=freedom.finite_fix())], "")
+        return Diagnosis(training, model.of_separable(freedom, loss), None, decisions)
+    epoch = _convergence(losses, floor, tolerance)
+    training = Part(notes_last([separation]), _arrival(plan, history, best, epoch))
+    return Diagnosis(training, model.of_arrived(freedom, loss), epoch, decisions)
+
+
+def _of_troubled(
+    freedom: Freedom, history: History, best: Optimum | None, trouble: Finding, separation: Finding | None
+) -> Diagnosis:
+    problem, plan, loss = history.problem, freedom.plan, float(history.train_loss[-1])
+    unscaled = columns.unscaled(problem.design, trouble.kind)
+    unscaled = unscaled and replace(unscaled, fix=fixes.standardised(problem, plan, history))
+    unfinished = trouble.kind == "unfinished"
+    if order := descent.class_order(problem, plan, history, best):
+        trouble, unfinished = order, False
+    # Getting nearer to a fit that overfits is no cure.
+    arrives = unfinished or "solver" in trouble.fix
+    doomed = bool(arrives and best and freedom.crowded and freedom.overfits(freedom.trials.exact, best.loss))
+    if doomed:
+        trouble = descent.short_of_overfitting(
+            trouble, {} if freedom.as_run is None else freedom.fix_for(freedom.as_run)
+        )
+    part = model.of_unfinished(freedom, loss, doomed) if unfinished else model.of_unsettled(problem)
+    return Diagnosis(Part(notes_last([unscaled, trouble, separation]), ""), part)
 
 
 def _descent_trouble(
@@ -60,23 +68,19 @@ def _descent_trouble(
     ):
         return descent.oscillation(problem, plan, history, tolerance)
     if best is None:
-        behind = losses[-1 - max(1, history.epochs // 4)] - losses[-1] > tolerance if history.epochs else True
+        fallen = losses[-1 - max(1, history.epochs // 4)] - losses[-1] if history.epochs else np.inf
+        behind = fallen > tolerance or symptoms.within_reach(problem, history.scaled[-1]) > 2 * tolerance
     elif best.finite:
         behind = losses[-max(1, min(5, history.epochs // 10)) :].mean() > best.objective + tolerance
+        if plan.batch_size < problem.n and losses[:-5].min(initial=np.inf) < best.objective + tolerance / 2:
+            behind = False  # it had arrived, and batch noise within the slack has only nudged it away
     else:  # no run reaches an optimum that does not exist, but it can have barely begun
-        behind = losses[-1] > (best.objective + problem.baseline) / 2
+        behind = losses[-1] > symptoms.well_begun(problem, best)
     if not behind:
-        return None
-    if (
-        plan.batch_size < problem.n
-        and best
-        and best.finite
-        and losses[:-5].min(initial=np.inf) < best.objective + tolerance / 2
-    ):
-        return None  # it had arrived, and batch noise within the slack has only nudged it away
+        return descent.weights_behind(problem, plan, history, best) if best and best.finite else None
     if losses[-1] > losses[0] + tolerance:  # thrown far by its first steps, and still crawling back
         return descent.oscillation(problem, plan, history, tolerance)
-    return descent.unfinished(problem, plan, history, best.objective if best else None)
+    return descent.unfinished(problem, plan, history, best)
 
 
 def _convergence(losses: Array, floor: float, tolerance: float) -> int:
@@ -85,22 +89,18 @@ def _convergence(losses: Array, floor: float, tolerance: float) -> int:
     return int(np.argmax(losses <= close))
 
 
-def _verdict(plan: Plan, history: History, best: Optimum | None, epoch: int) -> str:
+def _arrival(plan: Plan, history: History, best: Optimum | None, epoch: int) -> str:
     problem, method = history.problem, method_of(history.problem)
     if plan.iterative and best is None:
-        sentences = ["Healthy: the run converged by epoch {epoch}. Its {measure} is {end}."]
+        sentences = ["The run converged by epoch {epoch}. Its {measure} is {end}."]
     elif plan.iterative:
-        sentences = [
-            "Healthy: the run converged by epoch {epoch}. Its {measure} is {end}; the best possible is {best}."
-        ]
+        sentences = ["The run converged by epoch {epoch}. Its {measure} is {end}; the best possible is {best}."]
     elif method is Method.NORMAL_EQUATIONS:
-        sentences = ["Healthy: the closed form reaches the lowest possible {measure}, {end}, in one step."]
+        sentences = ["The closed form reaches the lowest possible {measure}, {end}, in one step."]
     elif method is Method.COORDINATE_DESCENT:
-        sentences = ["Healthy: coordinate descent reaches the lowest possible {measure}, {end}."]
+        sentences = ["Coordinate descent reaches the lowest possible {measure}, {end}."]
     else:
-        sentences = [
-            "Healthy: Newton's method was close by step {epoch}, and exact by step {steps}. Its {measure} is {end}."
-        ]
+        sentences = ["Newton's method was close by step {epoch}, and exact by step {steps}. Its {measure} is {end}."]
     if problem.regulariser:
         sentences.append("Without the penalty, the loss is {loss}.")
     weights = history.scaled[-1][..., problem.design.first :]

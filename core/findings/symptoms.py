@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import average
-from ..objectives.problem import Problem
+from ..arrays import Array, average
+from ..objectives.problem import Optimum, Problem
 from ..solvers.descent import can_run_away
 from ..solvers.history import History
 from ..solvers.plan import Plan, eta_limit, safe_eta
@@ -68,3 +68,38 @@ def rings_down(plan: Plan, history: History, floor: float) -> bool:
         return True
     excess = history.objective - floor
     return history.epochs >= 2 * tail and bool(excess[-tail:].max() < 0.3 * excess[-2 * tail : -tail].max())
+
+
+def well_begun(problem: Problem, best: Optimum) -> float:
+    """Where there is no optimum: the loss of a run that has come most of the way."""
+    return best.objective + 0.3 * (problem.baseline - best.objective)
+
+
+def within_reach(problem: Problem, weights: Array) -> float:
+    """How much one well-chosen step downhill would gain, for when the optimum is too costly to know."""
+    scores, gradient = weights @ problem.Z.T, problem.gradient(weights)
+    change, now = gradient @ problem.Z.T, problem.mean_loss(scores) + float(problem.penalty(weights))
+    lengths = 4.0 ** np.arange(4) / problem.curvature
+    ends = [problem.mean_loss(scores - t * change) + float(problem.penalty(weights - t * gradient)) for t in lengths]
+    return now - min(ends)
+
+
+def lagging(problem: Problem, best: Optimum, stack: Array) -> Array:
+    """For each set of weights, by how many allowances each weight misses the exact fit's, with its sign.
+
+    A weight may miss by a fifth of itself, a twentieth of the largest effect, or two standard errors.
+    """
+    design, first = problem.design, problem.design.first
+    spreads = np.sqrt(np.maximum(design.gram.diagonal() - first * design.gram[0] ** 2, 0))
+    exact, gaps = best.weights, stack - best.weights
+    if len(problem.shape) == 2:  # what all classes share changes nothing
+        exact, gaps = exact - exact.mean(axis=0), gaps - gaps.mean(axis=-2, keepdims=True)
+    known = ~np.atleast_2d(best.free).any(axis=0) & ~design.basis.redundant & (np.arange(len(spreads)) >= first)
+    effects = np.abs(exact) * spreads * known
+    if best.spread is None:  # the error that a weight would have if its column were unrelated to the others
+        bend = np.mean(problem.loss.steepest(problem.y))
+        errors = 2 * np.sqrt(problem.noise(best.weights @ problem.Z.T) / bend / problem.n)
+    else:
+        errors = np.sqrt(np.square(best.spread).sum(axis=0)) * spreads
+    allowed = np.maximum(np.maximum(0.2 * effects, 0.05 * effects.max()), 2 * errors)
+    return np.asarray(gaps * spreads * known / np.where(effects.any(), allowed, np.inf))

@@ -15,7 +15,9 @@ from ..data.display import card
 from ..errors import DataError, check_number, not_fitted
 from ..evaluation.metrics import decide, log_probabilities
 from ..finding import Finding, sentence
+from ..findings.diagnosis import Diagnosis
 from ..inputs import Features, Matrix, Sample, class_codes, like_training
+from ..lazy import lazy
 from ..linalg.design import Design
 
 Validation = tuple[Features, ArrayLike] | tuple[Features, ArrayLike, ArrayLike | None] | None  # X, y, and weights
@@ -62,10 +64,23 @@ class Model(ABC):
     @abstractmethod
     def summary(self) -> pd.DataFrame: ...
 
-    @property
     @abstractmethod
+    def _diagnosed(self) -> Diagnosis: ...
+
+    @lazy
+    def diagnosis_(self) -> Diagnosis:
+        """The verdict on the training and on the model. Measured when first asked for."""
+        return self._diagnosed()
+
+    def diagnose(self, threshold: float = 0.5) -> Diagnosis:
+        """The verdict where the second of two classes is predicted once its probability passes `threshold`."""
+        check_number("threshold", threshold, 1e-12, 1 - 1e-12)
+        return self.diagnosis_ if threshold == 0.5 else replace(self.diagnosis_, threshold=threshold)
+
+    @property
     def findings_(self) -> list[Finding]:
-        """What went wrong, most important first, then notes. Measured when first asked for."""
+        """What went wrong, most important first, then notes."""
+        return self.diagnosis_.findings
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """With `deep`, an inner model's settings too, as `model__l2`."""

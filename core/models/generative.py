@@ -3,16 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import CACHED, Array, blocks, class_sums
+from ..arrays import CACHED, Array, blocks, class_sums, spread_out
 from ..errors import check_number
-from ..finding import Finding
-from ..findings.classifiers import Scored, classifier_findings
+from ..findings.decisions import MOST_DECISIONS, Decisions
+from ..findings.diagnosis import Diagnosis
+from ..findings.generative import Densities, diagnose_densities
 from ..inputs import Features, Sample, check_scores, class_codes, find_classes
 from ..lazy import lazy
 from ..linalg.design import Design
@@ -199,13 +200,21 @@ class GenerativeModel(Classifier):
         table = pd.DataFrame(columns, index=pd.Index(self.design_.terms, name="term"))
         return table if self.weights_ is not None else table.iloc[1:]
 
-    @lazy
-    def _findings_(self) -> list[Finding]:
-        groups = self.groups_
-        train = Scored(groups.codes, self._scores(groups.design.Z), groups.repeats)
-        test = Scored(groups.codes_test, self._scores(groups.Z_test), groups.repeats_test)
-        return classifier_findings(groups.design, self.priors_, train, test)
+    def _diagnosed(self) -> Diagnosis:
+        groups, settings, K = self.groups_, self.get_params(), len(self.classes_)
+        Z, rows = groups.design.Z, spread_out(len(groups.codes), MOST_DECISIONS)
+        repeats = None if groups.repeats is None else groups.repeats[rows]
+        levelling = {"priors": (1 / K,) * K} if "priors" in settings and np.ptp(self.priors_) > 1e-6 else {}
+        scores = self._scores(Z if len(rows) == len(Z) else Z[rows])
+        seen = Decisions(self.classes_, groups.codes[rows], scores, repeats, self.priors_, levelling)
+        refit = None if vars(self).get("turned_") else self._held_scores
+        shares, linear = groups.counts / groups.total, self.weights_ is not None
+        return diagnose_densities(Densities(groups.design, rows, seen, shares, settings, linear, refit))
 
-    @property
-    def findings_(self) -> list[Finding]:
-        return self._findings_
+    def _held_scores(self, change: dict[str, Any], train: Array, held: Array) -> Array:
+        """From a fit to other rows, with some settings changed, and with the classes' shares as priors."""
+        groups, design = self.groups_, self.design_
+        other = self.unfitted(**change, **({"priors": None} if "priors" in self.get_params() else {}))
+        repeats = None if groups.repeats is None else groups.repeats[train]
+        other.fit(design.as_features(design.Z[train]), groups.codes[train], sample_weight=repeats)
+        return other.decision_function(design.as_features(design.Z[held]))

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, class_sums
-from ..finding import Finding
 from ..findings.columns import collinear
+from ..findings.diagnosis import Diagnosis, Part, notes_last
 from ..inputs import Features, Sample, as_column, find_classes
 from ..linalg.design import Design
 from .base import Classifier, Validation
@@ -46,7 +46,7 @@ class LeastSquaresClassifier(Classifier):
         columns = [f"coef {name}" for name in self.classes_]
         return pd.DataFrame(self.design_.to_user(self.weights_).T, pd.Index(self.design_.terms, name="term"), columns)
 
-    @property
-    def findings_(self) -> list[Finding]:
-        copies = collinear(self.design_)
-        return [copies] if copies else []
+    def _diagnosed(self) -> Diagnosis:
+        training = Part([], "This model is fitted exactly, in one step, by least squares.")
+        unknown = "Its fits are not probabilities, so it has no loss to be judged by. Look at its accuracy."
+        return Diagnosis(training, Part(notes_last([collinear(self.design_)]), unknown, judged=False))

@@ -67,7 +67,8 @@ class FisherLDA(GenerativeModel):
         variance = 1 - groups.counts @ means**2 / n  # total = within + between, and the total is 1
 
         turned = copy(self)
-        vars(turned).pop("_findings_", None)
+        vars(turned).pop("diagnosis_", None)
+        vars(turned)["turned_"] = True  # a refit would not find this direction, so the verdict tries none
         turned.weights_ = bayes_weights(axis[:, None], means[:, None], np.array([[variance]]), self.priors_)
         turned.criterion_ = self.criterion(w)[None]
         turned.explained_variance_ratio_ = turned.criterion_ / (np.square(self._sphered[1]).sum() or 1)

@@ -4,17 +4,19 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import log_expit, log_softmax, logsumexp
 
-from ..arrays import ALL, Array
+from ..arrays import ALL, Array, spread_out
 from ..errors import DataError
 from ..finding import Finding
+from ..findings.decisions import MOST_DECISIONS, Decisions
+from ..findings.diagnosis import Diagnosis, Part, notes_last
 from ..inputs import Features, Sample, class_codes, find_classes
-from ..lazy import lazy
 from ..linalg.design import check_rows
 from .base import Classifier, Validation
 
@@ -62,6 +64,8 @@ class Reduction(Classifier):
             yield from estimators[-1].fitting(own.X, own.y, tested, own.repeats)
         self._begin(sample.X.names, sample.X.values.shape[1])
         self.classes_, self.contests_, self.estimators_ = classes, contests, estimators
+        self._codes, self._kept = codes, sample.kept
+        self._some = replace(sample, y=codes).take(spread_out(len(codes), MOST_DECISIONS))  # for the verdict
 
     def _odds(self, X: Features) -> Array:
         matrix = self._features(X)
@@ -89,20 +93,34 @@ class Reduction(Classifier):
         ]
         return pd.concat([estimator.summary() for estimator in self.estimators_], keys=names, names=["contest"])
 
-    @lazy
-    def _findings_(self) -> list[Finding]:
-        first: dict[str, Finding] = {}
-        for (k, rival), estimator in zip(self.contests_, self.estimators_, strict=True):
-            for finding in estimator.findings_:
-                # Beside all the rest, any class is rare; the highest score wins, and no threshold is used.
-                if finding.kind != "imbalanced" or len(self.classes_) == 2:
-                    first.setdefault(finding.kind, _of_contest(finding, self.classes_, k, rival))
-        return sorted(first.values(), key=lambda finding: finding.is_note)
-
-    @property
-    def findings_(self) -> list[Finding]:
+    def _diagnosed(self) -> Diagnosis:
         """The first contest's finding of each kind. Its fix is for `set_params`."""
-        return self._findings_
+        each = [estimator.diagnosis_ for estimator in self.estimators_]
+        training = self._joined([own.training for own in each], "Every contest's training arrived.")
+        # Beside all the rest, any class is rare; the highest score wins, and no threshold is used.
+        model = self._joined([own.at_any_threshold for own in each], "No contest's model shows a clear fault.")
+        seen = each[0].decisions if len(self.classes_) == 2 else self._decisions()
+        if seen and len(self.classes_) == 2:
+            seen = replace(seen, levelling=_inner(seen.levelling))
+        return Diagnosis(training, model, decisions=seen)
+
+    def _joined(self, parts: list[Part], sound: str) -> Part:
+        first: dict[str, Finding] = {}
+        places = np.arange(len(self._codes)) if self._kept is None else np.flatnonzero(self._kept)
+        for (k, rival), part in zip(self.contests_, parts, strict=True):
+            rows = places if rival is None else places[np.isin(self._codes, (k, rival))]
+            for finding in part.findings:
+                first.setdefault(finding.kind, _of_contest(finding.among(rows), self.classes_, k, rival))
+        unjudged = [part.otherwise for part in parts if not part.judged]
+        return Part(notes_last(first.values()), unjudged[0] if unjudged else sound, judged=not unjudged)
+
+    def _decisions(self) -> Decisions:
+        some, shares = self._some, np.bincount(self._some.y, self._some.repeats, len(self.classes_)) + 1e-9
+        levelling = {"model__class_weight": "balanced"} if "class_weight" in self.model.get_params() else {}
+        if getattr(self.model, "class_weight", None):
+            shares, levelling = np.ones(len(shares)), {}
+        scores = self.predict_log_proba(some.X)
+        return Decisions(self.classes_, some.y, scores, some.repeats, shares / shares.sum(), levelling)
 
 
 @dataclass(eq=False)
@@ -172,5 +190,9 @@ def _check_by_class(model: Classifier, classes: int) -> None:
 def _of_contest(finding: Finding, classes: Array, k: int, rival: int | None) -> Finding:
     where = "This is for {contest_class} against the rest." if rival is None else "This is for the pair {contest_pair}."
     names = {"contest_class": [classes[k]]} if rival is None else {"contest_pair": [classes[rival], classes[k]]}
-    fix = {f"model__{name}": value for name, value in finding.fix.items()}
-    return Finding(finding.kind, f"{finding.template} {where}", fix, finding.fields | names)
+    told = f"{finding.template} {where}"
+    return replace(finding, template=told, fix=_inner(finding.fix), fields=finding.fields | names)
+
+
+def _inner(settings: dict[str, Any]) -> dict[str, Any]:
+    return {f"model__{name}": value for name, value in settings.items()}

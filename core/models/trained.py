@@ -18,10 +18,10 @@ from ..evaluation.inference import coefficient_table, p_value_text
 from ..evaluation.intervals import kinds, predict_interval
 from ..evaluation.statistics import statistics
 from ..evaluation.validity import obstacle
-from ..finding import Finding, sentence
-from ..findings.runs import Diagnosis, diagnose
+from ..finding import sentence
+from ..findings.diagnosis import Diagnosis
+from ..findings.runs import diagnose
 from ..inputs import Features, Sample, as_numbers
-from ..lazy import lazy
 from ..linalg.design import SCALES
 from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem, Task
@@ -208,11 +208,5 @@ class TrainedModel(Model):
         table["p_value"] = table["p_value"].map(p_value_text, na_action="ignore")
         return facts, table, [reason] if reason else []
 
-    @lazy
-    def diagnosis_(self) -> Diagnosis:
-        """The findings, the epoch of convergence, and a sentence on a healthy run."""
+    def _diagnosed(self) -> Diagnosis:
         return diagnose(self.problem_, self.plan_, self.history_)
-
-    @property
-    def findings_(self) -> list[Finding]:
-        return self.diagnosis_.findings

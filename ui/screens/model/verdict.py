@@ -25,6 +25,15 @@ HEADINGS = {
     "overpenalised": "Too much penalty.",
     "no_skill": "No skill.",
     "imbalanced": "Imbalanced.",
+    "class_order": "Sorted rows.",
+    "curved": "A curve is missing.",
+    "interaction": "An interaction is missing.",
+    "fanning": "Uneven spread.",
+    "influential": "Influential rows.",
+    "unstable": "Unstable weights.",
+    "miscalibrated": "Miscalibrated.",
+    "overdispersed": "Overdispersed.",
+    "negative_counts": "Negative counts.",
 }
 WAITING = Verdict("Finding the exact optimum, to judge this run against it.", "info")
 

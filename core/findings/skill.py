@@ -1,0 +1,73 @@
+"""Does a model predict anything, beyond what luck would give?"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import average
+from ..finding import Evidence, Finding, fix_as_cures
+from ..objectives.problem import Problem
+from .symptoms import outlying
+
+
+def parameters(problem: Problem) -> int:
+    """The weights that are free to fit the target, without the intercepts."""
+    return (problem.shape[-1] - problem.design.first) * max(1, problem.size // problem.shape[-1] - 1)
+
+
+def chance(problem: Problem) -> float:
+    """The loss that a useless feature removes, on average: half its squared slope over its bend."""
+    scores, weights = np.zeros(problem.y.shape) + problem.task.constant, problem.train.weights
+    bend = average(problem.loss.bend(scores, problem.y), weights).sum() or np.mean(problem.loss.steepest(problem.y))
+    return float(average(problem.loss.slope(scores, problem.y) ** 2, weights).sum() / bend / 2 / problem.n)
+
+
+def luck(chance: float, parameters: int) -> float:
+    """The most loss that useless features are likely to remove. `chance` is what one removes, on average."""
+    return float(chance * (parameters + 2.5 * np.sqrt(2 * parameters)))
+
+
+def no_skill(
+    loss: float, baseline: float, chance: float, parameters: int, classes: bool, outlying: float = 0.0
+) -> Finding | None:
+    """`outlying` is the part of both losses that no fit could remove."""
+    gain, room, lucky = baseline - loss, baseline - outlying, luck(chance, parameters)
+    if not baseline or gain > max(0.01 * room, min(lucky, 0.1 * room + chance * parameters)) or gain > room / 2:
+        return None
+    slight = bool(gain > lucky)
+    if slight:
+        message = "The loss, {loss}, is less than 1% better than always predicting {guess} ({baseline})."
+    else:
+        message = "The loss, {loss}, is no better, beyond what luck gives, than always predicting {guess} ({baseline})."
+    guess = "the classes' shares" if classes else "the same number"
+    fields = {"loss": float(loss), "baseline": baseline, "guess": guess, "beyond_luck": slight}
+    return Finding("no_skill", message, fields=fields, evidence=Evidence("confusion" if classes else "residuals"))
+
+
+def unskilled(problem: Problem, loss: float, observations: float) -> Finding | None:
+    if loss < problem.baseline / 2 and not problem.loss.bounded_slope:
+        return None
+    each = chance(problem) * problem.n / observations
+    poor = no_skill(loss, problem.baseline, each, parameters(problem), problem.classes is not None, outlying(problem))
+    if poor and not problem.design.first and loss > 1.02 * problem.baseline:
+        message = (
+            "The loss, {loss}, is worse than a constant's, {baseline}: without an intercept, the fit must pass through "
+            "the origin."
+        )
+        fix = {"fit_intercept": True}
+        return replace(poor, template=message, fix=fix, cures=fix_as_cures(fix))
+    return poor
+
+
+def explained(poor: Finding | None, shapes: list[Finding]) -> list[Finding]:
+    """A curve or an interaction in the residuals says why a straight model has no skill."""
+    if poor is None:
+        return shapes
+    if poor.fix:
+        return [poor]
+    if not shapes:
+        advice = "These columns say little about the target: it needs other features, or more rows."
+        return [replace(poor, template=f"{poor.template} {advice}")]
+    advice, cause = "The columns do say something, but not in a straight line.", shapes[0]
+    told = replace(poor, template=f"{poor.template} {advice}", fix=cause.fix, cures=cause.cures)
+    return [*shapes, replace(told, evidence=cause.evidence)]
