@@ -110,6 +110,6 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
         cause = "A boundary separates at least one class perfectly."
     rest = (
         "So larger weights always lower the loss: there is no finite optimum, and the weights would grow for ever. "
-        "A little L2 gives them one."
+        "A small penalty gives them one."
     )
     return Finding("separable", f"{cause} {rest}", fields=fields)

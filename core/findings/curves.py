@@ -145,8 +145,14 @@ def _products(left: Leftovers, terms: Terms, looks: int) -> list[Shape]:
 
 
 def _finding(best: Shape, shapes: list[Shape], terms: Terms) -> Finding:
-    ranked = sorted(shapes, key=lambda shape: -shape.share)
+    # A dearer cure must be clearly better: a higher power than the next, or many levels in place of one term.
+    ranked = sorted(shapes, key=lambda shape: -shape.share * (0.9 if shape.cure and shape.cure.value else 1))
+    ranked = [shape for shape in ranked if shape.share > best.share / 3]
     cures = {shape.cure.action: shape.cure for shape in reversed(ranked) if shape.cure}
+    if "higher_degree" in cures:
+        powers = [shape for shape in ranked if shape.cure and shape.cure.action in ("square", "higher_degree")]
+        good = [shape.cure for shape in powers if shape.cure and shape.share > 0.8 * powers[0].share]
+        cures["higher_degree"] = _higher(min(int(cure.value or 2) for cure in good))
     order = dict.fromkeys(shape.cure.action for shape in ranked if shape.cure)
     fields = {"column": [terms.names[best.columns[0]]], "share": best.share}
     if len(best.columns) == 2:

@@ -107,7 +107,7 @@ def weights_behind(problem: Problem, plan: Plan, history: History, best: Optimum
     )
     fields = _fields(problem, plan, epochs=plan.epochs, end=history.objective[-1], best=best.objective)
     fields |= {"column": [problem.design.terms[place[-1]]], "weight": own, "exact": exact}
-    return Finding("unfinished", f"{state} {ONWARD}", more_progress(problem, plan, best), fields)
+    return Finding("unfinished", f"{state} {ONWARD}", more_progress(problem, plan, best, flat=True), fields)
 
 
 def short_of_overfitting(trouble: Finding, fix: dict[str, Any]) -> Finding:

@@ -49,7 +49,8 @@ def calmer(problem: Problem, plan: Plan, history: History, tolerance: float) -> 
     return {"solver": exact_solver(problem)}
 
 
-def more_progress(problem: Problem, plan: Plan, best: Optimum | None) -> dict[str, Any]:
+def more_progress(problem: Problem, plan: Plan, best: Optimum | None, flat: bool = False) -> dict[str, Any]:
+    """`flat` says that only the weights are behind, where a guess at more epochs seldom suffices."""
     eta = max(plan.eta, safe_eta(problem, plan.solver, plan.batch_size, plan.start))
     fix: dict[str, Any] = ({"eta": eta} if eta > plan.eta else {}) | ({"decay": 0.0} if plan.decay else {})
     most = max(MOST_EPOCHS, plan.epochs)
@@ -65,7 +66,7 @@ def more_progress(problem: Problem, plan: Plan, best: Optimum | None) -> dict[st
                 epochs = min(most, int(rounded(1.3 * arrived[0] + 1)))
                 if fix or epochs > plan.epochs:
                     return fix | ({"epochs": epochs} if epochs > plan.epochs else {})
-    if cheap == most or (not fix and plan.epochs >= most):
+    if flat or cheap == most or (not fix and plan.epochs >= most):
         # No rate gets down so long and flat a valley in time.
         return {"solver": exact_solver(problem)}
     return fix | {"epochs": min(most, max(4 * plan.epochs, 2 * cheap))}

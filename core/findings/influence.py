@@ -58,7 +58,8 @@ def strays(fit: Fit) -> Strays | None:
     # Skewed noise has far rows too, but they only lift the level, as a mean should be lifted.
     gross = errors[out] @ errors[out] * n / whole.n > 6 * errors[keep] @ errors[keep]
     pull = float(np.mean(moved**2) if gross and whole.loss.quadratic else moved.var())
-    matter = pull > max(0.02, rank / n) + (0 if n == whole.n and whole.train.weights is None else 2 * rank / n)
+    least = 0.02 if whole.loss.quadratic else 0.25  # a robust loss is the cure, and gives way a little by design
+    matter = pull > max(least, rank / n) + (0 if n == whole.n and whole.train.weights is None else 2 * rank / n)
     return Strays(rows[out[np.argsort(-distances)]], float(distances.max()), float(np.sqrt(pull)), bool(matter))
 
 

@@ -80,7 +80,7 @@ class Leftovers:
         else:
             variance = np.maximum(self.squares - taken, 1e-20 * self.squares) / spare
             p_value = fdtrc(terms, spare, taken / terms / np.maximum(variance, self.nat or 0))
-        share = (taken - terms * self.squares / self.spare) / (self.total or self.squares)
+        share = (taken - terms * (self.squares - taken) / spare) / (self.total or self.squares)
         return Gains(np.minimum(share, 0.99), np.where(steady, p_value, 1.0))
 
     def each(self, terms: Array) -> Gains:

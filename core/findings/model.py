@@ -9,7 +9,7 @@ from .columns import collinear
 from .decisions import MOST_DECISIONS, Decisions
 from .diagnosis import Part, notes_last
 from .inflation import unstable
-from .overfitting import Freedom, overfit, overpenalised
+from .overfitting import Freedom, fails_its_test, overfit, overpenalised
 from .patterns import SHAPES, patterns
 from .skill import explained, unskilled
 
@@ -25,14 +25,15 @@ def of_arrived(freedom: Freedom, loss: float) -> Part:
     fit, problem = freedom.fit, freedom.fit.whole
     # Learnt noise, or a penalty's bias, leaves residuals that say nothing of the model's shape.
     cause = overfit(freedom, freedom.trials.exact, loss) if freedom.crowded else None
-    cause = cause or overpenalised(fit, freedom.plan, loss)
+    cause = cause or overpenalised(fit, freedom.plan, loss) or fails_its_test(freedom, loss)
     if cause:
         return Part([cause, *_notes(problem)], "")
     found = patterns(fit)
     shapes, rest = [f for f in found if f.kind in SHAPES], [f for f in found if f.kind not in SHAPES]
-    poor = unskilled(problem, loss, fit.observations)
+    poor = unskilled(problem, fit.weights, loss, fit.observations)
     if poor and (poor.fix or not any(finding.kind == "influential" for finding in rest)):
         found = explained(poor, shapes) + ([] if poor.fix else rest)
+    found.sort(key=lambda finding: finding.kind == "curved" and not finding.cures)  # what can be cured comes first
     findings = notes_last([*found, unstable(fit), *_notes(problem)])
     if not problem.baseline:
         return Part(findings, "The target never varies, so there is nothing for a model to explain.", judged=False)

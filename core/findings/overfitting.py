@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, mean_squares
+from ..arrays import Array, average, mean_squares
 from ..finding import Cure, Evidence, Finding, fix_as_cures
 from ..lazy import lazy
 from ..objectives.penalty import Penalty
@@ -35,9 +35,14 @@ def _l2_unit(problem: Problem) -> float:
 
 
 def _tried(trials: Trials, changes: list[dict[str, Any]]) -> list[Option]:
+    """From the strongest penalty down, until the loss is clearly past its lowest."""
+    options: list[Option] = []
     penalties = [replace(trials.problem.regulariser, **change) for change in changes]
-    found = zip(changes, trials.penalised(penalties), strict=True)
-    return [Option(change, scores, trials.loss(scores)) for change, scores in found]
+    for change, scores in zip(changes, trials.penalised(penalties), strict=True):
+        options.append(Option(change, scores, trials.loss(scores)))
+        if len(options) > 4 and min(o.loss for o in options[-2:]) > 1.1 * min(o.loss for o in options):
+            break
+    return options
 
 
 def _best(options: list[Option]) -> Option | None:
@@ -67,7 +72,7 @@ class Freedom:
     @lazy
     def ridges(self) -> list[Option]:
         problem = self.trials.problem
-        rungs = [rounded(_l2_unit(problem) * l2) for l2 in L2_RUNGS]
+        rungs = [rounded(_l2_unit(problem) * l2) for l2 in L2_RUNGS[0 if problem.classes is None else 2 :]]
         return _tried(self.trials, [{"l2": l2} for l2 in rungs if l2 > problem.regulariser.l2])
 
     @lazy
@@ -117,7 +122,7 @@ class Freedom:
         trials, tamed, lowered = self.trials, self.tamed, self.lowered
         if tamed is None or tamed.loss > 0.97 * trials.loss(scores):
             return {}
-        if lowered and lowered.loss < 0.7 * tamed.loss and tamed.loss > 0.8 * trials.loss(trials.constant):
+        if lowered and lowered.loss < 0.9 * tamed.loss and tamed.loss > 0.8 * trials.loss(trials.constant):
             return {}
         return under_penalty(self.fit.whole, self.plan, tamed.change)
 
@@ -130,8 +135,11 @@ class Freedom:
             return {}
         if self.crowded and (fix := self.fix_for(now)):
             return fix
-        little, options = 0.03 * trials.problem.baseline, self.ridges[:-1]
-        enough = min(trials.loss(now) + 2 * little, min(option.loss for option in options) + little)
+        little, options = (
+            0.03 * trials.problem.baseline,
+            [option for option in self.ridges if option.change["l2"] >= 0.001],
+        )
+        enough = min(trials.loss(now) + 2 * little, min((option.loss for option in options), default=0) + little)
         sound = (option for option in options if option.loss <= enough)
         # Two rows either way are chance.
         chosen = next((o for o in sound if trials.skill(o.scores) >= trials.skill(now) - 2.5 / len(trials.held)), None)
@@ -142,25 +150,44 @@ def overfit(freedom: Freedom, scores: Array | None, train_loss: float) -> Findin
     """`scores` are the held rows'."""
     if scores is None or not freedom.overfits(scores, train_loss):
         return None
-    problem, loss = freedom.fit.whole, freedom.trials.loss(scores)
-    fix, lowered, tamed = freedom.fix_for(scores), freedom.lowered, freedom.tamed
-    cures = fix_as_cures(fix)
-    if lowered and lowered.loss < 0.9 * loss:
-        lower = Cure("lower_degree", value=lowered.change["columns"])
-        cures = (*cures, lower) if tamed and tamed.loss < 0.9 * lowered.loss else (lower, *cures)
-    if not cures:
-        advice = "No penalty helps: it needs more rows, or fewer features."
-    elif cures[0].action == "fix":
-        advice = "A stronger penalty brings that down to {cured}."
-    else:
-        advice = "A lower degree brings that down to {cured}."
-    best = tamed if cures and cures[0].action == "fix" else lowered
-    fields = {"loss": train_loss, "held_loss": loss, "cured": best.loss if best else loss}
     message = (
         "With {weights:#weight} for {rows:#row}, the model has learnt noise: its loss is {loss} on its own rows, but "
         "{held_loss} on rows held out in cross-validation."
     )
-    fields |= {"weights": problem.size, "rows": problem.n}
+    return _overfit(freedom, scores, message, {"loss": train_loss})
+
+
+def fails_its_test(freedom: Freedom, train_loss: float) -> Finding | None:
+    """Test rows can show what cross-validation misses, such as a polynomial that goes wild past its last row."""
+    problem, weights = freedom.fit.whole, freedom.fit.weights
+    if not freedom.crowded or len(problem.Z_test) < 2:
+        return None
+    losses = problem.loss.rows(weights @ problem.Z_test.T, problem.y_test)
+    test_loss = float(average(losses, problem.test.weights))
+    # Few rows give a noisy mean, so the gap must be far beyond what their number explains.
+    if test_loss < max((3 + 20 / len(losses)) * train_loss, problem.baseline / 2):
+        return None
+    message = (
+        "With {weights:#weight} for {rows:#row}, the model fits its own rows (loss {loss}) far better than the test "
+        "rows ({test_loss})."
+    )
+    return _overfit(freedom, freedom.trials.exact, message, {"loss": train_loss, "test_loss": test_loss})
+
+
+def _overfit(freedom: Freedom, scores: Array, message: str, fields: dict[str, Any]) -> Finding:
+    problem, loss = freedom.fit.whole, freedom.trials.loss(scores)
+    fix, lowered, tamed = freedom.fix_for(scores), freedom.lowered, freedom.tamed
+    cures, cured = fix_as_cures(fix), tamed.loss if tamed and fix else np.inf
+    advice = "With a stronger penalty, cross-validation gives {cured}."
+    if lowered and lowered.loss < loss:
+        lower = Cure("lower_degree", value=lowered.change["columns"])
+        if cured < 0.9 * lowered.loss:
+            cures = (*cures, lower)
+        else:
+            cures, cured, advice = (lower, *cures), lowered.loss, "With a lower degree, cross-validation gives {cured}."
+    if not cures:
+        cured, advice = loss, "No penalty helps: it needs more rows, or fewer features."
+    fields = fields | {"held_loss": loss, "cured": cured, "weights": problem.size, "rows": problem.n}
     return Finding("overfit", f"{message} {advice}", fix, fields, cures, Evidence("validation"))
 
 

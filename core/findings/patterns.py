@@ -20,9 +20,7 @@ SHAPES = ("curved", "interaction")
 
 def patterns(fit: Fit) -> list[Finding]:
     problem = fit.problem
-    if problem.n < problem.shape[-1] + 3 or problem.mean_loss(fit.scores) <= 1e-13 * problem.baseline:
-        return []
-    if not problem.baseline:
+    if problem.n < problem.shape[-1] + 3 or not 0 < 1e-13 * problem.baseline < problem.mean_loss(fit.scores):
         return []
     if problem.classes is not None:
         found = _of_classes(fit)
@@ -69,7 +67,7 @@ def _of_numbers(fit: Fit) -> list[Finding | None]:
     row = influence.alone(fit)
     if far and far.matter and not row and (not (shapes or fan) or (far.pull > 1 and far.distance > 20)):
         row = influence.pulled(fit, far)
-    elif not row and (far or not shapes):
+    elif not row and (far or all(shape.fields["share"] < 0.15 for shape in shapes)):
         row = influence.decisive(fit)
     found = [*shapes, fan] if fan else shapes
     negative = negative_counts(fit)

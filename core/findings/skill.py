@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import average
+from ..arrays import Array, average
 from ..finding import Evidence, Finding, fix_as_cures
 from ..objectives.problem import Problem
 from .symptoms import outlying
@@ -22,13 +22,13 @@ def chance(problem: Problem) -> float:
     return float(average(problem.loss.slope(scores, problem.y) ** 2, weights).sum() / bend / 2 / problem.n)
 
 
-def luck(chance: float, parameters: int) -> float:
+def luck(chance: float, parameters: float) -> float:
     """The most loss that useless features are likely to remove. `chance` is what one removes, on average."""
     return float(chance * (parameters + 2.5 * np.sqrt(2 * parameters)))
 
 
 def no_skill(
-    loss: float, baseline: float, chance: float, parameters: int, classes: bool, outlying: float = 0.0
+    loss: float, baseline: float, chance: float, parameters: float, classes: bool, outlying: float = 0.0
 ) -> Finding | None:
     """`outlying` is the part of both losses that no fit could remove."""
     gain, room, lucky = baseline - loss, baseline - outlying, luck(chance, parameters)
@@ -44,11 +44,24 @@ def no_skill(
     return Finding("no_skill", message, fields=fields, evidence=Evidence("confusion" if classes else "residuals"))
 
 
-def unskilled(problem: Problem, loss: float, observations: float) -> Finding | None:
-    if loss < problem.baseline / 2 and not problem.loss.bounded_slope:
+def _free(problem: Problem, weights: Array) -> float:
+    """How many useless features would fit as much noise as these weights do under their penalty."""
+    penalty, first, share = problem.regulariser, problem.design.first, 1.0
+    if penalty.l1:
+        share = np.count_nonzero(weights[..., first:]) / weights[..., first:].size
+    elif penalty.l2:
+        bends = np.mean(problem.loss.steepest(problem.y)) * np.linalg.eigvalsh(problem.design.gram[first:, first:])
+        share = float(np.mean(np.abs(bends) / (np.abs(bends) + penalty.curvature)))
+    return min(1.0, 2 * share) * parameters(problem)  # a shrunken weight still takes most of what it could
+
+
+def unskilled(problem: Problem, weights: Array, loss: float, observations: float) -> Finding | None:
+    if loss < problem.baseline / 2:
         return None
     each = chance(problem) * problem.n / observations
-    poor = no_skill(loss, problem.baseline, each, parameters(problem), problem.classes is not None, outlying(problem))
+    poor = no_skill(
+        loss, problem.baseline, each, _free(problem, weights), problem.classes is not None, outlying(problem)
+    )
     if poor and not problem.design.first and loss > 1.02 * problem.baseline:
         message = (
             "The loss, {loss}, is worse than a constant's, {baseline}: without an intercept, the fit must pass through "

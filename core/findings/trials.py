@@ -1,6 +1,6 @@
 """Cross-validation of a few changes to a posed problem, row by row. The test rows play no part in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -73,18 +73,17 @@ class Trials:
         parts = [w @ Z[held, : w.shape[-1]].T for w, (_, held) in zip(weights, self._splits, strict=True)]
         return np.concatenate(parts, axis=-1)
 
-    def penalised(self, penalties: Sequence[Penalty]) -> list[Array]:
+    def penalised(self, penalties: Sequence[Penalty]) -> Iterator[Array]:
         """Each fit starts from the one before, so the strongest should come first."""
-        weights, scores = [np.zeros(self.problem.shape) for _ in self._folds], []
+        weights = [np.zeros(self.problem.shape) for _ in self._folds]
         for penalty in penalties:
             problems = [replace(fold, regulariser=penalty) for fold in self._folds]
             weights = [exact_weights(problem, near) for problem, near in zip(problems, weights, strict=True)]
-            scores.append(self._scores(weights))
-        return scores
+            yield self._scores(weights)
 
     @lazy
     def exact(self) -> Array:
-        return self.penalised([self.problem.regulariser])[0]
+        return next(self.penalised([self.problem.regulariser]))
 
     @lazy
     def constant(self) -> Array:
