@@ -171,9 +171,9 @@ def stray_rows(rng: Random, n: int) -> Case:
     y, strays = scores + rng.normal(size=len(X)), max(1, int(n * rng.uniform(0.01, 0.05)))
     if rng.random() < 0.5:
         y[np.argsort(z[:n])[-strays:]] -= rng.uniform(12, 30)
-    else:  # a slip of the decimal point
+    else:  # one row far out in a column, and on the wrong side of its trend
         X[0, 0] += 3 * np.sqrt(n) * X[:, 0].std()
-        y[0] += 15
+        y[0] -= 15 * np.sign(z @ scores)
     return Case(LinearRegression(), X, y, n)
 
 

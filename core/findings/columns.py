@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import spread_out
+from ..arrays import Array, spread_out
 from ..finding import Evidence, Finding
 from ..linalg.design import Design
 from ..objectives.problem import Optimum, Problem
@@ -93,7 +93,7 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
     if not best.separated:
         return None
     free = best.free.reshape(-1, problem.shape[-1]).sum(axis=0)[problem.design.first :]
-    names = [name for name, is_free in zip(problem.design.names, free, strict=True) if is_free]
+    names = [problem.design.names[j] for j in _one_sided(problem, np.flatnonzero(free))]
     fields = {"rows": round(best.separated * problem.n), "columns": names}
     if problem.classes is None:
         picked = "In the {rows:#row} picked out by {columns}, the target is always zero."
@@ -113,3 +113,18 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
         "A small penalty gives them one."
     )
     return Finding("separable", f"{cause} {rest}", fields=fields)
+
+
+def _one_sided(problem: Problem, free: Array) -> list[int]:
+    """Of the columns whose weights run away, those that pick out such rows by themselves; all, if none does.
+
+    Where columns are copies of others, one runaway weight drags many along.
+    """
+    found = []
+    for j in free.tolist():
+        column = problem.Z[:, problem.design.first + j]
+        y = problem.y[..., column > column.min()]
+        lacking = not y.any() if problem.classes is None else (y.ndim == 1 and y.all()) or not y.any(axis=-1).all()
+        if y.size and lacking:
+            found.append(j)
+    return found or free.tolist()

@@ -10,6 +10,7 @@ from .leftovers import Leftovers
 from .terms import Terms
 
 MATTERS = 0.03  # the share of the loss that a missing term must be worth
+WAVY = 0.15  # the same for a wave that no term follows, of which real data nearly always has a little
 MOST_COLUMNS = 30  # whose curves are tried
 MOST_PAIRS = 12
 MOST_LEVELS = 31  # whole numbers that can be read as a category: hours, months, days
@@ -123,7 +124,7 @@ def _steps(left: Leftovers, terms: Terms, columns: Array, level: float) -> Shape
     _, j, groups, is_level = best
     values = (groups[:, None] == np.unique(groups)).astype(np.float64)
     gains = left.together(values)
-    if gains.p_value[0] > level or gains.share[0] < 1.5 * MATTERS:
+    if gains.p_value[0] > level or gains.share[0] < (1.5 * MATTERS if is_level else WAVY):
         return None
     return Shape((j,), Cure("category", (j,)) if is_level else None, values, float(gains.share[0]))
 

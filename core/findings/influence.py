@@ -114,7 +114,7 @@ def alone(fit: Fit) -> Finding | None:
         return None
     squares, first = terms.standard**2, problem.design.first
     for j in terms.base[squares.max(axis=0)[terms.base] > 0.99 * (problem.n - 1)].tolist():
-        x, row = terms.X[:, j], squares[:, j].argmax(keepdims=True)
+        x, row = terms.X[:, j], np.array([squares[:, j].argmax()])
         is_flag = np.allclose([x.min(), x.max()], [0, 1]) and not terms.is_number[j]
         if not is_flag and np.var(fit.weights[first + j] * problem.Z[:, first + j]) > 0.25 * fit.scores.var() > 0:
             message = (
@@ -132,7 +132,7 @@ def decisive(fit: Fit) -> Finding | None:
         return None
     table = diagnostics(whole, fit.weights)
     distances = np.nan_to_num(table["cooks_distance"].to_numpy(), posinf=0)
-    row = distances.argmax(keepdims=True)
+    row = np.array([distances.argmax()])
     others = np.delete(np.arange(whole.n), row)
     if distances[row[0]] < 1 or not can_be_fitted(whole, others):
         return None

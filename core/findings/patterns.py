@@ -56,13 +56,17 @@ def _of_numbers(fit: Fit) -> list[Finding | None]:
     straight = Leftovers.of(problem, fit.scores)
     shapes, left = missing_shapes(straight, terms)
     far = influence.strays(fit) if np.isin(y, [y.min(), y.max()]).mean() < 1 else None
-    if far and shapes and not _has_tails(left.residuals):
-        far = None  # they were the ends of the curve
     if far:
         usual = np.flatnonzero(~np.isin(fit.rows, far.rows))
-        terms = Terms(terms.X[usual], terms.names)
+        others = Terms(terms.X[usual], terms.names)
         rest = Leftovers.of(problem, fit.scores, rows=usual) if problem.loss.quadratic else _refitted(fit, usual)
-        shapes, left = missing_shapes(rest, terms)
+        without = missing_shapes(rest, others)
+        # A curve can be bent to meet one stray. It is real if the other rows show it, or if it smoothly meets several.
+        smooth = len(far.rows) > 1 and any(cure.action in ("square", "log") for own in shapes for cure in own.cures[:1])
+        if shapes and (without[0] or smooth) and not _has_tails(left.residuals):
+            far = None
+        else:
+            (shapes, left), terms = without, others
     fan = fanning(left, terms)
     row = influence.alone(fit)
     if far and far.matter and not row and (not (shapes or fan) or (far.pull > 1 and far.distance > 20)):

@@ -71,9 +71,9 @@ class Fit:
         else:
             rows = spread_out(whole.n, most)
         if can_be_fitted(whole, rows):
-            return rows
+            return np.asarray(rows)
         kinds = whole.y > 0 if whole.classes is None else whole.train.codes
-        return np.append(rows, np.unique(kinds, return_index=True)[1])
+        return np.asarray(np.append(rows, np.unique(kinds, return_index=True)[1]))
 
     @lazy
     def problem(self) -> Problem:
