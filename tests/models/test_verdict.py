@@ -65,7 +65,7 @@ def test_a_slight_curve_is_no_finding_however_many_rows_prove_it():
     [LogisticRegression(), GaussianClassifier(), FisherLDA(), OneVsRest(FisherLDA()), OneVsOne(LogisticRegression())],
 )
 def test_a_sound_model_has_a_sentence_for_each_part(model, classes):
-    diagnosis = model.fit(*random_classes(1, 300, classes=classes)).diagnosis_
+    diagnosis = fitted(model, generated("blobs", classes=classes)).diagnosis_
     assert (diagnosis.training.state, diagnosis.model.state) == ("good", "good")
     assert diagnosis.training.sentence in diagnosis.verdict
     assert diagnosis.model.sentence in diagnosis.verdict
