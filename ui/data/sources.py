@@ -37,6 +37,16 @@ class Rows:
         """The table as a model sees it."""
         return self.frame
 
+    def is_either(self, column: Column) -> bool:
+        """A few whole numbers can be classes or measurements."""
+        return column.can_be_measured and column.can_be_classes and 2 * column.distinct <= len(self.frame)
+
+    def predicting(self, name: str) -> dict[str, str]:
+        """The settings that choose a target. Whole numbers with more values than there are digits are an amount."""
+        column = self.columns[name]
+        is_amount = self.is_either(column) and column.distinct > 10
+        return {"target": name, "task": "regression"} if is_amount else {"target": name}
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CuredRows(Rows):

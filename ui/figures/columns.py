@@ -16,6 +16,7 @@ from .marks import hover, labels, line, markers, pack
 
 MOST_POINTS, MOST_TICKS, BINS = 400, 10, 12
 JITTER = 0.25
+FEWEST_IN_A_MEAN = 5
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ def against(column: Variable, target: Variable, title: str) -> Chart:
     if not len(x):
         return Chart(title, axes("", target.name))
     some, shake = spread_out(len(x), MOST_POINTS), np.random.default_rng(0).uniform(-JITTER, JITTER, (2, MOST_POINTS))
-    across = x[some] + shake[0, : len(some)] if column.levels else x[some]
+    steps = np.unique(x)
+    is_stepped = 1 < len(steps) <= min(MOST_TICKS, len(x) / 10)  # its points would hide each other
+    room = 1.0 if column.levels else np.diff(steps).min() / 2 if is_stepped else 0.0
+    across = x[some] + room * shake[0, : len(some)]
     up = y[some] + shake[1, : len(some)] * (0.4 if target.has_mean else 1) if target.levels else y[some]
     traces = [markers(across, up, faded(CLASS_COLOURS[0], 0.4 if len(some) > 60 else 0.8), size=4.5)]
     shown = across, up
@@ -54,6 +58,8 @@ def against(column: Variable, target: Variable, title: str) -> Chart:
             traces.append(line(centres, means, RUN, **hover("mean")))
     layout = axes("", target.name, span_of(shown[0]), span_of(shown[1]))
     layout["xaxis"] |= _scale(column, x)
+    if is_stepped and not (column.levels or column.is_date):
+        layout["xaxis"] |= {"tickvals": steps.tolist(), "ticktext": [f"{step:g}" for step in steps], "zeroline": False}
     layout["yaxis"] |= _scale(target, y)
     return Chart(title, layout, traces)
 
@@ -74,13 +80,14 @@ def _commonest(variable: Variable) -> Variable:
 
 
 def _means(x: Array, y: Array) -> tuple[Array, Array]:
-    """At each value where there are few, and else in bins of about as many rows each."""
+    """At each value where there are few, and else in bins of about as many rows each. A handful gets none."""
     values, groups = np.unique(x, return_inverse=True)
-    if len(values) > min(31, len(x) / 10) and len(values) > MOST_TICKS:
+    if len(values) > MOST_TICKS:
         edges = np.quantile(x, np.linspace(0, 1, min(BINS, len(x) // 10) + 1)[1:-1])
         groups = np.unique(np.searchsorted(edges, x), return_inverse=True)[1]
     sizes = np.bincount(groups)
-    return np.bincount(groups, x) / sizes, np.bincount(groups, y) / sizes
+    enough = sizes >= FEWEST_IN_A_MEAN
+    return (np.bincount(groups, x) / sizes)[enough], (np.bincount(groups, y) / sizes)[enough]
 
 
 def _scale(variable: Variable, values: Array) -> dict[str, Any]:
@@ -100,7 +107,7 @@ def correlations(variables: Sequence[Variable]) -> Chart:
     names, (rows, columns) = [variable.name for variable in variables], np.nonzero(~np.isnan(r))
     scale = [[0, faded(WRONG, 0.7)], [0.5, faded("#8c8c8c", 0.05)], [1, faded(CLASS_COLOURS[0], 0.7)]]
     cells = {"type": "heatmap", "z": pack(r), "zmin": -1, "zmax": 1, "colorscale": scale, "showscale": False}
-    texts = [f"{value:.2f}".replace("-", "−") for value in r[rows, columns]]
+    texts = [f"{value:z.2f}".replace("-", "−") for value in r[rows, columns]]
     layout = axes("", "", (-0.5, len(r) - 0.5), (len(r) - 0.5, -0.5), **ticks(names))
     layout["xaxis"] |= ticks(names)
     return Chart("Correlations", layout, [cells | {"hoverinfo": "skip"}, labels(columns, rows, texts, 13)])

@@ -26,8 +26,17 @@ def change(visit: Visit, **updates: Any) -> None:
             _prepare(visit, trial.settings(), table)
         except DataError:
             if _gives_data(visit, before, table):
+                _keep_only(visit, before, table)
                 raise
+        else:
+            _keep_only(visit, trial.settings(), table)
     visit.choices.change(**updates)
+
+
+def _keep_only(visit: Visit, settings: Settings, table: Rows) -> None:
+    """A model's page lets go of other data sets itself, and keeps those of its pins."""
+    if not visit.choices.page.task:
+        visit.cache.keep_only([datasets.key(visit, settings, _task(visit, settings, table))])
 
 
 def _with_target(settings: Settings, table: Rows, updates: dict[str, Any]) -> dict[str, Any]:
@@ -38,8 +47,12 @@ def _with_target(settings: Settings, table: Rows, updates: dict[str, Any]) -> di
     return {"target": target.columns[0]} | updates
 
 
+def _task(visit: Visit, settings: Settings, table: Rows) -> str:
+    return visit.choices.page.task or datasets.natural_task(visit, settings, table)
+
+
 def _prepare(visit: Visit, settings: Settings, table: Rows) -> None:
-    task = visit.choices.page.task or datasets.natural_task(visit, settings, table)
+    task = _task(visit, settings, table)
     with suppress(datasets.Unsuitable):  # it is no mistake, and the page shows the way to one that suits
         try:
             datasets.dataset(visit, settings, table, task)

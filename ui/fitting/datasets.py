@@ -201,18 +201,13 @@ def features_of(settings: Settings, table: Rows) -> list[str]:
     return [name for name in settings["features"] or usual if name not in (target, settings["weights"])]
 
 
-def is_either(column: Column, table: Rows) -> bool:
-    """A few whole numbers can be classes or measurements."""
-    return column.can_be_measured and column.can_be_classes and 2 * column.distinct <= len(table.frame)
-
-
 def natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
     """A target that can be either follows the setting."""
     if settings["data"] == "drawn":
         return "classification" if len(set(visit.canvas.drawing.points[:, 2])) > 1 else "regression"
     column = target_column(settings, table)
     classes = not column.can_be_measured
-    if is_either(column, table):
+    if table.is_either(column) and settings["data"] not in GENERATORS:
         classes = settings["task"] == "classification" or bool(settings["positive"])
     return "classification" if classes else "regression"
 

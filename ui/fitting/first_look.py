@@ -31,7 +31,7 @@ class Relation:
     def text(self) -> str:
         if self.correlation is None:
             return f"explains {self.share:.0%}"
-        return f"r = {round(self.correlation, 2) + 0.0:.2f}".replace("-", "−")
+        return f"r = {self.correlation:z.2f}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,9 @@ def _words(column: Column, values: "pd.Series", variable: Variable) -> str:
         known = pd.Series(numbers(values))
         facts = [f"{figure(known.min(), 5)} to {figure(known.max(), 5)}"]
         if column.role == "number":
-            facts.append(f"mean {figure(known.mean())}, median {figure(known.median())}, SD {figure(known.std())}")
+            size = known.abs().max()  # the squares of huge values would overflow
+            spread = size * (known / size).std()
+            facts.append(f"mean {figure(known.mean())}, median {figure(known.median())}, SD {figure(spread)}")
     if column.gaps:
         facts.append(count(column.gaps, "gap"))
     if column.role not in USEFUL:

@@ -40,9 +40,14 @@ def with_features(visit: Visit, added: Sequence[str] = (), removed: Sequence[str
     return {"formula": formula}
 
 
+def choose_target(visit: Visit, column: str) -> None:
+    """It is never refused: where it gives no model, the page says why."""
+    visit.choices.forget(["task"])
+    visit.choices.change(**_table(visit).predicting(column), formula="")
+
+
 def with_role(visit: Visit, column: str, role: str) -> dict[str, Any]:
-    if role == TARGET:
-        return {"target": column, "formula": ""}
+    """Any role but the target's."""
     updates = with_features(visit, added=[column]) if role == FEATURE else with_features(visit, removed=[column])
     if role == WEIGHT:
         return updates | {"weights": column}

@@ -43,7 +43,6 @@ class Suggestion:
 class Suggestions:
     found: list[Suggestion]  # the best first
     rows: int  # that they were judged on
-    loss_name: str
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def suggesting(settings: Settings, table: Rows, data: Dataset, model: type[Train
                 fit = yield from part(trial.fitting(candidate.formula), place, len(tried))
                 if suggestion := _judged(candidate, present, fit, len(tried)):
                     found.append(suggestion)
-    return Suggestions(_best(found), len(trial.rows), present.loss.name)
+    return Suggestions(_best(found), len(trial.rows))
 
 
 class _Trial:

@@ -71,9 +71,9 @@ def _use(visit: Visit, upload: Upload) -> None:
         return
     for guess in likely_targets(upload.rows.frame, columns, upload.name)[:1]:
         if target is None:
-            choices.change_on(choices.page, target=guess)  # which outdates none of a link's other settings
+            choices.change_on(choices.page, **upload.rows.predicting(guess))  # which outdates none of a link's settings
         else:
-            choices.change(target=guess)
+            choices.change(**upload.rows.predicting(guess))
 
 
 def test_table(visit: Visit, name: str, raw: bytes, options: dict[str, Any]) -> None:

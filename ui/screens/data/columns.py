@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from linear_playground.core.data.columns import MOST_LEVELS
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.words import count
 from linear_playground.ui import stage
@@ -23,6 +24,7 @@ from ..terms import mistakes
 
 PAGE = 13  # the target, and three rows of four charts
 MOST_CORRELATED = 12
+BOX = 135  # pixels
 NUMBER, CATEGORY, DATE = "Number", "Category", "Date"
 READ_AS = {NUMBER: "number", CATEGORY: "text", DATE: "date"}
 
@@ -49,8 +51,8 @@ def _caption(look: Look) -> str:
     rows = "the training rows" if look.size == look.total else f"{look.size:,} of the {look.total:,} training rows"
     drawn = f"{rows}, of which {figures.MOST_POINTS} are drawn" if look.size > figures.MOST_POINTS else rows
     if look.target and look.target.has_mean:
-        return f"The closest come first. Purple is the target's mean. From {drawn}."
-    return f"The closest come first. From {drawn}."
+        return f"The closest come first. Purple is the target's mean. Points on one value are spread out. From {drawn}."
+    return f"The closest come first. Points on one value are spread out. From {drawn}."
 
 
 def _page(ranked: list[str]) -> list[str]:
@@ -98,7 +100,10 @@ def _row(visit: Visit, table: Rows, data: Dataset | None, look: Look, name: str,
 
 
 def _box(key: str, label: str, options: list[str], value: str, change: "partial[None]") -> None:
-    look = {"label_visibility": "collapsed", "width": 135, "disabled": len(options) == 1, "filter_mode": None}
+    if len(options) == 1:
+        st.html(f"<p class='lp-settled'>{value}</p>", width=BOX)
+        return
+    look = {"label_visibility": "collapsed", "width": BOX, "filter_mode": None}
     bound(st.selectbox, key, value, change, label, options, options.index(value), **look)
 
 
@@ -110,8 +115,8 @@ def _role_box(visit: Visit, table: Rows, name: str, role: str) -> None:
 
 
 def _set_role(visit: Visit, name: str, role: str) -> None:
-    if role == TARGET:  # where it gives no model, the page says why
-        visit.choices.change(**roles.with_role(visit, name, role))
+    if role == TARGET:
+        roles.choose_target(visit, name)
     else:
         mistakes.attempt_with(visit, partial(roles.with_role, visit, name, role), unfold=False)
 
@@ -121,15 +126,11 @@ def _type_box(visit: Visit, table: Rows, data: Dataset | None, name: str, role: 
     settings, column = visit.settings(), table.columns[name]
     kind = NUMBER if column.numeric else DATE if column.role == "date" else CATEGORY
     is_counted = bool(data and column.numeric and name in [category.name for category in data.encoder.categories])
+    is_few = column.numeric and column.distinct <= MOST_LEVELS
     has_file = settings["data"] == "upload" and bool(visit.files.uploads["data"].raw)
-    if (
-        data
-        and role == TARGET
-        and datasets.is_either(column, table)
-        and datasets.target_column(settings, table) is column
-    ):
+    if data and role == TARGET and table.is_either(column) and datasets.target_column(settings, table) is column:
         options, kind, change = [NUMBER, CATEGORY], CATEGORY if data.class_names else NUMBER, partial(_set_task, visit)
-    elif data and role == FEATURE and column.numeric and (is_counted or not has_file):
+    elif data and role == FEATURE and (is_counted or (is_few and not has_file)):
         options, kind, change = [NUMBER, CATEGORY], CATEGORY if is_counted else NUMBER, partial(_count, visit, name)
     else:
         options, change = list(READ_AS) if has_file else [kind], partial(_read_as, visit, name)

@@ -1,9 +1,14 @@
 """The question of what to predict, and the two ways on to the model that suits the answer."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
+from linear_playground.core.data.columns import numbers
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.trained import TrainedModel
+from linear_playground.ui.fitting import roles
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
@@ -27,8 +32,11 @@ def show(context: Context) -> None:
     if data is None or context.table is None:
         return
     others = pages[1:]
-    if data.class_names and context.table.columns[context.target].can_be_measured:
-        others.append(next(page for page in MODELS if page.task == "regression"))
+    column = context.table.columns.get(data.target.name)
+    if data.class_names and column and column.can_be_measured:
+        y = numbers(context.table.frame[column.name].iloc[data.train_rows])
+        measured = replace(data, y_train=y, y_test=y[:0])
+        others += [page for page in MODELS if page.task == "regression" and page.suits(measured)]
     with st.container(horizontal=True, vertical_alignment="center", key="other-models"):
         say(_summary(data, pages[0]), "quiet")
         for page in others:
@@ -37,10 +45,7 @@ def show(context: Context) -> None:
 
 
 def _ask(visit: Visit, columns: dict[str, str], target: str) -> None:
-    def choose(name: str) -> None:
-        visit.choices.change(target=name, formula="")
-
-    names = list(columns)
+    names, choose = list(columns), partial(roles.choose_target, visit)
     bound(st.selectbox, "target", target, choose, QUESTION, names, names.index(target), columns.get, width=300)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from linear_playground.core.data.columns import MOST_LEVELS
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.formulas import editing
 from linear_playground.core.data.formulas.parsing import parse
@@ -17,8 +18,6 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets.text import say
 
 from .mistakes import attempt_with
-
-MOST_VALUES = 100  # of a number that is offered as a category
 
 
 @dataclass(frozen=True)
@@ -117,9 +116,9 @@ def date_part(bench: Bench) -> None:
 
 def category(bench: Bench) -> None:
     done = _wrapped(bench, "C")
-    few = [name for name in bench.numbers if bench.table.columns[name].distinct <= MOST_VALUES and name not in done]
+    few = [name for name in bench.numbers if bench.table.columns[name].distinct <= MOST_LEVELS and name not in done]
     few.sort(key=lambda name: (name not in bench.data.features, bench.table.columns[name].distinct <= 2))
-    if not _lacks(few, f"No column of numbers is left that has up to {MOST_VALUES} different values."):
+    if not _lacks(few, f"No column of numbers is left that has up to {MOST_LEVELS} different values."):
         _offer_edit(bench, "Treat as a category", editing.as_category, pick("Column", few, "category"))
 
 

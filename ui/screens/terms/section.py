@@ -34,12 +34,15 @@ def show(visit: Visit, table: Rows, data: Dataset | None) -> None:
     settings = visit.settings()
     formula = "" if data is None else current_formula(settings, table, data)
     with box, st.container(key="terms"):
+        with st.container():
+            if data is not None:
+                suggested.show(data.task, len(data.y_train))
         mistakes.text_box(visit, "formula", formula)
         edit = None
         with st.container():
             mistakes.show_refused(visit, "terms")
         if data is not None:
-            edit = st.pills("Change it", list(EDITS), key="edit", label_visibility="collapsed")
+            edit = st.pills("Change it by clicking", list(EDITS), key="edit")
             with st.container():
                 if edit:
                     EDITS[edit](Bench(visit, table, data, formula))
@@ -47,8 +50,6 @@ def show(visit: Visit, table: Rows, data: Dataset | None) -> None:
             mistake = mistakes.refused(visit)
             if settings["where"] or edit == "Leave out rows" or (mistake and "where" in mistake.updates):
                 mistakes.text_box(visit, "where")
-        if data is not None:
-            suggested.show(data.task, len(data.y_train))
         if any(settings[name] for name in SETTINGS):
             about = "Take off the formula, the reference levels and the condition."
             st.button("Back to plain columns", on_click=visit.choices.reset, args=SETTINGS, help=about, type="tertiary")

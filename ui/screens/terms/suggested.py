@@ -68,13 +68,13 @@ def _offer(suggestion: Suggestion, key: str, **options: object) -> None:
     button(label, partial(attempt, current(), formula=candidate.formula), key=key, **options)
 
 
-def _reason(suggestion: Suggestion, loss_name: str) -> str:
+def _reason(suggestion: Suggestion) -> str:
     if suggestion.candidate.kind == "log_target":
-        return "The misses are better described as percentages than as amounts."
-    gain = "over 99%" if suggestion.gain > 0.99 else f"{suggestion.gain:.0%}"
+        return "The misses grow with the target, as percentages do."
+    gain = "Over 99%" if suggestion.gain > 0.99 else f"{suggestion.gain:.0%}"
     if suggestion.weights <= 0:
-        return f"It cuts the {loss_name} by {gain}, with no more weights."
-    return f"It cuts the {loss_name} by {gain}, for {count(suggestion.weights, 'more weight')}."
+        return f"{gain} less loss, with no more weights."
+    return f"{gain} less loss, for {count(suggestion.weights, 'more weight')}."
 
 
 @st.fragment
@@ -86,7 +86,7 @@ def show(task: str, training_rows: int) -> None:
         if not search.done:
             say(f"Trying terms on the training rows: {search.progress:.0%}", "quiet")
         elif search.result is None:
-            say(search.fault, "quiet")
+            say(search.fault, "quiet", "No suggestions.")
         else:
             _listed(search.result, training_rows)
 
@@ -99,7 +99,7 @@ def _listed(result: Suggestions, training_rows: int) -> None:
     say(f"Judged by an exact fit on {rows}.", "quiet", "Suggested.")
     for place, suggestion in enumerate(result.found):
         _offer(suggestion, f"suggestion-{place}", width="stretch")
-        say(_reason(suggestion, result.loss_name), "quiet")
+        say(_reason(suggestion), "quiet")
 
 
 def best_suggestion(visit: Visit, data: Dataset) -> None:
@@ -116,6 +116,5 @@ def _best(task: str) -> None:
         if search is None or search.result is None:
             return
         if best := next((each for each in search.result.found if each.gain >= NOTICEABLE), None):
-            reason = _reason(best, search.result.loss_name)
-            say(f"{reason} More is under Terms, in the sidebar.", "info", "One click would help.")
+            say(f"{_reason(best)} The sidebar's Terms offers more.", "info", "Suggested.")
             _offer(best, "best-suggestion-button")
