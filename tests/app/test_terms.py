@@ -81,7 +81,7 @@ def test_housing_is_led_to_a_log_price():
     fit = smf.ols(f"np.log(median_house_value) ~ {' + '.join(frame.columns[:-1])}", frame).fit(cov_type="HC3")
     table, numbers = app.scene.model.summary(errors="robust"), list(frame.columns[:8])
     assert table.loc[numbers, "coef"].to_numpy() == pytest.approx(fit.params[numbers].to_numpy())
-    assert table.loc[numbers, "std_error"].to_numpy() == pytest.approx(fit.bse[numbers].to_numpy())
+    assert table.loc[numbers, "std_err"].to_numpy() == pytest.approx(fit.bse[numbers].to_numpy())
 
 
 def test_titanic_is_led_to_sex_by_class():

@@ -85,7 +85,7 @@ class Tab:
     def click(self, name):
         box = self.box(
             f"""[...document.querySelectorAll('[data-testid=stMain] button')]
-            .find((button) => (button.ariaLabel || button.innerText.trim()) === {name!r})"""
+            .find((button) => (button.ariaLabel || button.innerText.trim()).split("\\n").at(-1) === {name!r})"""
         )
         self.mouse((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), "down", "up")
         return self.settle()

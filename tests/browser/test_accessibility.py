@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 LINKS = [
     "/",
     "/data?data=penguins",
+    "/linear?data=auto_mpg&formula=mpg~wieght",
     "/linear?data=line&eta=5&tool=move",
     "/linear?lesson=batches",
     "/logistic?data=blobs",

@@ -39,5 +39,5 @@ def test_a_visitor_drags_fixes_plays_draws_and_uploads_in_firefox(fox, server, t
     table = tmp_path / "table.csv"
     table.write_text("x,y\n" + "".join(f"{k / 2},{1.5 * k + 1}\n" for k in range(30)))
     fox.open(f"{server.url}/data?data=upload").upload(table)
-    assert fox.click("Linear regression").text(EQUATION) == "ŷ = 3·x + 1"
+    assert fox.click("Get the exact fit").text(EQUATION) == "ŷ = 3·x + 1"
     assert fox.errors == []

@@ -10,6 +10,7 @@ import pytest
 SIZES = [(1920, 1080), (1366, 768), (1024, 768), (820, 1100), (844, 390), (390, 720)]
 VIEWS = [
     ("/",),
+    ("/data?data=titanic",),
     ("/linear?lesson=least-squares",),
     ("/linear?data=line&residuals=squares&eta=5&present=true",),
     ("/linear?data=diabetes&panel=weights",),

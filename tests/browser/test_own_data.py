@@ -39,7 +39,7 @@ def test_full_mnist_trains(visitor, shared):
         shared / "samples" / "mnist_test.csv.gz", "separate test file"
     )
     assert "60,000 training and 10,000 test rows" in visitor.text
-    visitor.page.get_by_role("button", name="Logistic regression").click()
+    visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Logistic regression").click()
     for name, value in (("Epochs", "3"), ("Batch size", "100")):
         visitor.box(name).fill(value)
         visitor.box(name).press("Enter")

@@ -20,10 +20,10 @@ def test_a_typed_mistake_keeps_the_model_until_it_is_mended(visitor):
     equation = visitor.open("/linear?data=auto_mpg&solver=closed_form").equation
     visitor.page.get_by_text("Terms", exact=True).click()
     box = visitor.settle().page.get_by_role("textbox", name="Formula")
-    box.fill("mpg ~ wieght")
+    box.fill("mpg ~ horsepower + wieght")
     box.blur()
     assert visitor.settle().page.locator("mark").inner_text() == "wieght"
-    assert (visitor.equation, box.input_value()) == (equation, "mpg ~ wieght")
+    assert (visitor.equation, box.input_value()) == (equation, "mpg ~ horsepower + wieght")
     assert visitor.click("Use weight").equation != equation
-    assert box.input_value() == "mpg ~ weight"
+    assert box.input_value() == "mpg ~ horsepower + weight"
     visitor.check()

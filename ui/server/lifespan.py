@@ -47,6 +47,7 @@ def _warm_up() -> None:
         Thread(target=import_module("linear_playground.ui.server.tabs").keep_watch, daemon=True).start()
     import_module("linear_playground.ui.server.starting_table").upload()
     _compile_loops()
+    import_module("linear_playground.core.data.formulas.parsing").parse("y ~ x")  # its library is slow to import
     gc.freeze()  # the libraries' objects stay for good, and walking them would stall everyone at each collection
 
 
