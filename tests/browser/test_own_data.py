@@ -164,7 +164,7 @@ def test_the_data_set_survives_a_reload_on_theory_but_a_typed_address_starts_afr
 
 
 def test_an_upload_and_its_target_survive_a_reload_on_theory(visitor):
-    visitor.open("/data").upload(file("flats.txt", TYPED)).choose("Target", "Area")
+    visitor.open("/data").upload(file("flats.txt", TYPED)).choose("Which column do you want to predict?", "Area")
     assert "Predicting “Area”" in visitor.go("Theory").reload().go("Data").text
 
 
