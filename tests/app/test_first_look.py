@@ -121,7 +121,7 @@ def test_a_wide_table_is_paged_and_any_column_can_be_found():
 
 def test_awkward_columns_are_shown_too():
     rows = [
-        f"{k},,7,2024-01-01 {k % 24:02}:00+02:00,{1e300 if k % 2 else -1e300},note {k},t{k % 14},{k % 3 == 0},{k * k % 9}.5"
+        f"{k},,7,2024-01-01 {k % 24:02}:00+02:00,{(-1) ** k}e300,note {k},t{k % 14},{k % 3 == 0},{k * k % 9}.5"
         for k in range(60)
     ]
     app = upload(App("/data"), "\n".join(["id,empty,same,when,huge,note,kind,flag,y", *rows]))
