@@ -1,54 +1,73 @@
 """What is said to a user: whole sentences with named fields, and numbers and lists as a sentence would write them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any, Self
 
-Translate = Callable[[str], str]  # from an English template to another language's
+Translate = Callable[[str, str], str]  # from an English template and its context to another language's template
 
 
 class Text(str):
     """An English string that remembers its template and fields, so that it can be said again in another language.
 
-    A bare field is written as a sentence would have it: 0.123, 12,000, “a” and “b”. `{n:#row}` is "3 rows". A field
-    that is a Text is translated with it; any other string is a user's own, and stays as it is, braces and all.
+    A bare field is written as a sentence would have it: 0.123, 12,000, “a” and “b”. `{n:#row}` is "3 rows", and
+    `{n:#class has|classes have}` spells both forms out. A field that is a Text, or an error raised with one, is
+    translated with it; any other string is a user's own, and stays as it is, braces and all. The context tells a
+    translator which meaning a short template has: `Text("Start", "first weights")`.
     """
 
     template: str
+    context: str
     fields: dict[str, Any]
 
-    def __new__(cls, template: str, /, **fields: Any) -> Self:
-        text = super().__new__(cls, _Wording(str).vformat(template, (), fields) if fields else template)
-        text.template, text.fields = template, fields
+    def __new__(cls, template: str, context: str = "", /, **fields: Any) -> Self:
+        fields = {name: _lasting(value) for name, value in fields.items()}
+        text = super().__new__(cls, _Wording(None).vformat(template, (), fields) if fields else template)
+        text.template, text.context, text.fields = template, context, fields
         return text
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self.template, self.fields)
+        return _rebuilt, (self.template, self.context, self.fields)
 
     def translated(self, translate: Translate) -> str:
-        template = translate(self.template)
+        template = translate(self.template, self.context)
         return _Wording(translate).vformat(template, (), self.fields) if self.fields else template
 
 
-def _rebuilt(template: str, fields: dict[str, Any]) -> Text:
-    return Text(template, **fields)
+def _rebuilt(template: str, context: str, fields: dict[str, Any]) -> Text:
+    return Text(template, context, **fields)
+
+
+def _lasting(value: Any) -> Any:
+    """An iterator can be read only once, and an error holds on to all that its traceback does."""
+    if isinstance(value, Exception):
+        return reason(value)
+    return list(value) if isinstance(value, Iterator) else value
+
+
+def reason(error: Exception) -> str:
+    """An error's message. Unlike `str(error)`, it is still a Text if it was raised as one."""
+    return error.args[0] if error.args and isinstance(error.args[0], Text) else str(error)
 
 
 class _Wording(Formatter):
-    def __init__(self, translate: Translate) -> None:
+    def __init__(self, translate: Translate | None) -> None:
         self.translate = translate
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Text):
-            return value.translated(self.translate)
+            return value.translated(self.translate) if self.translate else value
         if format_spec.startswith("#"):
-            return f"1 {format_spec[1:]}" if value == 1 else f"{value:,} {format_spec[1:]}s"
+            one, _, many = format_spec[1:].partition("|")
+            return f"1 {one}" if value == 1 else f"{value:,} {many or one + 's'}"
         if format_spec or isinstance(value, str):
             return format(value, format_spec)
         if isinstance(value, Integral):
             return f"{value:,}"
-        return figure(float(value)) if isinstance(value, Real) else listing(value).translated(self.translate)
+        if isinstance(value, Real):
+            return figure(float(value))
+        return self.format_field(listing(value), "") if isinstance(value, Iterable) else str(value)
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -90,8 +109,13 @@ def joined(items: Iterable[object], most: int = 5, total: int = 0) -> Text:
         words[most:] = [Text("{n} more", n=total - len(words[:most]))]
     if len(words) < 2:
         return verbatim(words[0] if words else "")
-    others = _strung(words[:-1], lambda before, after: Text("{before}, {after}", before=before, after=after))
-    return Text("{others} and {last}", others=others, last=words[-1])
+    return Text("{others} and {last}", others=commas(words[:-1]), last=words[-1])
+
+
+def commas(items: Iterable[str]) -> Text:
+    """a, b, c."""
+    words = list(items) or [""]
+    return verbatim(_strung(words, lambda before, after: Text("{before}, {after}", before=before, after=after)))
 
 
 def listing(names: Iterable[object], most: int = 5) -> Text:

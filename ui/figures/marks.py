@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linear_playground.ui.language import shown
+
 from .colours import INK, class_colour, faded
 
 Trace = dict[str, Any]
@@ -22,6 +24,7 @@ def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
 
 def plain(text: str, most: int = 48) -> str:
     """A user's words for Plotly, which would read tags in them, or a hover template's fields."""
+    text = shown(text)
     short = text if len(text) <= most else text[: most - 1] + "…"
     return escape(" ".join(short.split()), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 

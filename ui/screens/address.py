@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from linear_playground.ui import language
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
 from linear_playground.ui.settings.page import Page
@@ -17,6 +18,18 @@ def _query() -> links.Query:
     return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
+def _link(visit: Visit) -> links.Query:
+    query = links.to_query(visit.choices.page, visit.settings())
+    return query | {"lang": [visit.choices.language]} if visit.choices.language else query
+
+
+def read_language(visit: Visit) -> None:
+    """An address without `lang` leaves the language as it is. So does the one that we wrote before a switch."""
+    asked, written = st.query_params.get_all("lang"), visit.address[1].get("lang") if visit.address else None
+    if asked and asked != written:
+        visit.choices.language = language.preferred(asked[-1]) or visit.choices.language
+
+
 def read(visit: Visit, page: Page) -> bool:
     """An address that we did not write is a link or the Back button, and it wins.
 
@@ -27,8 +40,9 @@ def read(visit: Visit, page: Page) -> bool:
     if arrived:
         choices.arrive(page)
     # While a change is on its way to the address, the browser may still report the older one.
-    if not query or (choices.changed and not arrived) or (page.path, query) == visit.address:
+    if query.keys() <= {"lang"} or (choices.changed and not arrived) or (page.path, query) == visit.address:
         return False
+    query.pop("lang", None)
     chosen, notes = links.from_query(page, query, lessons_of(visit))
     if not page.linked or chosen.keys() == {"present"}:
         choices.change(present=chosen.get("present", False) or visit.settings()["present"])
@@ -45,7 +59,7 @@ def read(visit: Visit, page: Page) -> bool:
 def write(visit: Visit) -> None:
     """Each write is one step of the browser's history, so a drag writes once, when it ends."""
     page = visit.choices.page
-    query = links.to_query(page, visit.settings())
+    query = _link(visit)
     if query != _query():
         if visit.address is None:
             inline.scripts("respell.js", query=urlencode(query, doseq=True))
@@ -56,5 +70,4 @@ def write(visit: Visit) -> None:
 
 def recheck(visit: Visit) -> None:
     """Have the browser rerun the page if the address that was read is not the one that it shows."""
-    query = links.to_query(visit.choices.page, visit.settings())
-    inline.scripts("recheck.js", query=urlencode(query, doseq=True), turn=token_hex(4))
+    inline.scripts("recheck.js", query=urlencode(_link(visit), doseq=True), turn=token_hex(4))

@@ -2,20 +2,24 @@
 
 import streamlit as st
 
+from linear_playground.ui.language import shown
 from linear_playground.ui.server import reloads
 from linear_playground.ui.widgets.controls import control
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import warnings
 
-from . import address, inline, joining
+from . import address, inline, joining, language_switch
 from .pages import PAGES, START, script
 
 
 def show() -> None:
-    scripts = [st.Page(script(page), title=page.tab or page.title, default=page is START) for page in PAGES.values()]
+    visit = current()
+    address.read_language(visit)
+    scripts = [
+        st.Page(script(page), title=shown(page.tab or page.title), default=page is START) for page in PAGES.values()
+    ]
     chosen = st.navigation(scripts, position="top")
     st.set_page_config(f"{chosen.title} · Linear Playground", layout="wide")
-    visit = current()
     with visit.lock:
         visit.screen.clear()
         adopted = address.read(visit, PAGES.get(chosen.url_path, START))
@@ -23,8 +27,10 @@ def show() -> None:
     inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
     with (unseen := st.container(key="script")):
         inline.scripts("history.js", "focus.js", "clipboard.js")
+        language_switch.declare(visit)
         reloads.bridge(visit)
-    with st.container(key="present"):
+    with st.container(key="present", horizontal=True, vertical_alignment="center"):
+        language_switch.show(visit)
         control("present")
         joining.offer(visit)
     warnings(visit.choices.notes)

@@ -1,5 +1,8 @@
 """Streamlit's sessions, which only its private API reaches."""
 
+from contextlib import suppress
+from typing import Any
+
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner_utils.script_run_context import get_script_run_ctx
 
@@ -8,6 +11,14 @@ def current_id() -> str:
     context = get_script_run_ctx()
     assert context is not None
     return context.session_id
+
+
+def peek(key: str) -> Any:
+    """From the session state of this thread's rerun, if any. `st.session_state` takes a lock, and may end the rerun."""
+    context = get_script_run_ctx(suppress_warning=True)
+    with suppress(KeyError):
+        return context.session_state._state[key] if context else None
+    return None
 
 
 def is_connected(session: str) -> bool:

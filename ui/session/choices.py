@@ -28,6 +28,7 @@ class Choices:
     notes: list[str] = field(default_factory=list)  # on the link, until the next change
     carried: list[str] = field(default_factory=list)  # notes for the next page
     changed: bool = False  # since the address was written
+    language: str | None = None  # no setting, so that no lesson, pin or experiment holds it or resets it
 
     def settings(self) -> Settings:
         opening = {"data": self.model_page.opens_on, "task": self.model_page.task}

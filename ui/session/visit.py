@@ -9,6 +9,7 @@ from time import monotonic
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.language import ENGLISH
 from linear_playground.ui.settings.links import Query
 from linear_playground.ui.settings.values import Settings
 
@@ -51,10 +52,15 @@ class Visit:
     is_absent: bool = False  # their tab has been away for longer than a reload takes
     has_downloads: bool = False  # on offer, whose buttons hold on to the results
     reading: int = 0  # bytes for the file that is being read
+    browser_language: str = ENGLISH
 
     def __post_init__(self) -> None:
         self.cache.admit = partial(budget.ledger.admit, self)
         budget.ledger.join(self)
+
+    @property
+    def language(self) -> str:
+        return self.choices.language or self.browser_language
 
     def settings(self) -> Settings:
         self.seen = monotonic()

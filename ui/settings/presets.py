@@ -9,26 +9,33 @@ import numpy as np
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.data import generators
+from linear_playground.core.words import Text
+from linear_playground.ui.language import shipped
 
 from .values import Settings
 
 FOLDER = Path(__file__).resolve().parents[2] / "sample_data"
-SAMPLES: dict[str, dict[str, Any]] = tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8"))
+SAMPLES: dict[str, dict[str, Any]] = {
+    name: entry | {part: shipped(entry[part]) for part in ("title", "about", "credit")}
+    for name, entry in tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8")).items()
+}
 GENERATORS = {
-    "line": "Line",
-    "plane": "Plane",
-    "curve": "Curve",
-    "outliers": "Line with outliers",
-    "counts": "Counts",
-    "blobs": "Blobs",
-    "stretched": "Stretched classes",
-    "unequal": "Unequal spreads",
-    "moons": "Moons",
-    "circles": "Circles",
-    "xor": "XOR",
+    "line": Text("Line"),
+    "plane": Text("Plane"),
+    "curve": Text("Curve"),
+    "outliers": Text("Line with outliers"),
+    "counts": Text("Counts"),
+    "blobs": Text("Blobs"),
+    "stretched": Text("Stretched classes"),
+    "unequal": Text("Unequal spreads"),
+    "moons": Text("Moons"),
+    "circles": Text("Circles"),
+    "xor": Text("XOR"),
 }
 TITLES = (
-    GENERATORS | {name: sample["title"] for name, sample in SAMPLES.items()} | {"upload": "Upload", "drawn": "Drawing"}
+    GENERATORS
+    | {name: sample["title"] for name, sample in SAMPLES.items()}
+    | {"upload": Text("Upload"), "drawn": Text("Drawing")}
 )
 # Scaled, one feature converges in a single epoch and there is nothing to watch. Stretched classes need longer.
 WORTH_WATCHING: dict[str, dict[str, Any]] = {

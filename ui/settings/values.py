@@ -7,7 +7,10 @@ from io import StringIO
 from math import isfinite
 from typing import Any, Literal
 
+from linear_playground.core.words import Text
+
 Settings = Mapping[str, Any]
+AUTO_LABELS = {"auto": Text("auto"), "all": Text("all"), "none": Text("none"), "best": Text("best")}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Setting:
     many: bool = False  # the value is a tuple of `kind`
     auto: str = ""  # what None is called, where None is allowed
     group: Literal["data", "model", "view"] = "model"
+
+    @property
+    def auto_label(self) -> str:
+        return AUTO_LABELS[self.auto]
 
     def check(self, value: Any) -> Any:
         """The value in its own type, from a link's text or from plain data. Raises ValueError, saying what fits."""

@@ -14,6 +14,7 @@ import streamlit as st
 from streamlit.components import v2
 
 from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.language import all_shown, spoken
 
 from . import files
 
@@ -49,7 +50,7 @@ def inbox(key: str) -> Message:
 
 def encode(content: Json) -> str:
     """Left to Streamlit, a stray NumPy number or NaN would spoil the whole message without a word."""
-    return json.dumps(content, default=np.generic.item, allow_nan=False, separators=(",", ":"))
+    return json.dumps(all_shown(content), default=np.generic.item, allow_nan=False, separators=(",", ":"))
 
 
 def mount(key: str, content: Json, on_message: Callable[[Message], None] | None = None) -> None:
@@ -72,10 +73,11 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
 
 
 def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
+    language = spoken()  # a still layer that the browser has is of no use in another language
     return [
-        {"name": str(place), "title": chart.title, "key": chart.key}
+        {"name": str(place), "title": chart.title, "key": chart.key + language}
         | {"under": chart.under, "timed": chart.timed, "pointer": chart.pointer}
-        | ({} if chart.key in have else {"layout": chart.layout, "still": chart.still})
+        | ({} if chart.key + language in have else {"layout": chart.layout, "still": chart.still})
         | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
         for place, chart in enumerate(charts)
     ]

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from linear_playground.ui.language import all_shown, shown, speaking, spoken
 from linear_playground.ui.settings.table import SETTINGS
 
 from .state import current, widget_key
@@ -31,7 +32,8 @@ def bound(
             with visit.lock:
                 on_change(value)
 
-    widget(*args, key=key, on_change=report, **kwargs)
+    words = {name: all_shown(kwargs[name]) for name in ("label", "help", "placeholder") if name in kwargs}
+    widget(*map(all_shown, args[:1]), *args[1:], key=key, on_change=report, **kwargs | words)
 
 
 def control(
@@ -53,13 +55,14 @@ def control(
         else {o: setting.options.get(o, o) for o in (setting.options if options is None else options)}
     )
     if options is None and labels and setting.auto:
-        labels = {None: setting.auto.capitalize()} | labels
+        labels = {None: shown(setting.auto_label).capitalize()} | labels
+    labels = all_shown(labels)
 
     def change(chosen: Any) -> None:
         visit.choices.change(**{name: setting.check(chosen)}, **also or {})
 
-    def show(widget: Callable[..., Any], shown: Any = value, **kwargs: Any) -> None:
-        bound(widget, name, shown, change, setting.label, **{"help": setting.help} | kwargs | extra)
+    def show(widget: Callable[..., Any], standing: Any = value, **kwargs: Any) -> None:
+        bound(widget, name, standing, change, setting.label, **{"help": setting.help} | kwargs | extra)
 
     low, high, step = (
         (setting.kind(limit) for limit in (setting.low, setting.high, setting.step))
@@ -96,7 +99,7 @@ def control(
 
 def unfolded(label: str) -> DeltaGenerator | None:
     """An expander, returned only while it is open: hidden widgets would still slow every page switch."""
-    box = st.expander(label, key=label, on_change="rerun")
+    box = st.expander(shown(label), key=str(label), on_change="rerun")
     return box if box.open else None
 
 
@@ -107,4 +110,10 @@ def button(label: str, action: Callable[[], object], **options: Any) -> None:
         action()
         st.rerun()
 
-    st.button(label, on_click=clicked, **options)
+    st.button(shown(label), on_click=clicked, **all_shown(options))
+
+
+def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
+    """A button whose file is made when it is pressed: on a thread of the server's, which knows no visitor."""
+    made = speaking(spoken())(make)
+    st.download_button(shown(label), made, name, on_click="ignore", icon=":material/download:", **all_shown(options))

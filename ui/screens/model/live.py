@@ -10,6 +10,7 @@ from linear_playground.core import DataError
 from linear_playground.ui import stage
 from linear_playground.ui.fitting import jobs, studies
 from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.language import speaking
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
@@ -48,7 +49,7 @@ def _received(message: Message) -> None:
 
 def _answer_directly(visit: Visit, page: AnyModelPage, body: str) -> str:
     message = Message(**json.loads(body) | {"settle": False})
-    with visit.lock:
+    with visit.lock, speaking(visit.language):
         if visit.choices.page is not page or visit.screen.settled is None:  # a full rerun is on its way
             return ""
         gestures.take_in(visit, message)

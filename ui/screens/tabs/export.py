@@ -1,7 +1,5 @@
 """Things to take away: tables, a script that repeats the run, and the whole experiment."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from linear_playground.ui.export import experiment, script, tables
@@ -9,12 +7,9 @@ from linear_playground.ui.export.spreadsheet import to_csv
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting import datasets
 from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.widgets.controls import download
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
-
-
-def _offer(label: str, name: str, make: Callable[[], bytes]) -> None:
-    st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
 
 
 def show(page: AnyModelPage, scene: Scene) -> None:
@@ -25,10 +20,12 @@ def show(page: AnyModelPage, scene: Scene) -> None:
 
     say("Tables that open in Excel. For a picture, use PNG at the corner of any chart.")
     with st.container(horizontal=True):
-        _offer("Predictions", "predictions.csv", lambda: to_csv(tables.rows_with_predictions(scene, table.frame, test)))
-        _offer("Coefficients", "coefficients.csv", lambda: to_csv(page.coefficients(scene).table))
+        download(
+            "Predictions", "predictions.csv", lambda: to_csv(tables.rows_with_predictions(scene, table.frame, test))
+        )
+        download("Coefficients", "coefficients.csv", lambda: to_csv(page.coefficients(scene).table))
         if run := scene.as_run():
-            _offer("History", "history.csv", lambda: to_csv(tables.by_epoch_with_weights(run)))
+            download("History", "history.csv", lambda: to_csv(tables.by_epoch_with_weights(run)))
     say(
         "The address bar always holds a link to these settings. An experiment holds your own "
         "data too, and opens on the Data page."
@@ -36,6 +33,6 @@ def show(page: AnyModelPage, scene: Scene) -> None:
     preparing = datasets.arguments(visit, settings, table, page.task)
     source = script.source(scene, preparing, test is not None, page.after_fit(scene), page.scikit_learn(scene))
     with st.container(horizontal=True):
-        _offer("Save the experiment", *experiment.saver(visit))
-        _offer("Python script with its data", "run.zip", lambda: script.bundle(source, table.frame, test))
+        download("Save the experiment", *experiment.saver(visit))
+        download("Python script with its data", "run.zip", lambda: script.bundle(source, table.frame, test))
     st.code(source, language="python")

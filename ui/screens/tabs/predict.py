@@ -22,7 +22,7 @@ from linear_playground.ui.fitting import datasets, new_rows
 from linear_playground.ui.session import intake
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets import uploader
-from linear_playground.ui.widgets.controls import bound
+from linear_playground.ui.widgets.controls import bound, download
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import bullets, literal, say, table
 
@@ -109,10 +109,9 @@ def _answers(visit: Visit, scene: Scene, upload: Upload) -> None:
     label = (
         "Download {file} with its prediction" if len(cells) == 1 else "Download all {rows} of {file} with predictions"
     )
-    st.download_button(
+    download(
         label.format(rows=rows, file=literal(upload.name)),
-        lambda: to_csv(answered(scene, cells, found)),
         f"{PurePath(upload.name).name.partition('.')[0] or 'new_rows'}_predicted.csv",
-        "text/csv",
-        on_click="ignore",
+        lambda: to_csv(answered(scene, cells, found)),
+        mime="text/csv",
     )

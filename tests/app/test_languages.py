@@ -1,0 +1,51 @@
+"""Each visitor's language: how it is chosen, and that it holds."""
+
+import json
+import pickle
+
+import pytest
+
+from linear_playground.core import DataError
+from linear_playground.core.words import Text, listing, together
+from linear_playground.ui.language import preferred, shown, speaking
+from tests.headless import App
+
+
+@pytest.mark.parametrize(
+    ("header", "code"),
+    [("zh-CN,zh;q=0.9,en;q=0.8", "zh"), ("en-GB,zh;q=0.5", "en"), ("de, ZH_tw;q=0.7", "zh"), ("de", None), ("", None)],
+)
+def test_the_browsers_first_language_that_we_speak_is_taken(header, code):
+    assert preferred(header) == code
+
+
+def test_a_text_is_english_until_it_is_shown_and_a_users_words_stay_theirs():
+    error = DataError(together(listing(["Line", "{x}", Text("Line")]), "Plane"))
+    assert str(error) == shown(error) == "“Line”, “{x}” and “Line” Plane"
+    with speaking("zh"):
+        assert shown(error) == shown(pickle.loads(pickle.dumps(error))) == "“Line”、“{x}”和“直线”Plane"
+
+
+def test_a_text_can_be_said_again_after_its_iterator_is_spent():
+    text = Text("{names}: {n:#class has|classes have}", names=iter("ab"), n=1200)
+    assert text == text.translated(lambda template, _: template) == "“a” and “b”: 1,200 classes have"
+
+
+def data_sets(app):
+    return next(box for box in app.at.selectbox if box.key.startswith("data-")).options
+
+
+def test_two_visitors_keep_two_languages_through_switches_and_links():
+    chinese, english = App("/linear?lang=zh-CN&eta=0.01"), App("/linear?eta=0.01")
+    assert "直线" in data_sets(chinese.run())
+    assert "Line" in data_sets(english.run())
+    assert (chinese.link, english.link) == (english.link + "&lang=zh", "/linear?data=line&eta=0.01")
+    line = chinese.at.session_state["line-linear"]
+    assert json.loads(line.answer("{}"))["charts"][0]["key"] == chinese.stage["charts"][0]["key"]
+    assert chinese.stage["charts"][0]["key"] != english.stage["charts"][0]["key"]
+
+    chinese.at.query_params = {"lesson": "learning-rate"}
+    assert chinese.run().link.endswith("&lang=zh")
+    assert chinese.click("English").link.endswith("&lang=en")
+    assert "直线" in data_sets(english.click("中文"))
+    assert english.link == "/linear?data=line&eta=0.01&lang=zh"
