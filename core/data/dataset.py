@@ -121,6 +121,11 @@ class Dataset:
         """One row, with each input at its median or its most frequent level."""
         return named(self._effects.rows({}, 1)[0], self.feature_names)
 
+    def typical_but(self, given: Mapping[str, object]) -> Array | None:
+        """The typical row with some inputs at other values. None where a term is not defined there."""
+        X, defined = self._effects.rows(given, 1)
+        return named(X, self.feature_names) if defined[0] else None
+
     def sweep(self, name: str, points: int = 100, at: Mapping[str, object] | None = None) -> Sweep:
         """The typical row, or that row changed by `at`, while one input runs through its training values."""
         return self._effects.sweep(name, points, at or {})

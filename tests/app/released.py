@@ -17,10 +17,9 @@ def _tables(app):
             for row in table.split("</tr>")[:-1]
         )
         found += [
-            " | ".join(c for name, c in zip(head, row, strict=True) if name != "milliseconds") for row in rows[:8]
+            " | ".join(c for name, c in zip(head, row, strict=True) if name != "milliseconds") for row in rows[:12]
         ]
-    # A weight with no standard error has no finite best value either: rounding decides where it stops.
-    return [re.sub(r" \| [^|]+ \| – \| – \| – .*", "", row) for row in found]
+    return found
 
 
 def _pins(app):

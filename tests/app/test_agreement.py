@@ -104,6 +104,7 @@ def test_every_place_gives_the_same_numbers(seed, tmp_path, capsys):
         assert last[f"train {scene.loss_label}"] == loss
         assert [last.filter(like=f"{part} {name}").item() * (100 if names else 1) for part in parts] == shown
         np.testing.assert_allclose(last.filter(like="weight of"), table["this run" if scene.iterative else "coef"])
+    if "By epoch" in app.tabs:
         assert app.tab("By epoch").at.dataframe[0].value.iloc[-1, :-1].tolist() == pytest.approx(
             last[1 : 1 + 2 * len(parts)].tolist()
         )

@@ -64,8 +64,10 @@ def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, da
 )
 def test_every_tab_opens(link):
     app = App(link)
-    assert {"Evaluation", "Coefficients", "The maths", "Predict", "Export"} <= set(app.tabs)
-    assert ("By epoch" in app.tabs) == link.startswith(("/linear", "/logistic", "/poisson"))
+    assert {"Evaluation", "Check", "Coefficients", "The maths", "Predict", "Export"} <= set(app.tabs)
+    assert ("By epoch" in app.tabs) == (
+        link.startswith(("/linear", "/logistic", "/poisson")) and "closed_form" not in link
+    )
     for tab in app.tabs:
         assert drawn(app.tab(tab))
 

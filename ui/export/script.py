@@ -61,6 +61,14 @@ def with_scikit_learn():
     """The optimum of the same model, which an exact solver reaches and descent approaches."""
 {rival}
 '''
+OWN_UNITS = [
+    "",
+    "",
+    "def predict(rows):",
+    '    """In the target\'s own units, corrected for the bias of transforming it."""',
+    "    return data.target.mean(model.predict(rows), y - model.predict(X), data.weights_train)",
+    "",
+]
 SHOW = ['print(fit.summary().dropna(axis=1, how="all").to_string())']
 SHOW_CLASSES = [
     "names = dict(enumerate(data.class_names))",
@@ -83,12 +91,15 @@ def source(
         show, score = SHOW_CLASSES, f'"accuracy", (model.predict(rows, threshold={scene.threshold!r}) == truth).mean()'
     else:
         show, score = SHOW, f"{scene.score_name.replace('²', '2')!r}, model.score(rows, truth)"
+    robust = scene.settings["errors"] == "robust" and scene.as_run() is not None
+    if scene.data.target.transform:
+        after_fit = [*after_fit, *OWN_UNITS]
     return TEMPLATE.format(
         model=type(model).__name__,
         preparing="".join(f"\n    {argument}," for argument in arguments),
         settings=", ".join(f"{name}={value!r}" for name, value in model.get_params().items() if value != usual[name]),
         weights="" if scene.data.weights_train is None else ", sample_weight=data.weights_train",
-        show=_indented(show),
+        show=_indented(show).replace("summary()", 'summary(errors="robust")' if robust else "summary()"),
         after_fit="".join(f"\n{line}" for line in after_fit),
         score=score,
         rival=_indented(scikit_learn),

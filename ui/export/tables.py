@@ -12,11 +12,28 @@ from .spreadsheet import beside
 
 
 def predictions(scene: Scene, X: Array) -> pd.DataFrame:
-    scores, names, heading = scene.predictions(X), scene.data.class_names, f"predicted {scene.data.target.name}"
+    """In the target's own units, with a 95% interval where the fit has one: for a new row, or for the probability."""
+    scores, names, heading = scene.predictions(X), scene.data.class_names, f"predicted {scene.data.target.raw_name}"
+    ends = scene.interval(X, "confidence" if names else "prediction")
     if not names:
-        return pd.DataFrame({heading: scores})
+        return pd.DataFrame(
+            {
+                heading: scene.in_own_units(scores),
+                **_ends("", None if ends is None else scene.data.target.inverse(ends)),
+            }
+        )
     chances = {f"probability of {name}": p for name, p in zip(names, np.exp(log_probabilities(scores)).T, strict=True)}
-    return pd.DataFrame({heading: np.array(names)[decide(scores, scene.threshold)], **chances})
+    return pd.DataFrame(
+        {
+            heading: np.array(names)[decide(scores, scene.threshold)],
+            **chances,
+            **_ends(f" (probability of {names[1]})", ends),
+        }
+    )
+
+
+def _ends(of_what: str, ends: Array | None) -> dict[str, Array]:
+    return {} if ends is None else {f"95% from{of_what}": ends[:, 0], f"95% to{of_what}": ends[:, 1]}
 
 
 def rows_with_predictions(scene: Scene, frame: pd.DataFrame, test: pd.DataFrame | None) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from linear_playground.core.evaluation.metrics import decide, log_odds, log_prob
 from .axes import Span, axes, span_of, ticks
 from .chart import Chart
 from .colours import GREY, INK, RUN, WRONG, class_colour, faded
-from .marks import Trace, class_markers, hover, joined, line, markers, point_size
+from .marks import Trace, band, class_markers, hover, joined, line, markers, point_size
 from .regions import Grid, boundary, edges, shading
 from .scene import Points, Scene
 
@@ -63,7 +63,7 @@ def held_point(scene: Scene) -> list[Trace]:
     if scene.held is None:
         return []
     points = scene.points
-    classes = points.y[~scene.unheld(points.X[:, 0], points.X[:, 1])]
+    classes = points.y[~scene.unheld(points.base[:, 0], points.base[:, 1])]
     return [
         class_markers(scene.held[:1], scene.held[1:2], scene.looks[int(k)], size=point_size(len(points.y)) + 5)
         for k in classes[:1]
@@ -84,7 +84,7 @@ def slice_columns(scene: Scene) -> tuple[int, int]:
     """The chosen two, or else the two that tell the classes apart best."""
     if len(scene.columns) == 2:
         return 0, 1
-    X, y = scene.points.X[:, : len(scene.columns)], scene.points.y
+    X, y = scene.points.base, scene.points.y
     between = sum((y == k).mean() * (X[y == k].mean(axis=0) - X.mean(axis=0)) ** 2 for k in np.unique(y))
     merit = between / np.maximum(X.var(axis=0), 1e-300)
     merit[scene.data.encoder.numeric] += 1  # a 0/1 column would stack all points on two lines
@@ -100,7 +100,7 @@ def slice_columns(scene: Scene) -> tuple[int, int]:
 
 def slice_rows(scene: Scene, grid: Grid) -> Array:
     """Base columns for each point of a grid on the slice. The other columns are at their means."""
-    base = np.tile(np.asarray(scene.data.X_train[:, : len(scene.columns)].mean(axis=0)), (len(grid.x) * len(grid.y), 1))
+    base = np.tile(np.asarray(scene.data.base_train.mean(axis=0)), (len(grid.x) * len(grid.y), 1))
     base[:, slice_columns(scene)] = grid.points
     return base
 
@@ -108,7 +108,7 @@ def slice_rows(scene: Scene, grid: Grid) -> Array:
 def plane(scene: Scene, own: OwnMarks) -> Chart:
     i, j = slice_columns(scene)
     points, whole = scene.points, len(scene.columns) == 2
-    x_span, y_span = scene.spans(points.X[:, i], points.X[:, j])
+    x_span, y_span = scene.spans(points.base[:, i], points.base[:, j])
     grid = Grid.over(x_span, y_span, detail=scene.detail)
     base = slice_rows(scene, grid)
 
@@ -116,7 +116,7 @@ def plane(scene: Scene, own: OwnMarks) -> Chart:
         return _other_boundaries(scene, grid, base) + own.in_a_plane(scene, i, j)
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
-        scores, X = scene.scores(base, epoch), scene.points.X
+        scores, X = scene.scores(base, epoch), scene.points.base
         edge = boundary(grid, scores, scene.threshold, RUN, "boundary", 3.5 if scene.binary else 2)
         return [
             *shading(grid, scores, scene.threshold, scene.looks),
@@ -131,7 +131,7 @@ def plane(scene: Scene, own: OwnMarks) -> Chart:
     else:
         title = "Predicted class; deeper is surer" if scene.binary else "Predicted class"
     layout = axes(scene.columns[i], scene.columns[j], x_span, y_span)
-    still = class_dots(scene, points, points.X[:, i], points.X[:, j])
+    still = class_dots(scene, points, points.base[:, i], points.base[:, j])
     return Chart(title + points.note, layout, still, run, now, under=True, watch=("held",))
 
 
@@ -177,7 +177,7 @@ def along_the_score(scene: Scene) -> Chart:
 
 def one_feature(scene: Scene, own: OwnMarks) -> Chart:
     points, K = scene.points, len(scene.data.class_names)
-    x_span, y_span = span_of(points.X[:, 0]), (-0.1 if scene.binary else -0.06 - 0.06 * K, 1.1)
+    x_span, y_span = span_of(points.base[:, 0]), (-0.1 if scene.binary else -0.06 - 0.06 * K, 1.1)
     heights = (points.y if scene.binary else -0.06 - 0.06 * points.y) + 0.04 * _jitter(len(points.y))
     grid = Grid(np.linspace(*x_span, 201), np.linspace(*y_span, 3))
     x, both = grid.x, grid.points[:, :1]
@@ -193,6 +193,8 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
         ]
         if draws := [(x[::2], expit(scores)) for scores in scene.redrawn(x[::2, None])]:
             others.insert(0, line(*joined(draws), faded(RUN, 0.3), scene.redraws_name, 1))
+        if (ends := scene.band(x[::2, None], "confidence")) is not None and np.isfinite(ends).all():
+            others.insert(0, band(x[::2], ends[:, 0], ends[:, 1], RUN, 0.2, "95% confidence"))
         moved = [o for o in scene.overlays if o.scene.threshold != scene.threshold]
         cuts = [line(x_span, [o.scene.threshold] * 2, o.colour, "", 1.5, "dot") for o in moved]
         cuts.append(line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot"))
@@ -209,7 +211,7 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
         return [
             *shading(grid, scores, scene.threshold, scene.looks),
             *curves,
-            rings(scene, epoch, points.X[:, 0], heights),
+            rings(scene, epoch, points.base[:, 0], heights),
         ]
 
     layout = axes(
@@ -219,7 +221,7 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
         y_span,
         tickvals=[0, 0.25, 0.5, 0.75, 1],
     )
-    still = class_dots(scene, points, points.X[:, 0], heights)
+    still = class_dots(scene, points, points.base[:, 0], heights)
     return Chart(f"The probability along the one feature{points.note}", layout, still, run, now, under=True)
 
 

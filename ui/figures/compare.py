@@ -11,7 +11,7 @@ from .axes import axes, ticks
 from .chart import Chart
 from .colours import DASHES, RIVALS, TEST, WRONG
 from .decisions import CHANCE, curve, roc_layout
-from .marks import Trace, area, hover, line, markers
+from .marks import Trace, area, error_bars, hover, markers
 from .regions import Grid
 from .scene import Scene
 
@@ -44,10 +44,12 @@ def disagreement(scenes: Sequence[Scene]) -> Chart:
 def validated_errors(errors: Mapping[str, tuple[float, float]]) -> Chart:
     """Each model's mean squared error on held-out rows, with its standard error."""
     places, (means, reach) = np.arange(len(errors)), np.transpose(list(errors.values()))
-    bars = np.column_stack([means - reach, means + reach, np.full(len(means), np.nan)]).ravel()
     layout = axes("", "mean squared error", (-0.6, len(places) - 0.4))
     layout["xaxis"] |= ticks(list(errors))
-    marks = [line(np.repeat(places, 3), bars, TEST, "± standard error", 2), markers(places, means, TEST, size=10)]
+    marks = [
+        error_bars(places, means - reach, means + reach, TEST, "± standard error"),
+        markers(places, means, TEST, size=10),
+    ]
     return Chart("Cross-validated error", layout, marks)
 
 

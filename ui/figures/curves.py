@@ -75,6 +75,15 @@ def loss_curves(scene: TrainedScene) -> Chart:
     )
 
 
+def history_chart(history: History) -> Chart:
+    """One run's losses, with nothing that moves."""
+    span, log = loss_span([history])
+    parts = (("train", history.train_loss, RUN, "solid"), ("test", history.test_loss, TEST, "dot"))
+    curves = [growing(losses, colour, name, dash=dash) for name, losses, colour, dash in parts if len(losses)]
+    layout = axes("epoch or step", "loss", None, span, type="log" if log else "linear")
+    return Chart(f"Loss ({history.problem.loss.name})", layout, curves)
+
+
 def score_curves(scene: TrainedScene) -> Chart:
     if not scene.data.class_names:
         title = f"{scene.score_name}: the share explained"

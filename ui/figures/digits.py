@@ -17,7 +17,11 @@ SIDE, ACROSS, CELL = 28, 5, 36
 
 def is_pixels(scene: Scene) -> bool:
     data = scene.data
-    return len(data.columns) == SIDE**2 + 1 and len(data.feature_names) == len(data.encoder.numeric) > SIDE
+    return (
+        data.encoder.straight
+        and len(data.columns) == SIDE**2 + 1
+        and len(data.feature_names) == len(data.encoder.numeric) > SIDE
+    )
 
 
 def _images(scene: Scene, rows: Array) -> Array:

@@ -23,7 +23,9 @@ class GaussianScene(Scene):
 
 
 def main_chart(scene: GaussianScene) -> Chart:
-    return classes.main_chart(scene, classes.OwnMarks(_densities, _ellipses))
+    """A bell over terms that a formula has made cannot be drawn in the table's own columns."""
+    own = scene.data.feature_names[: len(scene.columns)] == scene.columns
+    return classes.main_chart(scene, classes.OwnMarks(_densities, _ellipses) if own else classes.NO_MARKS)
 
 
 def _bells(model: GaussianClassifier, columns: list[int]) -> list[tuple[Array, Array]]:

@@ -90,7 +90,7 @@ def landscape(scene: TrainedScene) -> Chart:
         if scene.settings["solver"] == "closed_form":  # it takes no path
             return []
         others = [
-            (o.colour, other.history) for o, other in scene.other_runs if other.problem.shape == own.problem.shape
+            (o.colour, other.history) for o, other in scene.other_runs if other.problem.design.terms == design.terms
         ]
         traces = [
             trail(surface, other, colour, width=1.5)

@@ -24,7 +24,11 @@ def _along(scene: FisherScene, angle: float) -> Array:
 def projection(scene: FisherScene) -> Chart:
     plane = scene.plane
     x, y = plane.places(scene.points.X).T
-    spans = scene.spans(x, y) if len(scene.data.feature_names) == 2 else (span_of(x), span_of(y))
+    spans = (
+        scene.spans(x, y)
+        if scene.data.feature_names == scene.columns and len(scene.columns) == 2
+        else (span_of(x), span_of(y))
+    )
     reach = 3 * float(np.max(np.diff(spans).ravel() / plane.unit))  # equal scales widen one axis
     ends = np.mean(spans, axis=1)[:, None] + np.outer(plane.unit * reach / 3, [-1, 1])
     grid = Grid.over((ends[0, 0], ends[0, 1]), (ends[1, 0], ends[1, 1]), detail=1 if scene.binary else 2)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linear_playground.core.arrays import Array
 from linear_playground.ui.language import shown
 
 from .colours import INK, class_colour, faded
@@ -50,6 +51,15 @@ def joined(lines: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[ArrayLike, Arr
     """Many lines as one, with a gap after each. One trace draws far faster than many."""
     x, y = (np.concatenate([np.append(line[axis], np.nan) for line in lines]) for axis in (0, 1))
     return x, y
+
+
+def error_bars(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, name: str = "") -> Trace:
+    ends = np.column_stack([np.asarray(low), np.asarray(high), np.full(np.size(low), np.nan)])
+    return line(np.repeat(x, 3), ends.ravel(), colour, name, 2)
+
+
+def band(x: Array, low: Array, high: Array, colour: str, alpha: float, name: str = "") -> Trace:
+    return area(np.append(x, x[::-1]), np.append(low, high[::-1]), colour, alpha, name)
 
 
 def markers(

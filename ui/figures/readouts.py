@@ -3,6 +3,7 @@
 import numpy as np
 
 from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import regression_metrics
 from linear_playground.core.words import figure
 
 from .scene import Scene
@@ -53,4 +54,10 @@ def readout(scene: Scene, epoch: int | None = None) -> list[list[str]]:
         if not test:
             items.append([scene.loss_label, figure(loss), f"{HELP['loss']} {HELP[part]}"])
         items.append([f"{part} {scene.score_name}", score_text(scene, score), f"{HELP[scene.score_name]} {HELP[part]}"])
+    if scene.data.target.transform and epoch in (None, scene.last):
+        name, y, predicted = scene.data.target.raw_name, *scene.against_own_units(scene.has_test)
+        own = score_text(scene, regression_metrics(y, predicted)["R²"])
+        items.append(
+            ["in own units", own, f"The same R², of {name} itself, with the predictions corrected for the bias."]
+        )
     return items

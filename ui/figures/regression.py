@@ -8,7 +8,7 @@ from linear_playground.ui.settings.presets import true_mean
 from .axes import Span, axes, curve_within, span_of, within
 from .chart import Chart
 from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, WRONG, faded
-from .marks import Trace, hover, joined, line, markers, pack, plain, point_size
+from .marks import Trace, band, hover, joined, line, markers, pack, plain, point_size
 from .scene import Points, Scene
 
 POINT = CLASS_COLOURS[0]
@@ -30,7 +30,7 @@ def _dots(x: Array, y: Array, tested: Array, size: float) -> list[Trace]:
 
 def fitted_curve(scene: Scene) -> Chart:
     points, style = scene.points, scene.settings["residuals"]
-    x, y, size = points.X[:, 0], points.y, point_size(len(points.y))
+    x, y, size = points.base[:, 0], points.y, point_size(len(points.y))
     x_span, y_span = scene.spans(x, y, 0.1)
     # Squares only look square if a unit of y and `ratio` units of x are equally long.
     ratio = 0.75 * (x_span[1] - x_span[0]) / (y_span[1] - y_span[0])
@@ -39,6 +39,9 @@ def fitted_curve(scene: Scene) -> Chart:
         layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": ratio, "constrain": "domain"}
         layout["xaxis"] |= {"constrain": "domain"}
     grid = np.linspace(*x_span, 161)
+    if not scene.data.encoder.straight:  # such as a logarithm, which stops at zero
+        grid = grid[scene.data.encoder.defined(grid[:, None])]
+    grid = grid if len(grid) > 1 else np.sort(x)
     keep = scene.unheld(x, y)
     still = _dots(x[keep], y[keep], points.tested[keep], size)
     if scene.truth is not None:
@@ -52,6 +55,10 @@ def fitted_curve(scene: Scene) -> Chart:
         ]
         if others := [curve_within(grid[::2], fit, y_span) for fit in scene.redrawn(grid[::2, None])]:
             traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
+        for kind, alpha in (("confidence", 0.2), ("prediction", 0.08)):
+            if (ends := scene.band(grid[::2, None], kind)) is not None and np.isfinite(ends).all():
+                low, high = within(ends, y_span).T
+                traces.insert(0, band(grid[::2], low, high, RUN, alpha, f"95% {kind}"))
         if (exact := scene.exact_scores(grid[:, None])) is not None:
             traces.append(line(*curve_within(grid, exact, y_span), INK, "exact fit", 1.5, "dash"))
         return traces
@@ -70,7 +77,7 @@ def _residuals(scene: Scene, epoch: int, curve: tuple[Array, Array], y_span: Spa
         return []
     most = MOST_SQUARES if style == "squares" else MOST_RESIDUALS
     some = slice(None, None, -(-int(train.sum()) // most))
-    x, y = scene.points.X[train, 0][some], scene.points.y[train][some]
+    x, y = scene.points.base[train, 0][some], scene.points.y[train][some]
     name = "squared residuals" if style == "squares" else "residuals"
     if some.step > 1:
         name = f"{name} ({len(x)} of them)"
@@ -103,7 +110,7 @@ def predicted_against_actual(scene: Scene) -> Chart:
 
 def by_row(scene: Scene) -> Chart:
     n = len(scene.data.y_train)
-    base, y = np.asarray(scene.data.X_train[:MOST_ROWS, : len(scene.columns)]), scene.data.y_train[:MOST_ROWS]
+    base, y = np.asarray(scene.data.base_train[:MOST_ROWS]), scene.data.y_train[:MOST_ROWS]
     rows, span, size = np.arange(1, len(y) + 1), span_of(y, 0.2), point_size(2 * len(y))
 
     def run(scene: Scene) -> list[Trace]:
@@ -120,17 +127,10 @@ def by_row(scene: Scene) -> Chart:
     )
 
 
-def residuals_against_fitted(scene: Scene) -> Chart:
-    points = scene.points
-    fitted = scene.predictions(points.X)
-    still = _dots(fitted, points.y - fitted, points.tested, point_size(len(fitted)))
-    return Chart(f"Residuals against fitted values{points.note}", axes("fitted", "actual − fitted"), still)
-
-
 def fitted_plane(scene: Scene) -> Chart:
     """For two features."""
     points: Points = scene.points
-    x, y = (np.linspace(*span_of(points.X[:, j]), 20) for j in (0, 1))
+    x, y = (np.linspace(*span_of(points.base[:, j]), 20) for j in (0, 1))
     z = scene.scores(np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])).reshape(20, 20)
     surface = {
         "type": "surface",
@@ -141,7 +141,7 @@ def fitted_plane(scene: Scene) -> Chart:
         "showscale": False,
         "colorscale": [[0, "#c5b2f5"], [1, RUN]],
     }
-    dots = markers(points.X[:, 0], points.X[:, 1], POINT, size=3, z=pack(points.y)) | {"type": "scatter3d"}
+    dots = markers(points.base[:, 0], points.base[:, 1], POINT, size=3, z=pack(points.y)) | {"type": "scatter3d"}
     titles = {
         f"{axis}axis": {"title": {"text": plain(name)}}
         for axis, name in zip("xyz", (*scene.columns, scene.data.target.name), strict=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .trained import TrainedScene
 
 MOST_STILL, MOST_MOVING = 1_000, 300  # points in a chart
+_scored: WeakKeyDictionary[Model, dict[bool, Array]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Points:
     """The rows that a chart shows: all, or a fixed subsample."""
 
     X: Array
+    base: Array  # the same rows in the table's own columns
     y: Array
     tested: Array
     note: str  # for a title, where these are not all the rows
@@ -73,7 +76,7 @@ class Scene:
 
     @property
     def columns(self) -> list[str]:
-        """Of X, without the polynomial terms."""
+        """The table's own, in which charts are drawn. X may have terms made of them."""
         return self.data.encoder.base_names
 
     @lazy
@@ -120,6 +123,30 @@ class Scene:
     def loss_label(self) -> str:
         return "loss"
 
+    def interval(self, X: Array, kind: str, weights: Array | None = None) -> Array | None:
+        """(n, 2): the 95% interval around each prediction, where this fit has one."""
+        return None
+
+    def band(self, base: Array, kind: str) -> Array | None:
+        """The exact fit's interval, where the visitor wants it on the main chart."""
+        return None
+
+    @lazy
+    def _residuals(self) -> Array:
+        return np.asarray(self.data.y_train - self.predictions(self.data.X_train))
+
+    def in_own_units(self, predicted: Array) -> Array:
+        """The mean that a prediction of a transformed target stands for."""
+        if self.data.target.transform is None:
+            return predicted
+        return self.data.target.mean(predicted, self._residuals, self.data.weights_train)
+
+    def against_own_units(self, test: bool) -> tuple[Array, Array]:
+        """One part's targets and predictions, in the target's own units."""
+        return self.data.raw_test if test else self.data.raw_train, self.in_own_units(
+            self.predictions(self.part(test)[0])
+        )
+
     def part(self, test: bool) -> tuple[Array, Array]:
         return (self.data.X_test, self.data.y_test) if test else (self.data.X_train, self.data.y_train)
 
@@ -132,10 +159,16 @@ class Scene:
         """The name of each part of the rows, and whether it is the test."""
         return {"train": False, "test": True} if self.has_test else {"train": False}
 
+    def part_scores(self, test: bool, epoch: int | None = None) -> Array:
+        """Kept with the model: a quadratic boundary can take longer to score than to fit."""
+        known = _scored.setdefault(self.model, {})
+        if test not in known:
+            known[test] = self.predictions(self.part(test)[0])
+        return known[test]
+
     def outcomes(self, test: bool, epoch: int | None = None) -> tuple[Array, Array, Array]:
         """The true classes, the scores and the confusion matrix, on all the rows of one part."""
-        X, y = self.part(test)
-        scores = self.predictions(X, epoch)
+        y, scores = self.part(test)[1], self.part_scores(test, epoch)
         return y, scores, confusion_matrix(y, decide(scores, self.threshold), len(self.data.class_names))
 
     def measures(self, test: bool, epoch: int | None = None) -> tuple[float, float]:
@@ -157,7 +190,10 @@ class Scene:
         rows = spread_out(total, most)
         train, test = rows[rows < n], rows[rows >= n] - n
         X, y = (np.vstack([data.X_train[train], data.X_test[test]]), np.append(data.y_train[train], data.y_test[test]))
-        return Points(np.asarray(X), y, rows >= n, f" ({most:,} of {total:,} rows)" if total > most else "")
+        base = np.vstack([data.base_train[train], data.base_test[test]])
+        return Points(
+            np.asarray(X), np.asarray(base), y, rows >= n, f" ({most:,} of {total:,} rows)" if total > most else ""
+        )
 
     @lazy
     def points(self) -> Points:

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from linear_playground.core.arrays import Array, blocks, spread_out
+from linear_playground.core.evaluation.intervals import kinds, predict_interval
 from linear_playground.core.evaluation.metrics import log_odds
+from linear_playground.core.evaluation.validity import obstacle
+from linear_playground.core.lazy import lazy
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Optimum, Problem
 from linear_playground.core.solvers.history import History
 
+from .checks import Checked
 from .scene import Overlay, Scene
 from .studies import Studies
 
@@ -58,6 +62,30 @@ class TrainedScene(Scene):
     def other_runs(self) -> list[tuple[Overlay, "TrainedScene"]]:
         """The overlays that have a history too."""
         return [(overlay, run) for overlay in self.overlays if (run := overlay.scene.as_run())]
+
+    @property
+    def inferred(self) -> Array:
+        """The weights that standard errors, checks and effects belong to: the exact fit's, where that is known."""
+        best = self.problem.optimum
+        return best.weights if self.iterative and best and best.finite else self.model.weights_
+
+    @lazy
+    def checked(self) -> Checked:
+        return Checked(self.problem, self.inferred, self.data.train_rows + 1)
+
+    def interval(self, X: Array, kind: str, weights: Array | None = None) -> Array | None:
+        weights = self.model.weights_ if weights is None else weights
+        if len(self.problem.shape) > 1 or kind not in kinds(self.problem) or obstacle(self.problem, weights):
+            return None
+        return predict_interval(self.problem, weights, X, kind, errors=self.settings["errors"])
+
+    def band(self, base: Array, kind: str) -> Array | None:
+        wanted = self.settings["bands"]
+        if wanted == "auto":  # a run on its way, a lesson and other draws each have their own point to make
+            wanted = "none" if self.iterative or self.settings["lesson"] or self.settings["draw"] else "prediction"
+        if wanted not in (kind, "prediction") or self.problem.optimum is None:
+            return None
+        return self.interval(self.data.encoder.expand(base), kind, self.inferred)
 
     @property
     def folds(self) -> int | str:
@@ -110,6 +138,9 @@ class TrainedScene(Scene):
             return None
         exact = Scene(settings=self.settings, data=self.data, model=self.model.at(self.best.weights))
         return exact.scores(base)
+
+    def part_scores(self, test: bool, epoch: int | None = None) -> Array:
+        return self.predictions(self.part(test)[0], epoch)
 
     def measures(self, test: bool, epoch: int | None = None) -> tuple[float, float]:
         at = self.last if epoch is None else epoch

@@ -9,7 +9,7 @@ from linear_playground.ui.settings.presets import true_mean
 from .axes import axes, span_of, ticks, within
 from .chart import Chart
 from .colours import GREY, INK, RUN, TRUTH, faded
-from .marks import Trace, line, markers
+from .marks import Trace, error_bars, markers
 from .trained import TrainedScene, effects
 
 MOST_WEIGHTS = 12
@@ -64,10 +64,9 @@ def weights_chart(scene: TrainedScene) -> Chart:
         unpenalised.optimum = plain
         table = coefficient_table(unpenalised, plain.weights).tail(len(factors))
         low, high = (table[end].to_numpy()[chosen] * factors[chosen] for end in ("ci_low", "ci_high"))
-        bars = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
         name = "95% interval, with no penalty" if problem.regulariser else "95% interval"
-        still.append(line(np.repeat(places + 0.2, 3), bars, GREY, name, 2))
-        ends.append(bars[np.isfinite(bars)])
+        still.append(error_bars(places + 0.2, low, high, GREY, name))
+        ends += [end[np.isfinite(end)] for end in (low, high)]
     if truth is not None:
         still.append(markers(places - 0.2, truth[chosen], TRUTH, "true", 9, "diamond"))
         ends.append(truth[chosen])

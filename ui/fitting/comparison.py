@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from linear_playground.core import (
     FisherLDA,
@@ -18,7 +17,6 @@ from linear_playground.core import (
 )
 from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.data.encoding import Encoder
 from linear_playground.core.inputs import Sample
 from linear_playground.core.models.base import Model
 from linear_playground.core.selection.folds import can_train, held_rows, in_fold, others
@@ -86,7 +84,6 @@ class Comparison:
 
     settings: Settings
     data: Dataset
-    rows: pd.DataFrame  # the training rows' features, as the table has them
     entrants: dict[str, Entrant]
     scenes: dict[str, Scene] = field(default_factory=dict)
     folds: dict[str, list[Fold]] = field(default_factory=dict)
@@ -95,7 +92,7 @@ class Comparison:
 
     @property
     def fold_count(self) -> int | str:
-        folds: int | str = self.settings["folds"] or min(FOLDS, len(self.rows))
+        folds: int | str = self.settings["folds"] or min(FOLDS, len(self.data.y_train))
         return folds
 
     @property
@@ -116,7 +113,7 @@ class Comparison:
             self.progress += share
         for place, held in enumerate(parts):
             with in_fold(place):
-                train, test = self._encoded(others(held, len(self.rows)))
+                train, test = self._encoded(others(held, len(self.data.y_train)))
                 for name, entrant in self.entrants.items() if len(test.y) and can_train(first, train) else ():
                     model = yield from entrant.ready_for(train)
                     self.folds.setdefault(name, []).append((yield from validating(model, train, test)))
@@ -125,12 +122,11 @@ class Comparison:
 
     def _encoded(self, training: Array) -> tuple[Sample, Sample]:
         """One fold's two parts. Its fill values, levels and centres are learnt without the held rows."""
-        settings, y, weights = self.settings, self.data.y_train, self.data.weights_train
-        encoder = Encoder(self.rows[training], settings["degree"], settings["pool_below"], len(y))
-        X = encoder.encode(self.rows)[0]
+        y, weights = self.data.y_train, self.data.weights_train
         counted = np.ones(len(y), dtype=bool) if weights is None else weights > 0
         train, test = (
-            Sample.of(X[rows], y[rows], None if weights is None or not rows.any() else weights[rows])
-            for rows in (training & counted, ~training & counted)
+            Sample.of(X[counted[part]], y[rows], None if weights is None or not rows.any() else weights[rows])
+            for X, part in zip(self.data.refolded(training), (training, ~training), strict=True)
+            for rows in [part & counted]
         )
         return train, test

@@ -61,5 +61,5 @@ def _fresh(settings: Settings, data: Dataset, seed: int) -> Draw:
 
 def _resampled(data: Dataset, seed: int) -> Draw:
     rows = np.random.RandomState(seed).randint(len(data.y_train), size=len(data.y_train))
-    base = np.asarray(data.X_train[rows, : len(data.encoder.base_names)])
+    base = np.asarray(data.base_train[rows])
     return base, data.y_train[rows], None if data.weights_train is None else data.weights_train[rows]

@@ -26,6 +26,7 @@ class Work:
     scene: Scene
     run: Job  # the main one
     others: list[Job]  # the runs beside it, and the studies of it
+    pinned: dict[str, Scene]  # by label, whether the charts can draw them or not
     notes: list[str]  # on what could not be done as set
 
     @property
@@ -52,7 +53,7 @@ def gather(visit: Visit, recipe: Recipe, companions: Sequence[Companion] = ()) -
             raise
         request = _request(visit, recipe, settings)
     main = _run(recipe, request)
-    overlays, jobs, notes = [], [], list(main.notes)
+    overlays, pinned, jobs, notes = [], {}, [], list(main.notes)
     table = datasets.rows(visit, settings)
     if table and (note := datasets.idle_test_note(visit, settings, table)):
         notes.append(note)
@@ -62,10 +63,19 @@ def gather(visit: Visit, recipe: Recipe, companions: Sequence[Companion] = ()) -
         except DataError as error:
             notes.append(f"“{other.label}” cannot be shown. {error}")
         else:
-            overlays.append(Overlay(other.label, other.colour, run.scene))
+            if _same_axes(run.scene, main.scene):
+                overlays.append(Overlay(other.label, other.colour, run.scene))
+            if any(other is pin for pin in pins):
+                pinned[other.label] = run.scene
             jobs.append(run.job)
     scene, studies = recipe.study(request, replace(main.scene, overlays=overlays, truth=_truth(settings)))
-    return Work(scene, main.job, [*jobs, *studies], notes)
+    return Work(scene, main.job, [*jobs, *studies], pinned, notes)
+
+
+def _same_axes(one: Scene, other: Scene) -> bool:
+    """A pin of other columns or another target has its numbers, but no place on the charts."""
+    first, second = ((scene.columns, scene.data.class_names, scene.data.target.name) for scene in (one, other))
+    return first == second
 
 
 def _make_way(visit: Visit, keys: Keys) -> bool:

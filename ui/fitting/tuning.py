@@ -4,15 +4,15 @@ from math import comb
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from linear_playground.core import DataError
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.data.encoding import Encoder
 from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.objectives.problem import Problem
 from linear_playground.core.selection.folds import Folds
 from linear_playground.core.selection.grids import PENALTIES, grid_of
 from linear_playground.core.selection.paths import Path, tracing
-from linear_playground.core.selection.steps import Steps, part
+from linear_playground.core.selection.steps import Steps, finish, part
 from linear_playground.core.selection.tuning import Tuning, tuning
 from linear_playground.core.selection.validation import cross_validate
 from linear_playground.ui.figures.studies import Validated
@@ -28,12 +28,22 @@ ONE_PASS = 300  # how many times more least squares can take, since one pass ove
 MOST_TERMS, MOST_CELLS = 300, 4_000_000  # of a degree that is tried
 
 
+def is_cheap(scene: TrainedScene, times: float = 1) -> bool:
+    """To cross-validate at many values; or, `times` as large, at one."""
+    problem = scene.problem
+    return problem.n * problem.size**2 <= times * UNASKED * (ONE_PASS if problem.loss.quadratic else 1)
+
+
 def knob_of(scene: TrainedScene) -> str:
     """The setting to tune; none where the side charts show something else."""
-    settings, problem = scene.settings, scene.problem
-    cheap = problem.n * problem.size**2 <= UNASKED * (ONE_PASS if scene.model.is_least_squares else 1)
-    if scene.iterative or not (settings["panel"] == "tune" or (settings["panel"] == "loss" and cheap)):
+    settings = scene.settings
+    if scene.iterative or not (settings["panel"] == "tune" or (settings["panel"] == "loss" and is_cheap(scene))):
         return ""
+    return _usual_knob(scene)
+
+
+def _usual_knob(scene: TrainedScene) -> str:
+    settings = scene.settings
     curves = top_degree(scene.data) > 1
     if settings["tune"] and (curves or settings["tune"] != "degree"):
         return str(settings["tune"])
@@ -68,7 +78,12 @@ def path_study(request: Request, scene: TrainedScene, knob: str) -> Study[Path]:
 def validation_study(request: Request, scene: TrainedScene, knob: str) -> Study[Validated]:
     folds = scene.folds
     if knob in PENALTIES:
-        return study(request, "tuning", (knob, folds, _asked(request, knob)), lambda: _by_penalty(scene, knob, folds))
+        return study(
+            request,
+            "tuning",
+            (knob, folds, _asked(request, knob)),
+            lambda: _by_penalty(scene.model, scene.problem, knob, folds),
+        )
     # Losses compare only at one delta, and the automatic one would differ from degree to degree.
     delta = getattr(scene.model, "delta_", None)
     model = scene.model if delta is None else scene.model.unfitted(delta=delta)
@@ -77,22 +92,36 @@ def validation_study(request: Request, scene: TrainedScene, knob: str) -> Study[
     return study(request, "tuning", asked, lambda: _by_degree(model, scene.data, top, folds))
 
 
-def _by_penalty(scene: TrainedScene, name: str, folds: Folds) -> Steps[Validated]:
-    values = grid_of(scene.problem, name)[:: 1 if scene.model.is_least_squares else 3]
-    traced = yield from part(tracing(scene.model, scene.problem, name, values), 0, 1_000)  # a small share
-    tuned = yield from tuning(scene.model, scene.problem, name, values, folds)
+def validated_now(scene: TrainedScene) -> Validated | None:
+    """The exact fit's, at once, for a finding to show. None where that would take more than a moment."""
+    if not is_cheap(scene, 0.1):
+        return None
+    exact, knob = scene.model.unfitted(solver=scene.model.exact_solver, init="zeros"), _usual_knob(scene)
+    top = max(top_degree(scene.data), scene.settings["degree"])
+    try:
+        by_degree = knob == "degree" and scene.settings["degree"] > 1
+        name = knob if knob in PENALTIES and scene.settings[knob] else "l2"
+        return finish(
+            _by_degree(exact, scene.data, top, scene.folds)
+            if by_degree
+            else _by_penalty(exact, scene.problem, name, scene.folds)
+        )
+    except DataError:
+        return None
+
+
+def _by_penalty(model: TrainedModel, problem: Problem, name: str, folds: Folds) -> Steps[Validated]:
+    values = grid_of(problem, name)[:: 1 if model.is_least_squares else 3]
+    traced = yield from part(tracing(model, problem, name, values), 0, 1_000)  # a small share
+    tuned = yield from tuning(model, problem, name, values, folds)
     return Validated(tuned, traced.losses)
 
 
 def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> Steps[Validated]:
-    base, y, weights = np.asarray(data.X_train[:, : len(data.encoder.base_names)]), data.y_train, data.weights_train
-    numeric = base[:, data.encoder.numeric]
-    powers = Encoder(pd.DataFrame(numeric).rename(columns=str), top, 0, len(base))
-    products = powers.expand(numeric)[:, numeric.shape[1] :]
-    degrees, orders = np.arange(1, top + 1), np.array([term.total() for term in powers.products])
+    y, weights, degrees = data.y_train, data.weights_train, np.arange(1, top + 1)
     losses, training = [], []
-    for degree in degrees:
-        X, done = np.hstack([base, products[:, orders <= degree]]), []
+    for degree in degrees.tolist():
+        X, done = data.at_degree(degree)[0], []
         for fold in cross_validate(model, X, y, folds, sample_weight=weights):
             if fold is not None:
                 done.append(fold)

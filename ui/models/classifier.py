@@ -1,12 +1,10 @@
 """What the pages of all classifiers share."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from linear_playground.core import Finding
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.generative import GenerativeModel
 from linear_playground.core.words import rounded
@@ -16,7 +14,7 @@ from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import even_stops, shortcut, slider
 
-from .page import Builder, Verdict
+from .page import Builder
 
 
 def class_prior(data: Dataset) -> float:
@@ -50,22 +48,6 @@ def pictures(scene: Scene) -> list[Callable[[Any], Chart | None]]:
             found.append(lambda scene: digits.weight_images(scene, coef))
         found.append(digits.worst_mistakes)
     return [*found, classes.on_the_sigmoid] if scene.binary else found
-
-
-def at_threshold(scene: Scene) -> list[Finding]:
-    """The model's findings. On a page, rare classes are helped by moving the threshold."""
-    findings = []
-    for finding in scene.model.findings_:
-        if finding.kind != "imbalanced":
-            findings.append(finding)
-        elif scene.threshold == 0.5:
-            findings.append(replace(finding, fix={"threshold": class_prior(scene.data), "panel": "decisions"}))
-    return findings
-
-
-def one_step_verdict(scene: Scene) -> Verdict:
-    healthy = "Healthy: this model is fitted exactly, in one step, from the classes' means and spreads."
-    return Verdict(healthy, findings=at_threshold(scene))
 
 
 def means_table(scene: Scene, model: GenerativeModel) -> pd.DataFrame:

@@ -81,7 +81,6 @@ GAUSSIAN = ModelPage[GaussianScene](
     companions=companions,
     charts=charts,
     equation=equation,
-    verdict=classifier.one_step_verdict,
     coefficients=coefficients,
     pictures=classifier.pictures,
     maths=maths.show,

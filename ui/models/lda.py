@@ -18,7 +18,7 @@ from linear_playground.ui.stage.controls import shortcut, slider, switch
 
 from . import classifier
 from .maths import fisher as maths
-from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout, Verdict
+from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout
 
 
 def fit(request: Request) -> Run:
@@ -45,7 +45,7 @@ def charts(scene: FisherScene) -> StageLayout:
         rivals = [(round(scene.angles[name], 1), name) for name in ("Means", "Principal")]
         switches.append(switch("angle", scene.settings["angle"], rivals, 2))
     side = decisions if panel == "decisions" else [lda.histograms, lda.criterion_curve]
-    editable = len(scene.data.feature_names) == 2
+    editable = scene.data.encoder.straight
     return StageLayout([lda.projection, *side], sliders, switches, _directions_used(scene), editable=editable)
 
 
@@ -65,11 +65,11 @@ def equation(scene: FisherScene, epoch: int) -> str:
     return f"J = {figure(scene.model.criterion_[0])} along {weighted_sum(w, scene.data.feature_names)}"
 
 
-def verdict(scene: FisherScene) -> Verdict:
+def remark(scene: FisherScene) -> str:
     if not scene.is_turned:
-        return classifier.one_step_verdict(scene)
+        return ""
     share = scene.model.criterion_[0] / (scene.fisher.criterion_[0] or 1)
-    return Verdict(f"This direction reaches {share:.0%} of the J of Fisher's, which is the highest there is.", "info")
+    return f"This direction reaches {share:.0%} of the J of Fisher's, which is the highest there is."
 
 
 def coefficients(scene: FisherScene) -> Coefficients:
@@ -110,7 +110,7 @@ LDA = ModelPage[FisherScene](
     controls=controls,
     charts=charts,
     equation=equation,
-    verdict=verdict,
+    remark=remark,
     coefficients=coefficients,
     pictures=classifier.pictures,
     maths=maths.show,

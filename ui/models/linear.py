@@ -56,7 +56,8 @@ def scikit_learn(scene: TrainedScene) -> list[str]:
 
 
 def equation(scene: TrainedScene, epoch: int) -> str:
-    return f"ŷ = {linear_score(scene, scene.history.scaled[epoch])}"
+    predicted = scene.data.target.name if scene.data.target.transform else "ŷ"
+    return f"{predicted} = {linear_score(scene, scene.history.scaled[epoch])}"
 
 
 LINEAR = TrainedPage(

@@ -19,6 +19,8 @@ from .trained import DESCENTS, TrainedPage
 
 def controls(settings: Settings, data: Dataset | None) -> Controls:
     picture = [*classifier.slice_controls(data), "show_least_squares"]
+    if data is None or len(data.encoder.base_names) == 1:
+        picture.append("bands")
     if settings["solver"] != "newton":
         picture.append("show_newton")
     usual = trained.controls(settings, picture, ["threshold"])

@@ -1,12 +1,11 @@
 """A model page is one object. Shared code asks it, and never asks which one it is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
-from linear_playground.core import Finding
 from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.base import Model
@@ -46,16 +45,6 @@ class StageLayout:
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """The findings, or where there are only notes, a sentence."""
-
-    sentence: str
-    tone: str = "good"
-    findings: Sequence[Finding] = ()
-    other_cures: Mapping[str, tuple[str, Settings]] = field(default_factory=dict)  # a label and its settings, by kind
-
-
-@dataclass(frozen=True)
 class Matrix:
     title: str
     values: Array
@@ -84,7 +73,6 @@ class ModelPage(Page, Generic[S]):
     controls: Callable[[Settings, Dataset | None], Controls]  # without data, all that any data could use
     charts: Callable[[S], StageLayout]
     equation: Callable[[S, int], str]
-    verdict: Callable[[S], Verdict]
     coefficients: Callable[[S], Coefficients]
     maths: Callable[[Any], None]  # given the model
     scikit_learn: Callable[[S], list[str]]  # the body of a function that returns the same fit
@@ -92,6 +80,7 @@ class ModelPage(Page, Generic[S]):
     study: Callable[[Request, S], tuple[Scene, list[Job]]] = no_studies
     companions: Callable[[Settings], list[Companion]] = lambda settings: []
     pictures: Callable[[S], list[Callable[[S], Chart | None]]] = lambda scene: []
+    remark: Callable[[S], str] = lambda scene: ""  # in place of the verdict, on a fit of the visitor's own making
     suits: Callable[[Dataset], bool] = lambda data: True  # of the data sets for its task
     after_fit: Callable[[S], list[str]] = lambda scene: []  # lines of the exported script
 

@@ -17,8 +17,8 @@ from .page import Controls, StageLayout
 
 def controls(settings: Settings, data: Dataset | None) -> Controls:
     if data is None:
-        return trained.controls(settings, ["residuals", "view"])
-    return trained.controls(settings, ["residuals" if len(data.encoder.base_names) == 1 else "view"])
+        return trained.controls(settings, ["residuals", "bands", "view"])
+    return trained.controls(settings, ["residuals", "bands"] if len(data.encoder.base_names) == 1 else ["view"])
 
 
 def charts(scene: TrainedScene, sliders: Sequence[Json] = ()) -> StageLayout:
@@ -40,5 +40,5 @@ def least_squares(model: TrainedModel, pull: str, target: str) -> str:
 
 def pictures(scene: TrainedScene) -> list[Callable[[Any], Chart | None]]:
     other_view = regression.by_row if len(scene.columns) > 1 else regression.predicted_against_actual
-    found = [regression.residuals_against_fitted, other_view, *trained.pictures(scene)]
+    found = [other_view, *trained.pictures(scene)]
     return [regression.fitted_plane, *found] if len(scene.columns) == 2 else found

@@ -4,9 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
-from linear_playground.core.evaluation.inference import coefficient_table
 from linear_playground.core.solvers.exact import affordable
 from linear_playground.core.words import figure
 from linear_playground.ui.figures import curves
@@ -26,8 +23,9 @@ from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import switch
 
 from . import classifier
+from .coefficients import coefficients
 from .maths import trained as maths
-from .page import Builder, Coefficients, Controls, ModelPage, StageLayout, Verdict
+from .page import Builder, Coefficients, Controls, ModelPage, StageLayout
 from .sliders import can_curve, descent_sliders, tuning_sliders
 
 DESCENTS = ("descent", "momentum", "adam")
@@ -101,11 +99,9 @@ def pictures(scene: TrainedScene) -> list[Callable[[Any], Chart | None]]:
     return [weights_chart, landscape_3d] if scene.problem.size > 1 else [weights_chart]
 
 
-def verdict(scene: TrainedScene) -> Verdict:
+def remark(scene: TrainedScene) -> str:
     if not scene.by_hand:
-        healthy = scene.model.diagnosis_.verdict or "Healthy at this threshold."
-        weighing = {"imbalanced": ("Weigh the classes", {"class_weight": "balanced", "panel": "decisions"})}
-        return Verdict(healthy, findings=classifier.at_threshold(scene), other_cures=weighing)
+        return ""
     loss, objective = scene.history.train_loss[0], scene.history.objective[0]
     sentences = [f"Your line's loss, the mean area of its squares, is {figure(loss)}."]
     if scene.is_weighted or not scene.problem.loss.quadratic:
@@ -115,39 +111,7 @@ def verdict(scene: TrainedScene) -> Verdict:
     sentences.append(
         f"The lowest possible is {figure(scene.best.objective)}." if scene.best else "Can you make it lower?"
     )
-    return Verdict(" ".join(sentences), "info")
-
-
-def coefficients(scene: TrainedScene) -> Coefficients:
-    """With descent, the exact fit stands beside the run, since standard errors belong to it alone."""
-    model, problem, best = scene.model, scene.problem, scene.problem.optimum
-    table: pd.DataFrame
-    if scene.iterative:
-        own = coefficient_table(problem, model.weights_, errors=None)
-        table = own[["coef"]].rename(columns={"coef": "this run"})
-        if best is not None and best.finite:
-            exact = coefficient_table(problem, best.weights).rename(columns={"coef": "exact fit"})
-            table = table.assign(**{str(name): values.to_numpy() for name, values in exact.items()})
-    else:
-        table = model.summary()
-    table = table.drop(columns=table.filter(regex="^vif$|_ratio_").columns).dropna(axis=1, how="all").reset_index()
-    if "class" in table:
-        table["class"] = [scene.data.class_names[k] for k in table["class"]]
-
-    remarks = []
-    if "std_err" not in table:
-        remarks.append(
-            "Standard errors and p-values are valid only for an exact, unpenalised fit that has a finite optimum and "
-            "rows to spare."
-        )
-    elif table["std_err"].isna().any():
-        remarks.append(
-            "A dash marks a term that is redundant, or that separates the classes: the data does not pin it down."
-        )
-    textbook = {"solver": model.exact_solver, "l1": 0.0, "l2": 0.0}
-    return Coefficients(
-        table, remarks, exactly={n: value for n, value in textbook.items() if value != scene.settings[n]}
-    )
+    return " ".join(sentences)
 
 
 def exact_summary(scene: TrainedScene) -> list[str]:
@@ -189,7 +153,7 @@ class TrainedPage(ModelPage[TrainedScene]):
 
     fit: Callable[[Request], Run] = fitting.fit
     study: Callable[[Request, TrainedScene], tuple[Scene, list[Job]]] = fitting.study
-    verdict: Callable[[TrainedScene], Verdict] = verdict
+    remark: Callable[[TrainedScene], str] = remark
     coefficients: Callable[[TrainedScene], Coefficients] = coefficients
     maths: Callable[[Any], None] = maths.show
     after_fit: Callable[[TrainedScene], list[str]] = exact_summary

@@ -97,9 +97,9 @@ def control(
         )
 
 
-def unfolded(label: str) -> DeltaGenerator | None:
+def unfolded(label: str, count: int | None = None) -> DeltaGenerator | None:
     """An expander, returned only while it is open: hidden widgets would still slow every page switch."""
-    box = st.expander(shown(label), key=str(label), on_change="rerun")
+    box = st.expander(shown(label) if count is None else f"{shown(label)} ({count})", key=str(label), on_change="rerun")
     return box if box.open else None
 
 

@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from html import escape
 
-import numpy as np
 import streamlit as st
 
-from linear_playground.core.words import figure
+from linear_playground.ui.export.markup import Table, bullet_list, paragraph
 from linear_playground.ui.language import shown
 
 
 def say(text: str | Exception, tone: str = "plain", heading: str = "") -> None:
     """Text that may hold a user's own words. Markdown would restyle them, so this is escaped HTML."""
-    role = ' role="alert"' if tone in ("warning", "error") else ""
-    lead = f"<strong>{escape(shown(heading))}</strong> " if heading else ""
-    st.html(f'<p class="lp-say lp-{tone}"{role}>{lead}{escape(shown(text))}</p>')
+    st.html(paragraph(text, tone, heading))
 
 
 def warnings(texts: Iterable[str]) -> None:
@@ -26,7 +22,7 @@ def warnings(texts: Iterable[str]) -> None:
 
 
 def bullets(lines: Iterable[str]) -> None:
-    st.html(f"<ul class='lp-list'>{''.join(f'<li>{escape(shown(line))}</li>' for line in lines)}</ul>")
+    st.html(bullet_list(lines))
 
 
 def literal(text: str) -> str:
@@ -37,21 +33,4 @@ def literal(text: str) -> str:
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[object]], digits: int = 4) -> None:
-    """A small table. The first cell of each row is its heading."""
-
-    def text(value: object) -> str:
-        if isinstance(value, float):
-            return "–" if np.isnan(value) else figure(value, digits)
-        if isinstance(value, str):
-            return escape(shown(value))
-        return escape(f"{value:,}" if isinstance(value, int | np.integer) else str(value))
-
-    top = "".join(f"<th scope='col'>{escape(shown(name))}</th>" for name in head)
-    body = "".join(
-        f"<tr><th scope='row'>{text(first)}</th>{''.join(f'<td>{text(cell)}</td>' for cell in rest)}</tr>"
-        for first, *rest in rows
-    )
-    st.html(
-        f"<div class='lp-table' tabindex='0'><table><caption>{escape(shown(caption))}</caption>"
-        f"<thead><tr>{top}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+    st.html(Table(caption, head, rows, digits).html())

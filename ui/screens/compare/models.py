@@ -8,7 +8,6 @@ from linear_playground.core.selection.folds import mean_and_error
 from linear_playground.core.selection.validation import Fold, overall
 from linear_playground.core.words import count, figure
 from linear_playground.ui import stage
-from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.figures import compare as figures
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.fitting.comparison import MANY_WAYS, Comparison, entrants
@@ -20,14 +19,11 @@ from .work import advanced
 CAPTION = "Scores. Cross-validation uses the training rows only."
 
 
-def show(visit: Visit, rows: Rows, data: Dataset, message: stage.Message) -> None:
+def show(visit: Visit, data: Dataset, message: stage.Message) -> None:
     settings = visit.settings()
 
-    def begin() -> Comparison:
-        features = rows.with_gaps()[data.features]
-        return Comparison(settings, data, features.iloc[data.train_rows], entrants(settings, data))
-
-    work = advanced(visit, data, len(entrants(settings, data)), begin)
+    models = entrants(settings, data)
+    work = advanced(visit, data, len(models), lambda: Comparison(settings, data, models))
     found, caption = work.results, ""
     charts: list[Chart] = []
     if found.is_fitted:

@@ -57,7 +57,7 @@ def _view() -> None:
     table = datasets.rows(visit, visit.settings())
     assert table is not None
     try:
-        VIEWS[visit.settings()["compare"]](visit, table, datasets.natural(visit, table), message)
+        VIEWS[visit.settings()["compare"]](visit, datasets.natural(visit, table), message)
     except DataError as error:
         visit.cache.keep_only([])
         say(str(error), "warning")

@@ -5,7 +5,6 @@ import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.ui import stage
-from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.figures.race import race
 from linear_playground.ui.figures.sweep import sweep
 from linear_playground.ui.fitting.races import ETAS, SHARED, Race, Sweep
@@ -30,7 +29,7 @@ def _page_for(data: Dataset) -> AnyModelPage:
     return next(page for page in MODELS if page.task == data.task and page.solvers)
 
 
-def show_race(visit: Visit, rows: Rows, data: Dataset, message: stage.Message) -> None:
+def show_race(visit: Visit, data: Dataset, message: stage.Message) -> None:
     work = advanced(visit, data, 1, lambda: Race(_page_for(data).model, visit.settings(), data))
     if not work.job.done:
         stage.mount("contest", work.status | {"charts": [], "height": 1})
@@ -61,7 +60,7 @@ def show_race(visit: Visit, rows: Rows, data: Dataset, message: stage.Message) -
         say(SEPARABLE, "info")
 
 
-def show_sweep(visit: Visit, rows: Rows, data: Dataset, message: stage.Message) -> None:
+def show_sweep(visit: Visit, data: Dataset, message: stage.Message) -> None:
     page, settings = _page_for(data), visit.settings()
     work = advanced(visit, data, 1, lambda: Sweep(page.model, settings, data))
     found = work.results

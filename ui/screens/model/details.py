@@ -24,4 +24,4 @@ def show(page: AnyModelPage) -> None:
     with st.container():
         verdict.show(visit, page, work)
         pinned.show(visit, work)
-    tabs.show(page, work.scene)
+    tabs.show(page, work)

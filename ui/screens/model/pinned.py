@@ -5,8 +5,12 @@ from html import escape
 
 import streamlit as st
 
+from linear_playground.core.words import figure
+from linear_playground.ui.export.markup import Table, p_value
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.readouts import readout
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting import rivals
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.fitting.studies import apart
 from linear_playground.ui.session.visit import Visit
@@ -14,15 +18,41 @@ from linear_playground.ui.widgets.controls import button
 
 
 def show(visit: Visit, work: Work) -> None:
-    settings, scenes = work.scene.settings, {overlay.label: overlay.scene for overlay in work.scene.overlays}
+    settings = work.scene.settings
     if not settings["pins"]:
         return
+    scenes = work.pinned if all(job.done for job in apart(work.others)[0]) else {}
     with st.container(key="pins"):
         for pin in settings["pins"]:
             label = pin.label(settings)
-            finished = label in scenes and all(job.done for job in apart(work.others)[0])
-            numbers = ", ".join(f"{name} {value}" for name, value, _ in readout(scenes[label])) if finished else "…"
+            numbers = (
+                ", ".join(f"{name} {value}" for name, value, _ in readout(scenes[label])) if label in scenes else "…"
+            )
             swatch = f'<i class="lp-swatch" style="color: {PINS[pin.colour]}"></i>'
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.html(f'<p class="lp-say">{swatch}<strong>{escape(label)}</strong> · {escape(numbers)}</p>')
                 button("Remove", partial(visit.choices.unpin, pin), key=f"unpin-{pin.colour}")
+        if table := models_table(work.scene, scenes):
+            st.html(table.html())
+
+
+def models_table(current: Scene, pinned: dict[str, Scene]) -> Table | None:
+    """None unless some pin is another model."""
+    others = {label: scene for label, scene in pinned.items() if rivals.is_other_model(scene, current)}
+    if not others:
+        return None
+    rows = []
+    for label, scene in {"this model": current, **others}.items():
+        found = rivals.standing(scene, current)
+        rows.append([label, found.terms, found.adjusted_r2, found.aic, found.validated, _test(found)])
+    head = ["", "terms", "adjusted R²", "AIC", "10-fold loss", "against this model"]
+    return Table("The models side by side, each at its exact fit. A lower AIC or loss is better.", head, rows, 5)
+
+
+def _test(found: rivals.Standing) -> str:
+    if found.test is None:
+        return found.remark
+    test, p = found.test, p_value(found.test.p_value)
+    freedom = f"{test.df:,} and {figure(test.residual_df, 9)}" if test.test == "F" else f"{test.df:,}"
+    chance = p if isinstance(p, str) else f"= {figure(p, 2)}"
+    return f"{test.test} {figure(test.statistic, 4)} on {freedom} degrees of freedom, p {chance}. {test.remark}".strip()

@@ -1,79 +1,123 @@
-"""What is right or wrong with a run, and the button that mends it."""
+"""The verdict's two parts: did the solver get there, and is what it found any good?"""
+
+from functools import partial
 
 import streamlit as st
 
 from linear_playground.core import Finding
+from linear_playground.core.findings.diagnosis import Part
+from linear_playground.ui import stage
+from linear_playground.ui.export.verdicts import TONES, heading, parts_of
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting import datasets
+from linear_playground.ui.fitting.formulas import current_formula
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.fitting.studies import apart
-from linear_playground.ui.models.page import AnyModelPage, Verdict
+from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
-from linear_playground.ui.settings.pins import short_label, value_text, with_pin
-from linear_playground.ui.settings.values import Settings
-from linear_playground.ui.widgets.controls import button
-from linear_playground.ui.widgets.text import say
+from linear_playground.ui.settings.pins import with_pin
+from linear_playground.ui.widgets.controls import button, unfolded
+from linear_playground.ui.widgets.text import literal, say
 
-from .. import cautions
+from .. import cautions, terms
+from ..pages import go_to
+from . import cures, evidence
 
-HEADINGS = {
-    "diverged": "Diverged.",
-    "overshoot": "Overshooting.",
-    "batch_noise": "Batch noise.",
-    "unscaled": "Unscaled columns.",
-    "unfinished": "Unfinished.",
-    "separable": "Separable.",
-    "overfit": "Overfitting.",
-    "overpenalised": "Too much penalty.",
-    "no_skill": "No skill.",
-    "imbalanced": "Imbalanced.",
-    "class_order": "Sorted rows.",
-    "curved": "A curve is missing.",
-    "interaction": "An interaction is missing.",
-    "fanning": "Uneven spread.",
-    "influential": "Influential rows.",
-    "unstable": "Unstable weights.",
-    "miscalibrated": "Miscalibrated.",
-    "overdispersed": "Overdispersed.",
-    "negative_counts": "Negative counts.",
-}
-WAITING = Verdict("Finding the exact optimum, to judge this run against it.", "info")
+WAITING = "Finding the exact optimum, to judge this run against it."
+BRIEFLY = {"good": "✓", "unknown": "?"}
 
 
 def show(visit: Visit, page: AnyModelPage, work: Work) -> None:
-    settings, choices = work.scene.settings, visit.choices
-    verdict = page.verdict(work.scene) if all(job.done for job in apart(work.others)[0]) else WAITING
-    findings = list(verdict.findings)
+    scene, (needed, studies) = work.scene, apart(work.others)
+    aside = page.remark(scene) if all(job.done for job in needed) else WAITING
+    parts = {} if aside else parts_of(scene)
+    findings = [finding for part in parts.values() for finding in part.findings]
+    faults = [finding for finding in findings if not finding.is_note]
     with st.container(horizontal=True, vertical_alignment="center", key="finding"):
-        if findings and not findings[0].is_note:
-            _finding(visit, verdict, findings.pop(0), "first")
-        else:
-            say(verdict.sentence, verdict.tone)
-        button(
-            "Pin", choices.pin, help="Keep this run on the charts, to compare it with the next.", icon=":material/keep:"
-        )
-        if settings["pins"]:
-            button("Clear pins", lambda: choices.change(pins=()))
-        if settings["start"]:
-            button("Reset start", lambda: choices.change(start=()))
-    for note in dict.fromkeys([*work.notes, *(study.fault for study in apart(work.others)[1] if study.fault)]):
+        if aside:
+            say(aside, "info")
+        for name, part in parts.items():
+            if faults and faults[0] in part.findings:
+                _finding(visit, scene, faults[0], "first", name)
+            else:
+                _summary(name, part, briefly=bool(faults))
+        _pin_buttons(visit, scene)
+    if faults:
+        _evidence(visit, scene, faults[0], "first")
+    terms.best_suggestion(visit, scene.data)
+    for note in dict.fromkeys([*work.notes, *(study.fault for study in studies if study.fault)]):
         say(note, "warning")
-    if settings["data"] == "upload":  # the samples' cautions wait on the Data page
-        cautions.show(visit, work.scene.data)
-    if findings:
-        with st.expander(f"{len(findings)} more on this run"):
-            for finding in findings:
+    if scene.settings["data"] == "upload":  # the samples' cautions wait on the Data page
+        cautions.show(visit, scene.data)
+    if (rest := [finding for finding in findings if finding not in faults[:1]]) and (
+        box := unfolded("More on this run", len(rest))
+    ):
+        with box:
+            for finding in rest:
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    _finding(visit, verdict, finding, finding.kind)
+                    _finding(visit, scene, finding, finding.kind, finding.part.capitalize())
+                _evidence(visit, scene, finding, finding.kind)
 
 
-def _finding(visit: Visit, verdict: Verdict, finding: Finding, key: str) -> None:
-    def apply(fix: Settings) -> None:
-        visit.choices.change(pins=with_pin(visit.settings()))
-        visit.choices.change(**fix)
+def _summary(name: str, part: Part, briefly: bool) -> None:
+    """Beside a finding there is room for no more than the part's state."""
+    if not briefly:
+        say(part.sentence, TONES[part.state], f"{name}.")
+        return
+    with st.container(key=f"brief-{name}", width="content"):
+        count = sum(not finding.is_note for finding in part.findings)
+        say(BRIEFLY.get(part.state, f"{count} below"), TONES[part.state], name)
 
-    changes = [f"{short_label(name)} to {value_text(name, v)}" for name, v in finding.fix.items() if name != "panel"]
-    text = f"{finding.message} The fix sets {' and '.join(changes)}." if changes else finding.message
-    say(text, "info" if finding.is_note else "warning", "Note." if finding.is_note else HEADINGS[finding.kind])
-    if finding.fix:
-        button("Apply fix", lambda: apply(finding.fix), key=f"fix-{key}", type="primary")
-    if cure := verdict.other_cures.get(finding.kind):
-        button(cure[0], lambda: apply(cure[1]), key=f"other-fix-{key}")
+
+def _pin_buttons(visit: Visit, scene: Scene) -> None:
+    choices, keep = visit.choices, "Keep this run on the charts, to compare it with the next."
+    button("Pin", choices.pin, help=keep, icon=":material/keep:")
+    if scene.settings["pins"]:
+        button("Clear pins", lambda: choices.change(pins=()))
+    if scene.settings["start"]:
+        button("Reset start", lambda: choices.change(start=()))
+
+
+def _offers(visit: Visit, scene: Scene, finding: Finding) -> list[cures.Offer]:
+    table, settings = datasets.rows(visit, scene.settings), scene.settings
+    return cures.offers(finding, scene, (current_formula(settings, table, scene.data) or None) if table else None)
+
+
+def _offer_button(visit: Visit, offer: cures.Offer, label: str, key: str, primary: bool = False) -> None:
+    def apply() -> None:
+        if offer.settings.keys() - {"errors"}:  # the old run stays, to show what the cure has done
+            visit.choices.change(pins=with_pin(visit.settings()))
+        terms.attempt(visit, **offer.settings)
+
+    kind = "primary" if primary else "secondary"
+    if offer.page is None:
+        button(label, apply, key=key, type=kind)
+    else:
+        button(label, partial(_open, visit, offer.page), key=key, type=kind)
+
+
+def _open(visit: Visit, page: AnyModelPage) -> None:
+    """With the same data, and an exact solver if this page had one."""
+    exact = visit.settings()["solver"] not in page.solvers
+    visit.choices.change_on(page, solver=page.solvers[-1] if exact else visit.settings()["solver"])
+    go_to(page)
+
+
+def _finding(visit: Visit, scene: Scene, finding: Finding, key: str, part: str) -> None:
+    offers = _offers(visit, scene, finding)
+    text = f"{finding.message} The fix {offers[0].does}." if offers else finding.message
+    say(text, "info" if finding.is_note else "warning", f"{part}: {heading(finding)}")
+    if offers:
+        _offer_button(visit, offers[0], "Apply fix", f"fix-{key}", primary=True)
+
+
+def _evidence(visit: Visit, scene: Scene, finding: Finding, key: str) -> None:
+    others = _offers(visit, scene, finding)[1:]
+    if others:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("Or:", width="content")
+            for place, offer in enumerate(others):
+                _offer_button(visit, offer, literal(offer.label), f"fix-{key}-{place}")
+    if finding.evidence and not finding.is_note and (chart := evidence.chart(finding.evidence, scene)):
+        with st.container(width=720):
+            stage.figures(f"evidence-{key}", [chart], height=17)

@@ -8,26 +8,31 @@ from linear_playground.ui import stage
 from linear_playground.ui.export.tables import by_epoch
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.text import say
 
-from . import coefficients, evaluation, export, predict
+from . import check, coefficients, evaluation, export, predict
 
 
-def show(page: AnyModelPage, scene: Scene) -> None:
-    tabs: dict[str, Callable[[], None]] = {"Evaluation": lambda: evaluation.show(scene)}
+def show(page: AnyModelPage, work: Work) -> None:
+    scene = work.scene
+    tabs: dict[str, Callable[[], None]] = {
+        "Evaluation": lambda: evaluation.show(scene),
+        "Check": lambda: check.show(scene),
+    }
     if page.pictures(scene):
         tabs["Pictures"] = lambda: _pictures(page, scene)
     tabs["Coefficients"] = lambda: coefficients.show(page, scene)
-    if run := scene.as_run():
+    if (run := scene.as_run()) and scene.settings["solver"] != "closed_form":
         tabs["By epoch"] = lambda: _epochs(run)
     tabs["The maths"] = lambda: page.maths(scene.model)
     tabs["Predict"] = lambda: predict.show(scene)
-    tabs["Export"] = lambda: export.show(page, scene)
+    tabs["Export"] = lambda: export.show(page, work)
     for tab, fill in zip(st.tabs(list(tabs), key=f"tabs-{len(tabs)}", on_change="rerun"), tabs.values(), strict=True):
         if tab.open:
             with tab:
-                if run and run.last:
+                if run and run.last and "By epoch" in tabs:
                     say(f"At the end of the run, after {run.step_name} {run.last:,}.", "quiet")
                 fill()
 

@@ -3,29 +3,55 @@
 import numpy as np
 import streamlit as st
 
-from linear_playground.core.evaluation.metrics import class_report, ranking, regression_metrics, row_log_losses
+from linear_playground.core.arrays import Array
+from linear_playground.core.evaluation.metrics import Ranking, class_report, ranking, regression_metrics, row_log_losses
+from linear_playground.core.evaluation.statistics import statistics
 from linear_playground.ui import stage
+from linear_playground.ui.export.markup import Table, p_value
 from linear_playground.ui.figures.decisions import ranking_charts
 from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.widgets.text import table
+
+STATISTICS = {
+    "adj_r2": "adjusted R²",
+    "f": "F",
+    "f_p_value": "its p-value",
+    "pseudo_r2": "McFadden's R²",
+    "lr": "likelihood ratio",
+    "lr_p_value": "its p-value",
+    "log_likelihood": "log-likelihood",
+    "aic": "AIC",
+    "bic": "BIC",
+}
+Rows = list[list[object]]
 
 
 def show(scene: Scene) -> None:
-    parts = tuple(scene.parts)
-    if scene.data.class_names:
-        _classes(scene, parts)
-        return
-    scores = [
-        regression_metrics(y, scene.predictions(X)) | {"rows": len(y)}
-        for X, y in (scene.part(part == "test") for part in parts)
-    ]
-    rows: list[list[object]] = [[name, *(score[name] for score in scores)] for name in scores[0]]
-    if scene.score_name not in scores[0]:
-        rows.append([scene.score_name, *(scene.measures(test)[1] for test in scene.parts.values())])
-    table("Errors", ["", *parts], [*rows, *_own_loss(scene, "mean squared error")])
+    st.html(f"<div class='lp-beside'>{''.join(table.html() for table in tables(scene))}</div>")
+    if ranked := _rankings(scene):
+        stage.figures("rankings", ranking_charts(ranked))
 
 
-def _own_loss(scene: Scene, usual: str) -> list[list[object]]:
+def tables(scene: Scene) -> list[Table]:
+    return [*(_classes(scene) if scene.data.class_names else _errors(scene)), *_statistics(scene)]
+
+
+def _errors(scene: Scene) -> list[Table]:
+    def rows(pairs: list[tuple[Array, Array]]) -> Rows:
+        scores = [regression_metrics(y, predicted) | {"rows": len(y)} for y, predicted in pairs]
+        return [[name, *(score[name] for score in scores)] for name in scores[0]]
+
+    head, target, tests = ["", *scene.parts], scene.data.target, scene.parts.values()
+    fitted = rows([(y, scene.predictions(X)) for X, y in map(scene.part, tests)])
+    if scene.score_name != "R²":
+        fitted.append([scene.score_name, *(scene.measures(test)[1] for test in tests)])
+    fitted += _own_loss(scene, "mean squared error")
+    if target.transform is None:
+        return [Table("Errors", head, fitted)]
+    own = rows([scene.against_own_units(test) for test in tests])
+    return [Table(f"Errors in {target.raw_name}", head, own), Table(f"Errors in {target.name}", head, fitted)]
+
+
+def _own_loss(scene: Scene, usual: str) -> Rows:
     """The loss that was minimised, where it is not the usual one with each row counting once."""
     run = scene.as_run()
     if run is None or (run.problem.loss.name == usual and not run.is_weighted):
@@ -33,43 +59,41 @@ def _own_loss(scene: Scene, usual: str) -> list[list[object]]:
     return [[f"{run.loss_label} ({run.problem.loss.name})", *(run.measures(test)[0] for test in run.parts.values())]]
 
 
-def _classes(scene: Scene, parts: tuple[str, ...]) -> None:
-    names, majority = scene.data.class_names, np.bincount(scene.data.y_train).argmax()
-    results = {part: scene.outcomes(part == "test") for part in parts}
-    ranked = {
-        part: (found, counts)
-        for part, (y, scores, counts) in results.items()
-        if scene.binary and (found := ranking(y == 1, scores))
+def _statistics(scene: Scene) -> list[Table]:
+    run = scene.as_run()
+    found = statistics(run.problem, run.inferred) if run else {}
+    rows: Rows = [
+        [label, p_value(found[name]) if name.endswith("p_value") else found[name]]
+        for name, label in STATISTICS.items()
+        if not np.isnan(found.get(name, np.nan))
+    ]
+    return [Table("The exact fit", ["", "train"], rows, 5)] if rows else []
+
+
+def _rankings(scene: Scene) -> dict[str, tuple[Ranking, Array]]:
+    outcomes = {part: scene.outcomes(test) for part, test in scene.parts.items()} if scene.binary else {}
+    return {
+        part: (found, counts) for part, (y, scores, counts) in outcomes.items() if (found := ranking(y == 1, scores))
     }
-    overall: list[list[object]] = [
+
+
+def _classes(scene: Scene) -> list[Table]:
+    names, majority, ranked = scene.data.class_names, np.bincount(scene.data.y_train).argmax(), _rankings(scene)
+    results = {part: scene.outcomes(test) for part, test in scene.parts.items()}
+    overall: Rows = [
         ["accuracy", *(f"{counts.trace() / len(y):.1%}" for y, _, counts in results.values())],
         ["always the majority", *(f"{np.mean(y == majority):.1%}" for y, _, _ in results.values())],
         ["log loss", *(float(row_log_losses(y, scores).mean()) for y, scores, _ in results.values())],
-        ["rows", *(len(y) for y, _, _ in results.values())],
     ]
-    if ranked:
-        overall[3:3] = [
-            [label, *(getattr(ranked[part][0], area) if part in ranked else np.nan for part in parts)]
-            for label, area in (("ROC area", "roc_area"), ("precision–recall area", "average_precision"))
-        ]
-    with st.container(horizontal=True, gap="large"):
-        table(
-            f"Overall, at threshold {scene.threshold:g}" if scene.binary else "Overall",
-            ["", *parts],
-            [*overall, *_own_loss(scene, "cross-entropy")],
-        )
-        with st.container():
-            for part, (_, _, counts) in results.items():
-                report = class_report(counts)
-                rows = (
-                    [name, *row, *measures]
-                    for name, row, *measures in zip(names, counts, *report.values(), strict=True)
-                )
-                table(
-                    f"{part.capitalize()} rows: confusion matrix, and scores by class",
-                    ["true class", *(f"said {name}" for name in names), *report],
-                    rows,
-                    3,
-                )
-    if ranked:
-        stage.figures("rankings", ranking_charts(ranked))
+    for label, area in (("ROC area", "roc_area"), ("precision–recall area", "average_precision")) if ranked else ():
+        overall.append([label, *(getattr(ranked[part][0], area) if part in ranked else np.nan for part in results)])
+    overall += [["rows", *(len(y) for y, _, _ in results.values())], *_own_loss(scene, "cross-entropy")]
+    found = [
+        Table(f"Overall, at threshold {scene.threshold:g}" if scene.binary else "Overall", ["", *results], overall)
+    ]
+    for part, (_, _, counts) in results.items():
+        report = class_report(counts)
+        rows = [[name, *row, *measures] for name, row, *measures in zip(names, counts, *report.values(), strict=True)]
+        head = ["true class", *(f"said {name}" for name in names), *report]
+        found.append(Table(f"{part.capitalize()} rows: confusion matrix, and scores by class", head, rows, 3))
+    return found

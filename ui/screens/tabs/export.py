@@ -4,20 +4,29 @@ import streamlit as st
 
 from linear_playground.ui.export import experiment, script, tables
 from linear_playground.ui.export.spreadsheet import to_csv
-from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting import datasets
+from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.settings.presets import TITLES
 from linear_playground.ui.widgets.controls import download
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
 
+from .report import report
 
-def show(page: AnyModelPage, scene: Scene) -> None:
-    visit, settings = current(), scene.settings
+
+def show(page: AnyModelPage, work: Work) -> None:
+    visit, scene, settings = current(), work.scene, work.scene.settings
     table = datasets.rows(visit, settings)
     assert table is not None
     test = datasets.test_table(visit, settings, table)
 
+    preparing = datasets.arguments(visit, settings, table, page.task)
+    source = script.source(scene, preparing, test is not None, page.after_fit(scene), page.scikit_learn(scene))
+    name = visit.files.uploads["data"].name if settings["data"] == "upload" else TITLES[settings["data"]]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download("Report", "report.html", lambda: report(page, scene, work.pinned, name, table, source))
+        say("One page to hand over or print: the data, the model, the verdict, the pictures and the script.")
     say("Tables that open in Excel. For a picture, use PNG at the corner of any chart.")
     with st.container(horizontal=True):
         download(
@@ -30,8 +39,6 @@ def show(page: AnyModelPage, scene: Scene) -> None:
         "The address bar always holds a link to these settings. An experiment holds your own "
         "data too, and opens on the Data page."
     )
-    preparing = datasets.arguments(visit, settings, table, page.task)
-    source = script.source(scene, preparing, test is not None, page.after_fit(scene), page.scikit_learn(scene))
     with st.container(horizontal=True):
         download("Save the experiment", *experiment.saver(visit))
         download("Python script with its data", "run.zip", lambda: script.bundle(source, table.frame, test))

@@ -1,6 +1,6 @@
 """Predictions for rows that the visitor types or uploads."""
 
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -42,7 +42,8 @@ def show(scene: Scene) -> None:
 def _typed_row(visit: Visit, scene: Scene) -> None:
     say("It starts from a typical one.", heading="Type a row.")
     with st.container(horizontal=True):
-        row = {feature.name: [_typed(visit, feature)] for feature in scene.data.encoder.features}
+        timed = {each.column for each in scene.data.inputs if each.kind == "part" and each.name.startswith("hour")}
+        row = {each.name: [_typed(visit, each, each.name in timed)] for each in scene.data.encoder.features}
     found = scene.data.new_rows(pd.DataFrame(row))
     if found.problems[0]:
         say(found.problems[0], "error")
@@ -52,7 +53,7 @@ def _typed_row(visit: Visit, scene: Scene) -> None:
         say(found.remarks[0], "warning")
 
 
-def _typed(visit: Visit, feature: Number | Category) -> object:
+def _typed(visit: Visit, feature: Number | Category, timed: bool) -> object:
     """The feature's box, and its value. The visit remembers it, since Streamlit forgets a widget in a closed tab."""
     place = visit.settings()["data"], feature.name
     value = visit.files.typed.get(place)
@@ -64,15 +65,20 @@ def _typed(visit: Visit, feature: Number | Category) -> object:
         bound(widget, f"typed-{feature.name}", shown, remember, literal(feature.name), *args, width=190, **options)
 
     if isinstance(feature, Category):
-        levels = [feature.reference, *feature.levels]
-        level = value if isinstance(value, str) and value in levels else feature.reference
+        levels = list(feature.sizes)
+        level = value if isinstance(value, str) and value in levels else feature.commonest
         box(st.selectbox, level, levels, levels.index(level))
         return np.nan if level == GAP else level
     if feature.origin is None:
         number = value if isinstance(value, float) else feature.fill
         box(st.number_input, number, value=number, format="%.10g")
         return number
-    day = value if isinstance(value, date) else (feature.origin + pd.Timedelta(days=feature.fill)).date()
+    usual = (feature.origin + pd.Timedelta(days=feature.fill)).tz_localize(None).to_pydatetime(warn=False)
+    if timed:
+        moment = value if isinstance(value, datetime) else usual.replace(second=0, microsecond=0)
+        box(st.datetime_input, moment, moment, datetime(1, 1, 1), datetime(9999, 12, 31))
+        return str(moment)
+    day = value if type(value) is date else usual.date()
     box(st.date_input, day, day, date(1, 1, 1), date(9999, 12, 31))
     return str(day)
 

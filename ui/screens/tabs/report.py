@@ -1,0 +1,73 @@
+"""What the report holds."""
+
+from linear_playground.core.words import count
+from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.export.markup import bullet_list, paragraph
+from linear_playground.ui.export.report import Section, document
+from linear_playground.ui.export.verdicts import TONES, heading, parts_of
+from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.fitting.runs import setting_names
+from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.settings.pins import setting_text
+from linear_playground.ui.settings.presets import SAMPLES
+
+from ..model import evidence
+from ..model.pinned import models_table
+from . import check, coefficients, evaluation
+
+
+def report(page: AnyModelPage, scene: Scene, pinned: dict[str, Scene], name: str, table: Rows, script: str) -> bytes:
+    """`name` is what the table is called."""
+    data, run, found = scene.data, scene.as_run(), page.coefficients(scene)
+    main = page.charts(scene).charts[0](scene).frozen(scene)
+    side_by_side = models_table(scene, pinned)
+    checks = check.charts(scene)
+    if run and len(run.problem.shape) == 1:
+        checks += check.by_feature(run, list(data.encoder.numeric)[: check.AT_ONCE])
+    sections = [
+        _verdict(page, scene),
+        _data(scene, name, table),
+        Section("The model", _model(page, scene), [main]),
+        Section("Coefficients", coefficients.blocks(scene, found), coefficients.effect_charts(scene)),
+        Section("How well it predicts", [shown.html() for shown in (*evaluation.tables(scene), side_by_side) if shown]),
+        Section("Checks", charts=checks),
+        Section("To do it again", [paragraph("The Export tab's zip holds this script with its data.")], code=script),
+    ]
+    return document(f"{page.title} of {data.target.name}, from {name}", sections)
+
+
+def _verdict(page: AnyModelPage, scene: Scene) -> Section:
+    if remark := page.remark(scene):
+        return Section("Verdict", [paragraph(remark, "info")])
+    blocks, charts = [], []
+    for name, part in parts_of(scene).items():
+        if part.state != "bad":
+            blocks.append(paragraph(part.sentence, TONES[part.state], f"{name}."))
+        for finding in part.findings:
+            blocks.append(
+                paragraph(finding.message, "info" if finding.is_note else "warning", f"{name}: {heading(finding)}")
+            )
+            if finding.evidence and not finding.is_note and (chart := evidence.chart(finding.evidence, scene)):
+                charts.append(chart)
+    return Section("Verdict", blocks, charts)
+
+
+def _data(scene: Scene, name: str, table: Rows) -> Section:
+    data, (rows, columns) = scene.data, table.frame.shape
+    extent = (
+        f"{name} has {count(rows, 'row')} and {count(columns, 'column')}. The model is trained on "
+        f"{count(len(data.y_train), 'row')}, and tested on {len(data.y_test):,}."
+    )
+    blocks = [paragraph(extent), bullet_list([*table.notes, *data.remarks])]
+    blocks += [paragraph(caution.message, "warning", "Check the data.") for caution in data.cautions]
+    if sample := SAMPLES.get(scene.settings["data"]):
+        blocks.append(paragraph(f"Credit: {sample['credit']}", "quiet"))
+    return Section("The data, and all that was assumed", blocks)
+
+
+def _model(page: AnyModelPage, scene: Scene) -> list[str]:
+    settings, live = scene.settings, page.live_settings(scene.settings)
+    names = ["degree", *setting_names(page.model), "angle", *(["threshold"] if scene.binary else [])]
+    chosen = "; ".join(setting_text(name, settings[name]) for name in names if name in live)
+    blocks = [paragraph(page.equation(scene, scene.last)), paragraph(f"Settings: {chosen}.", "quiet")]
+    return [paragraph(scene.data.formula, heading="Formula."), *blocks] if scene.data.formula else blocks
