@@ -10,6 +10,7 @@ from .leftovers import Leftovers
 from .terms import Terms
 
 MATTERS = 0.03  # the share of the loss that a missing term must be worth
+MATTERS_IN_NATS = 0.02  # the same under a likelihood, much of whose loss no term could remove
 WAVY = 0.15  # the same for a wave that no term follows, of which real data nearly always has a little
 MOST_COLUMNS = 30  # whose curves are tried
 MOST_PAIRS = 12
@@ -52,11 +53,15 @@ def missing_shapes(left: Leftovers, terms: Terms, looks: int = 1) -> tuple[list[
     return findings, left
 
 
+def _matters(left: Leftovers) -> float:
+    return MATTERS_IN_NATS if left.nat else MATTERS
+
+
 def _sure(left: Leftovers, shapes: list[Shape], level: float) -> list[Shape]:
     if not shapes:
         return []
     gains = left.each(np.hstack([shape.values for shape in shapes]))
-    found = np.flatnonzero((gains.p_value < level) & (gains.share >= MATTERS))
+    found = np.flatnonzero((gains.p_value < level) & (gains.share >= _matters(left)))
     return [replace(shapes[k], share=float(gains.share[k])) for k in found]
 
 
@@ -84,7 +89,8 @@ def _curves(left: Leftovers, terms: Terms, looks: int) -> list[Shape]:
     # Steps can follow any curve, so a smooth term that does nearly as well is the better account.
     if steps and all(steps.share > 1.3 * shape.share for shape in found):
         found.append(steps)
-    return [_as_swap(left, terms, shape) if shape.cure and shape.cure.action == "log" else shape for shape in found]
+    found = [_as_swap(left, terms, shape) if shape.cure and shape.cure.action == "log" else shape for shape in found]
+    return [shape for shape in found if shape.share >= (_matters(left) if shape.cure else WAVY)]
 
 
 def _higher(degree: int) -> Cure:

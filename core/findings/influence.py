@@ -46,7 +46,7 @@ def strays(fit: Fit) -> Strays | None:
         errors, spare, out = y - Q @ u, int(keep.sum()) - rank, np.flatnonzero(~keep)
         deviation = max(np.sqrt(errors[keep] @ errors[keep] / spare), 1e-7 * np.abs(y[keep]).max(), 1e-100)
         distances = np.abs(errors[out]) / deviation / np.sqrt(1 + np.einsum("ij,ij->i", Q[out] @ inverse, Q[out]))
-        back = distances < max(5.0, -stdtrit(spare, 0.0005 / whole.n))
+        back = distances < max(6.0, -stdtrit(spare, 0.0005 / whole.n))
         if back.all():
             return None
         if not back.any():

@@ -42,7 +42,9 @@ def _of_classes(fit: Fit) -> list[Finding | None]:
     problem, shapes = fit.problem, boundary_shapes(fit)
     if shapes:
         return [*shapes]
-    return [influence.decisive(fit) or miscalibrated(problem.train.codes, fit.scores.T, problem.train.weights)]
+    off = miscalibrated(problem.train.codes, fit.scores.T, problem.train.weights)
+    cause = "No one term explains it: several may be missing, or some labels may be wrong."
+    return [influence.decisive(fit) or (off and replace(off, template=f"{off.template} {cause}"))]
 
 
 def _of_counts(fit: Fit) -> list[Finding | None]:

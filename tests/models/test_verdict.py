@@ -16,7 +16,6 @@ from linear_playground.core import (
     LinearRegression,
     LogisticRegression,
     OneVsOne,
-    OneVsRest,
     PoissonRegression,
     generate,
     prepare,
@@ -62,7 +61,7 @@ def test_a_slight_curve_is_no_finding_however_many_rows_prove_it():
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize(
     "model",
-    [LogisticRegression(), GaussianClassifier(), FisherLDA(), OneVsRest(FisherLDA()), OneVsOne(LogisticRegression())],
+    [LogisticRegression(), GaussianClassifier(), FisherLDA(), OneVsOne(FisherLDA()), OneVsOne(LogisticRegression())],
 )
 def test_a_sound_model_has_a_sentence_for_each_part(model, classes):
     diagnosis = fitted(model, generated("blobs", classes=classes)).diagnosis_
@@ -257,6 +256,8 @@ def test_bikes_are_led_to_the_hour_as_a_category_then_to_poisson_and_an_interact
 def test_the_titanics_classes_matter_differently_for_the_sexes():
     model = fitted(LogisticRegression(), sample("titanic", "survived", ["sex", "class", "age"]))
     assert set(found(model, "interaction").cures[0].columns) == {0, 1}
+    X = pd.get_dummies(table("titanic")[["sex", "class"]], columns=["sex", "class"], drop_first=True)
+    assert 0 in found(LogisticRegression().fit(X, table("titanic")["survived"]), "interaction").cures[0].columns
 
 
 def test_a_table_of_counts_is_judged_as_its_rows_written_out_are():
