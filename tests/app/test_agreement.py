@@ -64,7 +64,7 @@ def cells(app, heading):
 
 
 def downloads(app):
-    with patch.object(export, "_offer") as offer:
+    with patch.object(export, "download") as offer:
         app.tab("Export")
     return {name: make() for _, name, make in (call.args for call in offer.call_args_list)}
 
