@@ -48,7 +48,7 @@ def test_each_column_is_held_against_the_target_closest_first():
     assert titles(app)[:2] == [f"sex: explains {share:.0%}", f"class: r = −{-r:.2f}"]
     assert values(app.stage["charts"][0]["still"][1]["y"]) == pytest.approx(frame.groupby("sex")["survived"].mean())
     assert f"mean {frame['age'].mean():.3g}, median 28, SD {frame['age'].std():.3g}; 177 gaps" in app.text
-    assert "of which 400 are drawn" in app.text
+    assert "400 training rows are drawn" in app.text
 
 
 def test_the_correlations_are_those_of_the_rows():
@@ -62,28 +62,28 @@ def test_the_correlations_are_those_of_the_rows():
 def test_a_role_is_changed_in_the_columns_row(formula):
     app = upload(App("/data"), SALES).change(formula=formula)
     assert "<b>x" not in app.text
-    choose(choose(app, "Role of ` visits `", "Weight"), "Role of ` zip `", "Unused")
+    choose(choose(app, "Role of ` visits `", "weight"), "Role of ` zip `", "unused")
     data = data_of(app)
     assert (data.features, set(data.weights_train)) == (["area", "<b>x</b>"], {1, 2})
-    data = data_of(choose(App("/data", visit=app.visit), "Role of ` visits `", "Feature"))
+    data = data_of(choose(App("/data", visit=app.visit), "Role of ` visits `", "feature"))
     assert (data.features[-1], data.weights_train) == ("visits", None)
-    assert data_of(choose(App("/data", visit=app.visit), "Role of ` area `", "Target")).target.name == "area"
+    assert data_of(choose(App("/data", visit=app.visit), "Role of ` area `", "target")).target.name == "area"
 
 
 def test_a_role_that_would_leave_no_model_is_refused_with_the_reason():
-    app = choose(App("/data?data=line"), "Role of ` x `", "Unused")
+    app = choose(App("/data?data=line"), "Role of ` x `", "unused")
     assert "is the last" in app.text
     assert data_of(app).features == ["x"]
 
 
 def test_a_type_is_changed_in_the_columns_row():
-    app = choose(upload(App("/data"), SALES), "Type of ` visits `", "Category")
+    app = choose(upload(App("/data"), SALES), "Type of ` visits `", "text")
     assert "visits" in [category.name for category in data_of(app).encoder.categories]
-    app = choose(App("/data?data=titanic"), "Type of ` class `", "Category")
+    app = choose(App("/data?data=titanic"), "Type of ` class `", "text")
     assert app.visit.settings()["formula"] == "survived ~ sex + C(class) + age"
-    assert choose(app, "Type of ` class `", "Number").visit.settings()["formula"] == "survived ~ sex + class + age"
-    assert "logistic regression" in choose(app, QUESTION, "class").text
-    assert "linear regression" in choose(app, "Type of ` class `", "Number").text
+    assert choose(app, "Type of ` class `", "number").visit.settings()["formula"] == "survived ~ sex + class + age"
+    assert "Both open Logistic" in choose(app, QUESTION, "class").text
+    assert "Both open Linear" in choose(app, "Type of ` class `", "number").text
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ def test_poisson_is_offered_only_for_counts():
 
 def test_many_whole_numbers_are_an_amount_and_a_few_can_be_either():
     app = upload(App("/data"), "x,stars,count\n" + "\n".join(f"{k * k % 17}.5,{k % 4},{k % 15}" for k in range(60)))
-    assert "linear regression" in app.text
-    assert "logistic regression" in choose(app, QUESTION, "stars").text
+    assert "Both open Linear" in app.text
+    assert "Both open Logistic" in choose(app, QUESTION, "stars").text
     assert {"Linear regression", "Poisson regression"} <= {button.label for button in app.at.button}
 
 

@@ -85,8 +85,8 @@ def test_housing_is_led_to_a_log_price():
 
 
 def test_titanic_is_led_to_sex_by_class():
-    app = edit(exactly("titanic"), "Remove", "Remove it", remove="age")
-    edit(app, "Category", "Treat as a category", category="class").click("Add ` sex ` × ` C(class) `")
+    app = edit(exactly("titanic"), "remove", "Remove it", remove="age")
+    edit(app, "category", "Treat as a category", category="class").click("Add ` sex ` × ` C(class) `")
     scene = app.tab("Coefficients").click("Refit").scene
     frame = pd.read_csv(FOLDER / "titanic.csv").rename(columns={"class": "deck"})
     fit = smf.logit("survived ~ sex * C(deck)", frame).fit(disp=False)
@@ -96,13 +96,13 @@ def test_titanic_is_led_to_sex_by_class():
 @pytest.mark.parametrize(
     ("name", "button", "picks", "written"),
     [
-        ("Log", "Take the log", {}, "log(price) ~ area + rooms + town"),
-        ("Log", "Take the log", {"log": "area"}, "price ~ log(area) + rooms + town"),
-        ("Square", "Add the square", {}, "price ~ area + rooms + town + I(area**2)"),
-        ("Ratio", "Add the ratio", {"top": "rooms"}, "price ~ area + rooms + town + I(rooms / area)"),
-        ("Category", "Treat as a category", {"category": "rooms"}, "price ~ area + C(rooms) + town"),
-        ("Interaction", "Add the interaction", {"second": "town"}, "price ~ area + rooms + town + area:town"),
-        ("Remove", "Remove it", {}, "price ~ area + rooms"),
+        ("log", "Take the log", {}, "log(price) ~ area + rooms + town"),
+        ("log", "Take the log", {"log": "area"}, "price ~ log(area) + rooms + town"),
+        ("square", "Add the square", {}, "price ~ area + rooms + town + I(area**2)"),
+        ("ratio", "Add the ratio", {"top": "rooms"}, "price ~ area + rooms + town + I(rooms / area)"),
+        ("category", "Treat as a category", {"category": "rooms"}, "price ~ area + C(rooms) + town"),
+        ("interaction", "Add the interaction", {"second": "town"}, "price ~ area + rooms + town + area:town"),
+        ("remove", "Remove it", {}, "price ~ area + rooms"),
     ],
 )
 def test_a_click_writes_the_formula(name, button, picks, written):
@@ -112,20 +112,20 @@ def test_a_click_writes_the_formula(name, button, picks, written):
 
 def test_a_log_can_be_taken_off_again():
     app = flats(formula="log(price) ~ log(area)")
-    edit(app, "Remove", "Remove it", remove="only the log() around area")
-    assert formula(edit(app, "Remove", "Remove it", remove="the log() around the target")) == "price ~ area"
-    assert "without a term" in edit(app, "Remove", "Remove it").text
+    edit(app, "remove", "Remove it", remove="only the log() around area")
+    assert formula(edit(app, "remove", "Remove it", remove="the log() around the target")) == "price ~ area"
+    assert "without a term" in edit(app, "remove", "Remove it").text
     assert formula(app) == "price ~ area"
 
 
 def test_a_part_of_a_date_is_added():
-    app = edit(terms("linear", data="bikes", solver="closed_form"), "Date part", "Add the part", part="weekday")
+    app = edit(terms("linear", data="bikes", solver="closed_form"), "date_part", "Add the part", part="weekday")
     assert formula(app).endswith("+ C(weekday(datetime))")
 
 
 def test_a_reference_level_waits_while_its_category_is_gone():
-    app = edit(flats(formula="price ~ C(rooms) + town"), "Reference", "Set the reference", level="2")
-    edit(app, "Reference", "Set the reference", reference="town", level="a=b")
+    app = edit(flats(formula="price ~ C(rooms) + town"), "reference", "Set the reference", level="2")
+    edit(app, "reference", "Set the reference", reference="town", level="a=b")
     assert [category.reference for category in app.scene.data.encoder.categories] == ["2", "a=b"]
     assert typed(app, "price ~ rooms").scene.data.feature_names == ["rooms"]
     assert typed(app, "price ~ C(rooms)").scene.data.encoder.categories[0].reference == "2"
@@ -133,8 +133,8 @@ def test_a_reference_level_waits_while_its_category_is_gone():
 
 def test_rows_are_left_out_by_mouse_and_by_typing():
     app = typed(flats(where="area > 0"), "area < 50 or rooms == 3", "Keep rows where")
-    edit(app, "Leave out rows", "Leave them out", where="town", label="Oslo")
-    edit(app, "Leave out rows", "Leave them out", where="area", relation="at most")
+    edit(app, "rows", "Leave them out", where="town", label="Oslo")
+    edit(app, "rows", "Leave them out", where="area", relation=">")
     frame = pd.read_csv(io.StringIO(FLATS)).query("(area < 50 or rooms == 3) and town != 'Oslo' and area > 20")
     assert app.scene.data.train_rows.tolist() == frame.index.tolist()
 
@@ -151,7 +151,7 @@ def test_a_mistake_keeps_the_model_and_the_text_and_is_mended_in_one_click():
 
 
 def test_the_log_of_zero_names_its_rows_and_offers_two_ways_on():
-    app = edit(flats(), "Log", "Take the log", log="rooms")
+    app = edit(flats(), "log", "Take the log", log="rooms")
     assert "rows 1, 5, 9" in app.text
     assert formula(app) == ""
     assert formula(app.click("Use ` log1p(rooms) `")) == "price ~ area + log1p(rooms) + town"
@@ -183,8 +183,8 @@ def test_no_link_gives_a_traceback(settings):
 
 def test_the_formula_decides_the_target_and_the_task():
     app = typed(terms("data", data="auto_mpg"), "I(weight > 3000) ~ mpg")
-    assert "logistic regression" in app.text
-    assert "linear regression" in typed(app, "log(cylinders) ~ mpg").text
+    assert "Both open Logistic" in app.text
+    assert "Both open Linear" in typed(app, "log(cylinders) ~ mpg").text
     assert formula(choose(app, "Which column do you want to predict?", "mpg")) == ""
     assert "holds measurements" in terms("logistic", data="auto_mpg", formula="log(cylinders) ~ mpg").text
 

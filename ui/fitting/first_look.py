@@ -9,7 +9,7 @@ from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.data.columns import USEFUL, Column, numbers
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.labels import GAP, find_levels
-from linear_playground.core.words import count, figure
+from linear_playground.core.words import Text, figure
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.figures.columns import Variable
 from linear_playground.ui.session.visit import Visit
@@ -18,6 +18,7 @@ from . import datasets
 
 FEWEST_ROWS, MOST_ROWS, CELLS = 1_000, 5_000, 1_000_000  # of the subsample
 BARS = 20
+USELESS = {"row number": Text("row number"), "constant": Text("constant"), "free text": Text("free text")}
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,13 @@ class Relation:
     @property
     def text(self) -> str:
         if self.correlation is None:
-            return f"explains {self.share:.0%}"
+            return Text("explains {share:.0%}", share=self.share)
         return f"r = {self.correlation:z.2f}".replace("-", "−")
 
 
 @dataclass(frozen=True)
 class Summary:
-    text: str
+    facts: list[Text]
     bars: Array  # its distribution, with the highest bar at 1
 
 
@@ -83,7 +84,7 @@ class Look:
         """Its words are of all rows, and its bars of the subsample. It is worked out when it is first shown."""
         if name not in self._summaries:
             variable = self.variable(name)
-            self._summaries[name] = Summary(_words(self.columns[name], self._frame[name], variable), _bars(variable))
+            self._summaries[name] = Summary(_facts(self.columns[name], self._frame[name], variable), _bars(variable))
         return self._summaries[name]
 
 
@@ -120,28 +121,27 @@ def _explained(values: Array, groups: Array) -> float:
     return max(0.0, float(1 - (1 - between / (centred**2).sum()) * (len(values) - 1) / (len(values) - len(sizes))))
 
 
-def _words(column: Column, values: "pd.Series", variable: Variable) -> str:
+def _facts(column: Column, values: "pd.Series", variable: Variable) -> list[Text]:
     if column.gaps == len(values):
-        return "No values."
+        return [Text("No values")]
     if variable.levels:
         sizes = np.bincount(variable.values.astype(int), minlength=len(variable.levels))
         commonest = [variable.levels[k][:30] for k in np.argsort(-sizes, kind="stable")[:4]]
         distinct = values.nunique() if column.numeric else column.distinct
-        facts = [f"{distinct:,} different: {', '.join(commonest)}"]
+        facts = [Text("{n} different: {commonest}", n=int(distinct), commonest=", ".join(commonest))]
     elif variable.is_date:
-        facts = [f"{values.min():%Y-%m-%d} to {values.max():%Y-%m-%d}"]
+        facts = [Text("{low} to {high}", low=f"{values.min():%Y-%m-%d}", high=f"{values.max():%Y-%m-%d}")]
     else:
         known = pd.Series(numbers(values))
-        facts = [f"{figure(known.min(), 5)} to {figure(known.max(), 5)}"]
+        facts = [Text("{low} to {high}", low=figure(known.min(), 5), high=figure(known.max(), 5))]
         if column.role == "number":
             size = known.abs().max()  # the squares of huge values would overflow
             spread = size * (known / size).std()
-            facts.append(f"mean {figure(known.mean())}, median {figure(known.median())}, SD {figure(spread)}")
+            mean, median = known.mean(), known.median()
+            facts.append(Text("mean {mean}, median {median}, SD {sd}", mean=mean, median=median, sd=spread))
     if column.gaps:
-        facts.append(count(column.gaps, "gap"))
-    if column.role not in USEFUL:
-        facts.insert(0, column.role)
-    return "; ".join(facts)
+        facts.append(Text("{n:#gap}", n=column.gaps))
+    return [USELESS[column.role], *facts] if column.role in USELESS else facts
 
 
 def _bars(variable: Variable) -> Array:

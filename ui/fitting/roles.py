@@ -5,19 +5,19 @@ from typing import Any
 
 from linear_playground.core import DataError
 from linear_playground.core.data.formulas import editing
-from linear_playground.core.words import quoted
+from linear_playground.core.words import Text
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.session.visit import Visit
 
 from . import datasets, formulas
 
-TARGET, FEATURE, WEIGHT, UNUSED = "Target", "Feature", "Weight", "Unused"
+TARGET, FEATURE, WEIGHT, UNUSED = "target", "feature", "weight", "unused"
 
 
 def _table(visit: Visit) -> Rows:
     table = datasets.rows(visit, visit.settings())
     if table is None:
-        raise DataError("No file has been uploaded yet.")
+        raise DataError(Text("No file has been uploaded yet."))
     return table
 
 
@@ -27,7 +27,9 @@ def with_features(visit: Visit, added: Sequence[str] = (), removed: Sequence[str
     added, removed = [name for name in added if name not in present], [name for name in removed if name in present]
     features = [*(name for name in present if name not in removed), *added]
     if removed and not features:
-        raise DataError(f"A model needs a feature, and {quoted(removed[-1])} is the last. Add another one first.")
+        raise DataError(
+            Text("A model needs a feature, and {column} is the last. Add another one first.", column=removed[-1:])
+        )
     if not added and not removed:
         return {}
     formula = formulas.formula_text(settings)

@@ -15,6 +15,7 @@ from linear_playground.core.data.formulas.parsing import parse
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.losses import Loss
 from linear_playground.core.selection.steps import Steps, part
+from linear_playground.core.words import Text
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.values import Settings
@@ -104,7 +105,7 @@ class _Trial:
 
     def _check_size(self, rows: int, columns: int) -> None:
         if columns * self.outputs > MOST_WEIGHTS:
-            raise DataError(f"Terms are suggested for models of up to {MOST_WEIGHTS} weights.")
+            raise DataError(Text("Terms are suggested for models of up to {n} weights.", n=MOST_WEIGHTS))
 
     def fitting(self, formula: str) -> Steps[Fit]:
         data = prepare(

@@ -6,7 +6,8 @@ import streamlit as st
 
 from linear_playground.core import Finding
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.words import joined
+from linear_playground.core.words import Text, joined
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
 from linear_playground.ui.settings.table import SETTINGS
@@ -14,21 +15,21 @@ from linear_playground.ui.widgets.controls import button
 from linear_playground.ui.widgets.text import literal, say
 
 CURES = {
-    "gap_code": "Treat it as a gap in {columns}",
-    "repeats": "Drop the copies",
-    "date_order": "Test on the newest rows",
-    "leak": "Leave out",
-    "rare_levels": "Pool the rare levels",
+    "gap_code": Text("Treat it as a gap in {columns}"),
+    "repeats": Text("Drop the copies"),
+    "date_order": Text("Test on the newest rows"),
+    "leak": Text("Leave out"),
+    "rare_levels": Text("Pool the rare levels"),
 }
 
 
 def _label(caution: Finding) -> str:
     """A cure that changes values names the columns that it touches."""
     if caution.kind != "gap_code":
-        return CURES[caution.kind]
+        return shown(CURES[caution.kind])
     columns = caution.fields["columns"]
-    where = joined(map(literal, columns)) if len(columns) <= 3 else f"those {len(columns):,} columns"
-    return CURES[caution.kind].format(columns=where)
+    where = joined(map(literal, columns)) if len(columns) <= 3 else Text("those {n} columns", n=len(columns))
+    return shown(CURES[caution.kind]).format(columns=shown(where))
 
 
 def show(visit: Visit, data: Dataset) -> None:
@@ -38,6 +39,6 @@ def show(visit: Visit, data: Dataset) -> None:
     for caution in data.cautions:
         fix = {name: SETTINGS[name].check(value) for name, value in caution.fix.items()}
         with st.container(horizontal=True, vertical_alignment="center"):
-            say(caution.message, "warning", "Check the data.")
+            say(caution.message, "warning", tr("Check the data."))
             if fix:
                 button(_label(caution), partial(visit.choices.change, **fix))

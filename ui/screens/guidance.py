@@ -7,8 +7,10 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.formulas.mistakes import FormulaError
+from linear_playground.core.words import Text
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.session.budget import Busy, Refused
 from linear_playground.ui.session.visit import Visit
@@ -19,7 +21,7 @@ from . import dropzone
 from .pages import go_to
 from .terms import mistakes
 
-NO_UPLOAD = (
+NO_UPLOAD = Text(
     "No file has been uploaded yet. If you followed a link: uploaded data is not in it, so ask for the file or the "
     "saved experiment. If it was here before, the server has restarted, or let it go while you were away: upload it "
     "again."
@@ -50,31 +52,33 @@ def open_data(visit: Visit) -> tuple[Rows | None, Dataset | None, DataError | No
 def way_out(visit: Visit, table: Rows | None, fault: DataError | None) -> None:
     choices = visit.choices
     if table is None:
-        say(NO_UPLOAD, "info")
-        dropzone.show(visit, "Your table")
+        say(shown(NO_UPLOAD), "info")
+        dropzone.show(visit, tr("Your table"))
     elif isinstance(fault, FormulaError):
         mistakes.show_fault(visit, fault)
         return
     else:
-        say(str(fault), "warning")
+        say(shown(fault or ""), "warning")
     with st.container(horizontal=True):
         if isinstance(fault, Busy):
-            st.button("Try again", type="primary")
+            st.button(tr("Try again"), type="primary")
         if isinstance(fault, Refused) and (degree := visit.settings()["degree"]) > 1:
-            st.button(f"Lower the degree to {degree - 1}", on_click=choices.change, kwargs={"degree": degree - 1})
+            st.button(
+                tr("Lower the degree to {n}", n=degree - 1), on_click=choices.change, kwargs={"degree": degree - 1}
+            )
         if table is not None and isinstance(fault, datasets.Unsuitable):
             other = next(page for page in MODELS if page.task != choices.page.task)
-            if st.button(f"Use {other.title.lower()} on this data", type="primary"):
+            if st.button(tr("Use {model} on this data", model=shown(other.title).lower()), type="primary"):
                 go_to(other)
             if visit.settings()["formula"]:
-                st.button("Go on without the formula", on_click=choices.reset, args=("formula",))
+                st.button(tr("Go on without the formula"), on_click=choices.reset, args=("formula",))
             if visit.settings()["data"] not in GENERATORS:
                 _offer_targets(visit, table)
         elif table is not None and choices.is_chosen(*datasets.PREPARING):
-            label = "Reset the target, features and split"
+            label = tr("Reset the target, features and split")
             st.button(label, type="primary", on_click=choices.reset, args=datasets.PREPARING)
         st.button(
-            "Use example data that suits this page", on_click=choices.change, kwargs={"data": choices.page.opens_on}
+            tr("Use example data that suits this page"), on_click=choices.change, kwargs={"data": choices.page.opens_on}
         )
 
 
@@ -86,5 +90,5 @@ def _offer_targets(visit: Visit, table: Rows) -> None:
     else:
         suited = [column for column in useful if column.can_be_classes and column.distinct > 1]
     for column in sorted(suited, key=lambda column: column.can_be_classes and column.can_be_measured)[:2]:
-        label = f"Predict {literal(column.name)} instead"
+        label = tr("Predict {column} instead", column=literal(column.name))
         st.button(label, on_click=visit.choices.change, kwargs={"target": column.name, "formula": ""})

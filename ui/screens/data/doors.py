@@ -8,7 +8,9 @@ import streamlit as st
 from linear_playground.core.data.columns import numbers
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.trained import TrainedModel
+from linear_playground.core.words import Text
 from linear_playground.ui.fitting import roles
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
@@ -18,7 +20,7 @@ from linear_playground.ui.widgets.text import say
 from ..pages import go_to
 from ..sidebar import Context
 
-QUESTION = "Which column do you want to predict?"
+QUESTION = Text("Which column do you want to predict?")
 
 
 def show(context: Context) -> None:
@@ -40,28 +42,30 @@ def show(context: Context) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="other-models"):
         say(_summary(data, pages[0]), "quiet")
         for page in others:
-            if st.button(page.title, type="tertiary", icon=":material/arrow_forward:"):
+            if st.button(shown(page.title), type="tertiary", icon=":material/arrow_forward:"):
                 go_to(page)
 
 
 def _ask(visit: Visit, columns: dict[str, str], target: str) -> None:
     names, choose = list(columns), partial(roles.choose_target, visit)
-    bound(st.selectbox, "target", target, choose, QUESTION, names, names.index(target), columns.get, width=300)
+    bound(st.selectbox, "target", target, choose, shown(QUESTION), names, names.index(target), columns.get, width=300)
 
 
 def _doors(visit: Visit, page: AnyModelPage) -> None:
     assert issubclass(page.model, TrainedModel)
-    about = f"{page.title} by gradient descent, step by step."
-    if st.button("Watch it learn", type="primary", icon=":material/play_arrow:", help=about):
+    about = tr("{model} by gradient descent, step by step.", model=page.title)
+    if st.button(tr("Watch it learn"), type="primary", icon=":material/play_arrow:", help=about):
         visit.choices.change_on(page, solver="descent")
         visit.screen.autoplay = True
         go_to(page)
-    about = f"{page.title}, solved at once, with its coefficients and checks."
-    if st.button("Get the exact fit", type="primary", icon=":material/target:", help=about):
+    about = tr("{model}, solved at once, with its coefficients and checks.", model=page.title)
+    if st.button(tr("Get the exact fit"), type="primary", icon=":material/target:", help=about):
         visit.choices.change_on(page, solver=page.model.exact_solver)
         go_to(page)
 
 
 def _summary(data: Dataset, page: AnyModelPage) -> str:
-    rows = f"{len(data.y_train):,} training and {len(data.y_test):,} test rows"
-    return f"Both lead to {page.title.lower()}, with {rows}."
+    train, test = len(data.y_train), len(data.y_test)
+    return tr(
+        "Both open {model}, with {train} training and {test} test rows.", model=page.title, train=train, test=test
+    )

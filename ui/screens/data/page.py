@@ -4,6 +4,7 @@ import streamlit as st
 
 from linear_playground.core import DataError
 from linear_playground.core.data.formulas.mistakes import FormulaError
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
 
@@ -19,11 +20,11 @@ def show() -> None:
     with st.sidebar:
         sidebar.data_controls(context)
 
-    st.title("Data", anchor=False)
+    st.title(tr("Data"), anchor=False)
     with st.container():
         upload_panel.show(visit, table)
     if table is None:
-        say(guidance.NO_UPLOAD, "info")
+        say(shown(guidance.NO_UPLOAD), "info")
         return
     with st.container():
         doors.show(context)
@@ -40,4 +41,4 @@ def _explain(fault: DataError) -> None:
     if isinstance(fault, FormulaError):
         mistakes.show_fault(current(), fault)
     else:
-        say(str(fault), "warning")
+        say(shown(fault), "warning")

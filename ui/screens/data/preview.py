@@ -3,8 +3,8 @@
 import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.words import count
 from linear_playground.ui.data.sources import Rows
+from linear_playground.ui.language import tr
 from linear_playground.ui.widgets.text import bullets, say
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
@@ -13,12 +13,14 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
 def show(table: Rows, data: Dataset | None) -> None:
     frame = table.with_gaps()
     notes = [*table.notes, *(data.remarks[1:] if data else ())]
-    extent = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}"
-    assumed = f", and what was assumed ({count(len(notes), 'note')})" if notes else ""
-    with st.expander(f"Preview of {extent}{assumed}"):
+    label = tr("Preview of {rows:#row} and {columns:#column}", rows=len(frame), columns=frame.shape[1])
+    if notes:
+        label = tr("{preview}, and what was assumed ({n:#note})", preview=label, n=len(notes))
+    with st.expander(label):
         if notes:
             bullets(notes)
         preview = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
         if preview.shape != frame.shape:
-            say(f"Shown: the first {len(preview)} rows of {preview.shape[1]} columns.", "quiet")
+            rows, columns = preview.shape
+            say(tr("Shown: the first {rows:#row} of {columns:#column}.", rows=rows, columns=columns), "quiet")
         st.dataframe(preview, hide_index=True, height=min(250, 38 + 35 * len(preview)), placeholder="")

@@ -4,8 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from linear_playground.core.words import Text, together
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session import intake
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets import uploader
@@ -18,15 +20,15 @@ from .. import corrections, dropzone
 def show(visit: Visit, table: Rows | None) -> None:
     main, others = st.columns([3, 2], vertical_alignment="bottom")
     with main:
-        dropzone.show(visit, "Drop a table here: CSV, text, Excel, ODS, Parquet, Stata or ARFF")
+        dropzone.show(visit, tr("Drop a table here: CSV, text, Excel, ODS, Parquet, Stata or ARFF"))
     with others, st.container(horizontal=True):
-        with st.popover("Paste cells"), st.form("paste", clear_on_submit=True, border=False):
-            text = st.text_area("Copy cells in a spreadsheet, and paste them here", height=160, width=420)
-            if st.form_submit_button("Use these cells") and text.strip():
-                intake.training_table(visit, "Pasted text", text.encode(), {"encoding": "utf-8"})
+        with st.popover(tr("Paste cells")), st.form("paste", clear_on_submit=True, border=False):
+            text = st.text_area(tr("Copy cells in a spreadsheet, and paste them here"), height=160, width=420)
+            if st.form_submit_button(tr("Use these cells")) and text.strip():
+                intake.training_table(visit, tr("Pasted text"), text.encode(), {"encoding": "utf-8"})
                 st.rerun()
-        with st.popover("Open an experiment"):
-            uploader.receive("experiment", "A saved experiment", partial(dropzone.open_experiment, visit))
+        with st.popover(tr("Open an experiment")):
+            uploader.receive("experiment", tr("A saved experiment"), partial(dropzone.open_experiment, visit))
     in_use = table is not None and visit.settings()["data"] == "upload"
     if table is not None and in_use:
         with st.columns([3, 2])[0]:
@@ -39,9 +41,12 @@ def show(visit: Visit, table: Rows | None) -> None:
 def _test_file(visit: Visit, table: Rows) -> None:
     test, settings = visit.files.uploads.get("test"), visit.settings()
     if test is None:
-        label = "A separate test file, if you have one"
+        label = tr("A separate test file, if you have one")
         uploader.receive(
-            "upload-test", label, lambda name, raw: intake.test_table(visit, name, raw, {}), help=uploader.FORMATS
+            "upload-test",
+            label,
+            lambda name, raw: intake.test_table(visit, name, raw, {}),
+            help=shown(uploader.FORMATS),
         )
     else:
         lacking = datasets.lacking_in_test(visit, settings, table)
@@ -49,17 +54,22 @@ def _test_file(visit: Visit, table: Rows) -> None:
             if lacking:
                 say(datasets.idle_test_note(visit, settings, table), "info")
             elif datasets.test_table(visit, settings, table) is None:
-                say(f"{test.name} is set aside: all rows of the table are used for training, and none for testing.")
-                button("Test on it again", lambda: visit.choices.reset("test_fraction"))
+                say(
+                    tr(
+                        "{file} is set aside: all rows of the table are used for training, and none for testing.",
+                        file=test.name,
+                    )
+                )
+                button(tr("Test on it again"), lambda: visit.choices.reset("test_fraction"))
             else:
-                say(" ".join([f"Test rows come from {test.name}.", *test.rows.notes]))
+                say(shown(together(Text("Test rows come from {file}.", file=test.name), *test.rows.notes)))
             # The one column that a competition's test file lacks is the one to predict.
             if len(lacking) == 1 and lacking[0] != datasets.shown_target(settings, table):
                 button(
-                    f"Predict {literal(lacking[0])} instead",
+                    tr("Predict {column} instead", column=literal(lacking[0])),
                     partial(visit.choices.change, target=lacking[0], formula=""),
                 )
-            button("Remove the test file", partial(_remove_test_file, visit))
+            button(tr("Remove the test file"), partial(_remove_test_file, visit))
     uploader.refusal(visit.files.refused.get("test"), test)
 
 

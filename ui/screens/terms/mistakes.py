@@ -11,14 +11,15 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.core.data.formulas import editing
 from linear_playground.core.data.formulas.mistakes import FormulaError, Span
-from linear_playground.core.words import count
+from linear_playground.core.words import Text, together
 from linear_playground.ui.fitting import attempts, datasets
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.widgets.controls import bound, button
 from linear_playground.ui.widgets.text import literal, say
 
-SECTION = "Terms"
+SECTION = Text("Terms")
 TYPED = ("formula", "where")
 AROUND = 40  # letters shown on each side of a mistake
 MOST_LEFT_OUT = 200  # rows that a condition may list
@@ -39,10 +40,10 @@ class Mistake:
     @classmethod
     def of(cls, error: DataError, updates: dict[str, Any]) -> "Mistake":
         if not isinstance(error, FormulaError):
-            return cls(str(error), updates)
+            return cls(error.args[0], updates)
         few = len(error.rows) <= MOST_LEFT_OUT and "test table" not in str(error)
         rows = tuple(error.rows) if few else ()
-        return cls(str(error), updates, error.setting, error.text, error.span, error.mended, rows)
+        return cls(error.args[0], updates, error.setting, error.text, error.span, error.mended, rows)
 
 
 def _state(visit: Visit) -> tuple[Any, ...]:
@@ -96,8 +97,8 @@ def text_box(visit: Visit, name: str, standing: str = "", place: str = "") -> No
     def typed(new: str) -> None:
         attempt(visit, **{name: new.strip()})
 
-    about = f"{setting.help} It takes effect when you leave the box."
-    bound(st.text_area, f"{place}{name}", text, typed, setting.label, text, height="content", help=about)
+    about = shown(together(setting.help, Text("It takes effect when you leave the box.")))
+    bound(st.text_area, f"{place}{name}", text, typed, shown(setting.label), text, height="content", help=about)
 
 
 def show_refused(visit: Visit, place: str) -> None:
@@ -105,25 +106,26 @@ def show_refused(visit: Visit, place: str) -> None:
     mistake = refused(visit)
     if mistake is None:
         return
-    _explain(mistake, "Not applied.")
+    _explain(mistake, tr("Not applied."))
     with st.container(horizontal=True):
         _mends(visit, mistake, place)
-        button("Discard it", _forget, key=f"{place}-discard")
+        button(tr("Discard it"), _forget, key=f"{place}-discard")
 
 
 def show_fault(visit: Visit, error: FormulaError) -> None:
     """A mistake that is in the settings themselves, as from a link."""
     mistake = Mistake.of(error, {})
-    _explain(mistake, "There is a mistake in the formula." if error.setting == "formula" else "Check the condition.")
+    is_formula = error.setting == "formula"
+    _explain(mistake, tr("There is a mistake in the formula.") if is_formula else tr("Check the condition."))
     text_box(visit, error.setting, place="faulty-")
     with st.container(horizontal=True):
         _mends(visit, mistake, "faulty")
-        label = "Go on without the formula" if error.setting == "formula" else "Keep all rows"
+        label = tr("Go on without the formula") if is_formula else tr("Keep all rows")
         button(label, partial(attempt, visit, **{error.setting: ""}))
 
 
 def _explain(mistake: Mistake, heading: str) -> None:
-    say(mistake.message, "error", heading)
+    say(shown(mistake.message), "error", heading)
     if not mistake.setting:
         return
     (start, end), text = mistake.span, mistake.text
@@ -146,7 +148,7 @@ def _mends(visit: Visit, mistake: Mistake, place: str) -> None:
             where = mistake.updates.get("where", visit.settings()["where"])
             return mistake.updates | {"where": editing.leave_out(where, mistake.rows)}
 
-        label = f"Leave out {count(len(mistake.rows), 'row')}"
+        label = tr("Leave out {n:#row}", n=len(mistake.rows))
         button(label, partial(attempt_with, visit, without_rows), key=f"{place}-rows")
 
 
@@ -155,5 +157,5 @@ def _mend_label(mistake: Mistake, mended: str) -> str:
     before, after = mistake.text[: mistake.span[0]], mistake.text[mistake.span[1] :]
     instead = mended[len(before) : len(mended) - len(after)]
     if instead.strip() and f"{before}{instead}{after}" == mended and len(instead) <= AROUND:
-        return f"Use {literal(instead)}"
-    return "Mend it"
+        return tr("Use {text}", text=literal(instead))
+    return tr("Mend it")

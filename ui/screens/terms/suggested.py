@@ -6,11 +6,12 @@ import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.trained import TrainedModel
-from linear_playground.core.words import count
+from linear_playground.core.words import Text, together
 from linear_playground.ui import stage
 from linear_playground.ui.fitting import datasets, jobs, suggestions
 from linear_playground.ui.fitting.studies import Study
 from linear_playground.ui.fitting.suggestions import Suggestion, Suggestions
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
@@ -22,15 +23,15 @@ from linear_playground.ui.widgets.text import literal, say
 from .mistakes import attempt
 
 LABELS = {
-    "hour": "Add the hour of {}",
-    "weekday": "Add the weekday of {}",
-    "month": "Add the month of {}",
-    "year": "Add the year of {}",
-    "category": "Treat {} as a category",
-    "square": "Add the square of {}",
-    "log": "Take the log of {}",
-    "interaction": "Add {} × {}",
-    "log_target": "Predict the log of {}",
+    "hour": Text("Add the hour of {column}"),
+    "weekday": Text("Add the weekday of {column}"),
+    "month": Text("Add the month of {column}"),
+    "year": Text("Add the year of {column}"),
+    "category": Text("Treat {column} as a category"),
+    "square": Text("Add the square of {column}"),
+    "log": Text("Take the log of {column}"),
+    "interaction": Text("Add {column} × {other}"),
+    "log_target": Text("Predict the log of {column}"),
 }
 IN_A_DRAG = 0.005  # seconds of a slice, while a change is on its way
 NOTICEABLE = 0.02  # of the loss: a smaller gain waits in the Terms section
@@ -64,42 +65,41 @@ def _advanced(task: str, key: str) -> Study[Suggestions] | None:
 
 def _offer(suggestion: Suggestion, key: str, **options: object) -> None:
     candidate = suggestion.candidate
-    label = LABELS[candidate.kind].format(*map(literal, candidate.names))
+    label = shown(LABELS[candidate.kind]).format(column=literal(candidate.names[0]), other=literal(candidate.names[-1]))
     button(label, partial(attempt, current(), formula=candidate.formula), key=key, **options)
 
 
 def _reason(suggestion: Suggestion) -> str:
     if suggestion.candidate.kind == "log_target":
-        return "The misses grow with the target, as percentages do."
-    gain = "Over 99%" if suggestion.gain > 0.99 else f"{suggestion.gain:.0%}"
+        return Text("The misses grow with the target, as percentages do.")
+    gain = min(suggestion.gain, 0.99)  # rounding must not promise a perfect fit
     if suggestion.weights <= 0:
-        return f"{gain} less loss, with no more weights."
-    return f"{gain} less loss, for {count(suggestion.weights, 'more weight')}."
+        return Text("{gain:.0%} less loss, with no more weights.", gain=gain)
+    return Text("{gain:.0%} less loss, for {n:#more weight}.", gain=gain, n=suggestion.weights)
 
 
 @st.fragment
-def show(task: str, training_rows: int) -> None:
+def show(task: str) -> None:
     with st.container(key="suggested"):
         search = _advanced(task, "searching-terms")
         if search is None:
             return
         if not search.done:
-            say(f"Trying terms on the training rows: {search.progress:.0%}", "quiet")
+            say(tr("Trying terms on the training rows: {share:.0%}", share=search.progress), "quiet")
         elif search.result is None:
-            say(search.fault, "quiet", "No suggestions.")
+            say(shown(search.fault), "quiet", tr("No suggestions."))
         else:
-            _listed(search.result, training_rows)
+            _listed(search.result)
 
 
-def _listed(result: Suggestions, training_rows: int) -> None:
-    rows = f"{result.rows:,} of the training rows" if result.rows < training_rows else "the training rows"
+def _listed(result: Suggestions) -> None:
     if not result.found:
-        say(f"No term that was tried pays for its weights on {rows}.", "quiet")
+        say(tr("No term that was tried pays for its weights on {n:#training row}.", n=result.rows), "quiet")
         return
-    say(f"Judged by an exact fit on {rows}.", "quiet", "Suggested.")
+    say(tr("Judged by an exact fit on {n:#training row}.", n=result.rows), "quiet", tr("Suggested."))
     for place, suggestion in enumerate(result.found):
         _offer(suggestion, f"suggestion-{place}", width="stretch")
-        say(_reason(suggestion), "quiet")
+        say(shown(_reason(suggestion)), "quiet")
 
 
 def best_suggestion(visit: Visit, data: Dataset) -> None:
@@ -116,5 +116,5 @@ def _best(task: str) -> None:
         if search is None or search.result is None:
             return
         if best := next((each for each in search.result.found if each.gain >= NOTICEABLE), None):
-            say(f"{_reason(best)} The sidebar's Terms offers more.", "info", "Suggested.")
+            say(shown(together(_reason(best), Text("The sidebar's Terms offers more."))), "info", tr("Suggested."))
             _offer(best, "best-suggestion-button")
