@@ -36,8 +36,8 @@ SETTLED = """() => {
         && has('[data-testid=stApp][data-test-script-state=notRunning]')
         && has('[data-testid=stMain] h1, [data-testid=stException]')
         && !has('[data-testid=stSkeleton], [data-testid=stFileChip]')
-        && !has('.stBidiComponent:not(.st-key-ticket *, :has(.lp-stage))')
-        && !has('.lp-stage[data-settled=false], .lp-hero:not([data-settled]), .lp-plot[aria-busy]');
+        && !has('.stBidiComponent:not(.st-key-ticket *, :has(.lp-stage, .lp-dial))')
+        && !has('[data-settled=false], .lp-hero:not([data-settled]), .lp-plot[aria-busy]');
     const quiet = (window.quiet = calm && (window.quiet || { since: performance.now(), frames: 0 }));
     if (!calm || ++quiet.frames < 10 || performance.now() - quiet.since < 350) return false;
     return !(window.quiet = null);
@@ -129,10 +129,10 @@ class Visitor:
         return int(self.stage.get_attribute("data-painted") or 0)
 
     def slider(self, name):
-        return self.stage.get_by_role("slider", name=name, exact=True)
+        return self.page.locator(f"{STAGE}, .lp-dial").get_by_role("slider", name=name, exact=True)
 
     def box(self, name):
-        return self.stage.get_by_role("spinbutton", name=name)
+        return self.page.locator(f"{STAGE}, .lp-dial").get_by_role("spinbutton", name=name)
 
     def type(self, name, value):
         self.box(name).fill(str(value))
@@ -200,6 +200,7 @@ class Visitor:
 
     @property
     def text(self):
+        expect(self.page.locator(".lp-owed")).to_have_count(0)
         return self.page.get_by_test_id("stApp").inner_text()
 
     def check(self):

@@ -138,9 +138,9 @@ def test_on_a_phone_sliders_hold_still_and_let_the_page_scroll(visit):
     assert float(phone.settle().box(ETA).input_value()) < 0.01
 
     phone.page.get_by_test_id("stExpandSidebarButton").tap()
-    slider = phone.page.get_by_test_id("stSlider").first
+    slider = phone.slider("Points")
     slider.scroll_into_view_if_needed()
-    address, track = phone.settle().page.url, slider.get_by_role("group").bounding_box()
+    address, track = phone.settle().page.url, slider.bounding_box()
     swipe(phone, track["x"] + track["width"] - 20, track["y"] + track["height"] / 2, 0, -60)
     assert phone.page.url == address
     phone.page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap(timeout=5_000)

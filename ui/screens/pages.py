@@ -10,6 +10,7 @@ from linear_playground.ui.settings import lesson_files
 from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.settings.page import Page
 
+SCRIPTS = Path(__file__).resolve().parents[2] / "pages"
 START = Page(path="start", title="Start", linked=False)
 DATA = Page(path="data", title="Data")
 COMPARE = Page(path="compare", title="Compare")
@@ -19,7 +20,7 @@ PAGES = {page.path: page for page in (START, DATA, *MODELS, COMPARE, THEORY, LES
 
 
 def script(page: Page) -> Path:
-    return Path(__file__).resolve().parents[2] / "pages" / f"{page.path}.py"
+    return SCRIPTS / f"{page.path}.py"
 
 
 def go_to(page: Page) -> None:

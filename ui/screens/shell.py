@@ -4,6 +4,7 @@ import streamlit as st
 
 from linear_playground.ui.language import shown
 from linear_playground.ui.server import reloads
+from linear_playground.ui.widgets import dials
 from linear_playground.ui.widgets.controls import control
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import warnings
@@ -22,6 +23,7 @@ def show() -> None:
     st.set_page_config(f"{chosen.title} · Linear Playground", layout="wide")
     with visit.lock:
         visit.screen.clear()
+        visit.screen.aside = False
         adopted = address.read(visit, PAGES.get(chosen.url_path, START))
     sheets = ["page.css", "cards.css", "columns.css"]
     inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
@@ -34,8 +36,10 @@ def show() -> None:
         control("present")
         joining.offer(visit)
     warnings(visit.choices.notes)
+    dials.begin_run()
     chosen.run()
     with unseen:
-        address.write(visit)
+        if not dials.is_dragged():
+            address.write(visit)
         if adopted:
             address.recheck(visit)

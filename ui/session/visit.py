@@ -32,6 +32,7 @@ class Screen:
     settled: object = None  # the state that the findings and tabs describe
     revision: int = 0  # counts the stage's answers, so that the browser can ignore one that is overtaken
     autoplay: bool = False
+    aside: bool = False  # a slider beside the stage has moved since the whole page was drawn
 
     def clear(self) -> None:
         self.charts, self.data, self.main, self.settled = {}, None, None, None

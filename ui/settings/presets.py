@@ -54,10 +54,14 @@ def declared(data: str) -> Settings:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
 
 
+@cache
+def _option_names(data: str) -> tuple[str, ...]:
+    return tuple(generators.options(data)) if data in GENERATORS else ()
+
+
 def generator_options(settings: Settings) -> dict[str, Any]:
     """Empty unless the data is generated."""
-    names = generators.options(settings["data"]) if settings["data"] in GENERATORS else ()
-    return {name: settings[name] for name in names}
+    return {name: settings[name] for name in _option_names(settings["data"])}
 
 
 def is_as_made(settings: Settings) -> bool:

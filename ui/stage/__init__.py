@@ -30,6 +30,8 @@ class Message:
     values: Json = field(default_factory=dict)
     pointer: Sequence[Json] = ()
     settle: bool = False  # the hand has come to rest
+    aside: bool = False  # the values are from a slider beside the stage
+    below: bool = False  # the tabs are out of sight, and can wait
     frames: bool = False  # playback needs them
     epoch: int | None = None  # where the timeline stands, if not at the end
     have: Sequence[str] = ()  # still layers that need not be sent again
@@ -53,8 +55,8 @@ def encode(content: Json) -> str:
     return json.dumps(all_shown(content), default=np.generic.item, allow_nan=False, separators=(",", ":"))
 
 
-def mount(key: str, content: Json, on_message: Callable[[Message], None] | None = None) -> None:
-    """Show `content`; `assets/stage.js` lists what it may hold."""
+def mount(key: str, content: Json, on_message: Callable[[Message], None] | None = None, kind: str = "stage") -> None:
+    """Show `content`; `assets/stage.js` lists what it may hold. The other kind is `assets/dial.js`."""
 
     def received() -> None:
         message = Message(**st.session_state[key]["message"])
@@ -68,7 +70,7 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         **files.addresses(),
         "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}),
     }
-    component = v2.component("stage", js=LOADER, isolate_styles=False)
+    component = v2.component(kind, js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
 
 

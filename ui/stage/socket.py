@@ -5,38 +5,27 @@ three charts. So while the hand moves, the stage uses a WebSocket of its own. Th
 hand has come to rest goes through Streamlit, which then redraws the rest of the page.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from secrets import token_urlsafe
-from threading import Lock
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from . import turns
+
+TURN = "turn"  # the browser asks with this word, and hears it back when it may rerun the page
+
 _lines: WeakValueDictionary[str, "Line"] = WeakValueDictionary()
-_turn = Lock()
-
-
-@contextmanager
-def behind_drags() -> Iterator[None]:
-    """Take turns at work that can wait, so that a drag shares Python with one such thread and not with a crowd.
-
-    Nobody waits long for a turn, since it may be held by a visitor with a large table.
-    """
-    taken = _turn.acquire(timeout=0.4)
-    try:
-        yield
-    finally:
-        if taken:
-            _turn.release()
 
 
 class Line:
     """One visitor's way in. Only their browser knows its address, and it closes when their session lets go of it."""
 
-    def __init__(self, answer: Callable[[str], str]) -> None:
+    def __init__(self, answer: Callable[[str], str] = lambda message: "") -> None:
         self.answer, token = answer, token_urlsafe(24)
         self.address = f"stage-line/{token}"
         _lines[token] = self
@@ -48,15 +37,30 @@ def _answer(token: str, message: str) -> str:
     return line.answer(message) if line else ""
 
 
+async def _give_turn(socket: WebSocket) -> None:
+    await turns.wait()
+    with suppress(WebSocketDisconnect, RuntimeError):  # it has closed meanwhile
+        await socket.send_text(TURN)
+
+
 async def _serve(socket: WebSocket) -> None:
-    token = socket.path_params["token"]
+    token, waiting = socket.path_params["token"], None
     if token not in _lines:
         await socket.close()
         return
     await socket.accept()
-    with suppress(WebSocketDisconnect):
-        async for message in socket.iter_text():
-            await socket.send_text(await run_in_threadpool(_answer, token, message))
+    try:
+        with suppress(WebSocketDisconnect):
+            async for message in socket.iter_text():
+                if message != TURN:
+                    with turns.at_work():
+                        answer = await run_in_threadpool(_answer, token, message)
+                    await socket.send_text(answer)
+                elif waiting is None or waiting.done():
+                    waiting = asyncio.create_task(_give_turn(socket))
+    finally:
+        if waiting:
+            waiting.cancel()
 
 
 # Whatever base path the server has comes first.

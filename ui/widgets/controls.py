@@ -8,10 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from linear_playground.ui.language import all_shown, shown, speaking, spoken
 from linear_playground.ui.settings.table import SETTINGS
+from linear_playground.ui.settings.values import Setting
+from linear_playground.ui.stage.controls import even_stops, log_stops
 
+from .dials import dial
 from .state import current, widget_key
 
-SIZES = (10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400, 500, 750, 1_000, 1_500, 2_000, 3_000, 5_000)
+MOST_STOPS = 500  # a setting with more values has a box and no slider
 
 
 def bound(
@@ -76,16 +79,8 @@ def control(
     elif labels:
         value = value if value in labels else next(iter(labels))
         show(st.selectbox, value, options=list(labels), index=list(labels).index(value), format_func=labels.get)
-    elif setting.log:
-        show(
-            st.select_slider,
-            options=sorted({value, *(size for size in SIZES if setting.low <= size <= setting.high)}),
-            value=value,
-        )
-    elif name == "data_seed" and value <= 100:
-        show(st.slider, min_value=0, max_value=100, value=value)
-    elif (setting.high - setting.low) / setting.step <= 500:
-        show(st.slider, min_value=low, max_value=high, step=step, value=value)
+    elif stops := _stops(setting):
+        dial(name, value, stops, change)
     else:
         show(
             st.number_input,
@@ -95,6 +90,16 @@ def control(
             value=value,
             format="%g" if setting.kind is float else None,
         )
+
+
+def _stops(setting: Setting) -> Sequence[float]:
+    if setting.log:
+        return log_stops(setting.low, setting.high, whole=setting.kind is int)
+    if setting.name == "data_seed":
+        return range(101)
+    if (setting.high - setting.low) / setting.step > MOST_STOPS:
+        return ()
+    return even_stops(setting.low, setting.high, setting.step)
 
 
 def unfolded(label: str, count: int | None = None) -> DeltaGenerator | None:

@@ -11,6 +11,7 @@ from linear_playground.core.words import Text, together
 from linear_playground.ui import stage
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.figures import columns as figures
+from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.fitting import datasets, first_look, roles
 from linear_playground.ui.fitting.first_look import Look
 from linear_playground.ui.fitting.roles import FEATURE, TARGET, UNUSED, WEIGHT
@@ -22,6 +23,7 @@ from linear_playground.ui.widgets.text import literal, say
 
 from ..corrections import File
 from ..terms import mistakes
+from . import live
 
 PAGE = 13  # the target, and three rows of four charts
 MOST_CORRELATED = 12
@@ -38,7 +40,7 @@ def show(visit: Visit, table: Rows, data: Dataset | None) -> None:
             say(_caption(look), "quiet", tr("Each column against the target."))
         names = _page(look.ranked)
     with st.container():
-        _charts(look, names)
+        live.show(visit, look, partial(_charts, names if len(names) < len(look.ranked) else None))
     with st.container(key="columns"):
         say(tr("A change of type or role takes effect at once."), "quiet", tr("Columns."))
         with st.container():
@@ -78,16 +80,16 @@ def _page(ranked: list[str]) -> list[str]:
     return ranked[start : start + PAGE] if found is None else [found]
 
 
-def _charts(look: Look, names: list[str]) -> None:
+def _charts(names: list[str] | None, look: Look) -> list[Chart]:
+    """Without names, the closest columns, which a drag may add to."""
     charts = []
-    for name in (name for name in names if name in look.relations):
+    for name in (name for name in names or look.ranked[:PAGE] if name in look.relations):
         assert look.target is not None
         variable, title = look.variable(name), f"{name}: {shown(look.relations[name].text)}"
         if figures.is_cut(variable) or figures.is_cut(look.target):
             title = tr("{title} (the {n} commonest levels)", title=title, n=figures.MOST_TICKS)
         charts.append(figures.against(variable, look.target, title))
-    if charts:
-        stage.figures("against-target", charts, height=11.5)
+    return charts
 
 
 def _row(visit: Visit, table: Rows, data: Dataset | None, look: Look, name: str, is_feature: bool) -> None:

@@ -11,7 +11,11 @@ from . import editing
 
 def take_in(visit: Visit, message: Message) -> None:
     with visit.lock:
-        _set_values(visit, dict(message.values))
+        if message.aside:
+            visit.screen.aside = True
+            _change(visit, message.values)
+        else:
+            _set_values(visit, dict(message.values))
         charts = [chart for chart, _ in visit.screen.charts.values()]
         for event in message.pointer:
             if event["phase"] != "click":

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -14,7 +15,8 @@ from linear_playground.ui.language import speaking
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
-from linear_playground.ui.stage.socket import Line, behind_drags
+from linear_playground.ui.stage.socket import Line
+from linear_playground.ui.stage.turns import behind_drags
 from linear_playground.ui.widgets.state import current
 
 from .. import address
@@ -43,8 +45,8 @@ def show(page: AnyModelPage) -> None:
 def _received(message: Message) -> None:
     visit = current()
     gestures.take_in(visit, message)
-    if message.settle and visit.settings()["data"] == "drawn":
-        st.rerun()  # the sidebar describes the points too
+    if message.settle and (visit.screen.aside or visit.settings()["data"] == "drawn"):
+        st.rerun()  # the sidebar describes the data too
 
 
 def _answer_directly(visit: Visit, page: AnyModelPage, body: str) -> str:
@@ -69,6 +71,16 @@ def _advanced(visit: Visit, page: AnyModelPage, moving: bool) -> Work:
     return page.work(visit) if any(job.done for job in waiting) else work  # a scene has only what was done before it
 
 
+def _on_the_same_axes(visit: Visit, work: Work) -> Work:
+    """Other rows need new charts. The main one's axes only widen, or more noise would look like none."""
+    screen, scene = visit.screen, work.scene
+    screen.charts = {}
+    if screen.main is None or screen.data is None or screen.data.encoder.base_names != scene.columns:
+        return work
+    axes = tuple(end for name in ("xaxis", "yaxis") for end in screen.main.layout.get(name, {}).get("range", ()))
+    return replace(work, scene=replace(scene, settings={**scene.settings, "axes": axes}))
+
+
 def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
     with visit.lock:
         screen = visit.screen
@@ -79,6 +91,8 @@ def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
             done, more, shown = [], False, content.without_model(visit, error)
         else:
             done, more = [job.done for job in studies.apart(work.jobs)[0]], not all(job.done for job in work.jobs)
+            if message.aside and not settle:
+                work = _on_the_same_axes(visit, work)
             shown = content.with_model(visit, page, work, message, settle)
         state = visit.settings(), visit.canvas.drawing, done[:1], all(done)  # changes whenever the details would
         if settle:
@@ -86,5 +100,5 @@ def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
         elif screen.settled == state:  # the drag ended where it began, so the address is right
             visit.choices.changed = False
         screen.revision, screen.autoplay = screen.revision + 1, False
-        flags = {"more": more, "settled": screen.settled == state, "revision": screen.revision}
+        flags = {"more": more, "settled": screen.settled == state and not screen.aside, "revision": screen.revision}
         return shown | flags | {"heading": page.title}

@@ -15,7 +15,7 @@ from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
-from linear_playground.ui.stage.socket import behind_drags
+from linear_playground.ui.stage.turns import behind_drags
 from linear_playground.ui.widgets.controls import button
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import literal, say

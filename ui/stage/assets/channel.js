@@ -2,6 +2,12 @@
 
 const LOST = 4000; // ms after which a reply is given up on
 const REST = 200; // ms without input after which the hand has come to rest
+const LEISURE = 3000; // ms of rest after which a tab is filled though it is out of sight
+const TURN = "turn"; // see socket.py
+
+function areTabsBelow() {
+  return document.querySelector(".st-key-details [role=tablist]")?.getBoundingClientRect().bottom > innerHeight - 10;
+}
 
 export class Channel {
   constructor(describe, deliver) {
@@ -12,14 +18,19 @@ export class Channel {
     this.flying = null;
     this.lastInput = 0;
     this.holding = false;
+    this.turn = null; // "asked" or "given"
+    this.owed = false; // the open tab has been left empty
+    this.ending = new AbortController();
   }
 
   /** Report slider values and pointer events. `settle` says that no more will follow. */
-  input({ values = {}, pointer, settle = false }) {
+  input({ values = {}, pointer, settle = false, aside = false }) {
     this.waiting ??= {};
     const message = this.waiting;
     message.values = { ...message.values, ...values };
     message.settle = settle;
+    message.aside ||= aside;
+    if (this.turn === "given") this.turn = null;
     if (pointer) {
       const earlier = (message.pointer ?? []).filter((event) => event.phase !== "move" || pointer.phase !== "move");
       message.pointer = [...earlier, pointer];
@@ -59,6 +70,7 @@ export class Channel {
     const newest = (data.line && data.line !== this.line) || !(data.revision <= this.data?.revision);
     if (data.line && (data.line !== this.line || this.socket.readyState === WebSocket.CLOSED)) this.connect(data.line);
     this.line = data.line ?? this.line;
+    if (data.line) this.owed = Boolean(answered?.below);
     if (newest) this.data = data;
     return { answered, newest };
   }
@@ -67,12 +79,25 @@ export class Channel {
   follow() {
     clearTimeout(this.resting);
     if (this.flying || this.closed) return;
-    const wait = this.lastInput + REST - performance.now();
-    const unsettled = !this.data.settled && !this.holding;
+    const rested = performance.now() - this.lastInput;
+    const mayWait = rested >= REST && rested < LEISURE && areTabsBelow(); // it costs a layout, so never in a drag
+    const wait = (this.data.settled && mayWait ? LEISURE : REST) - rested;
+    const unsettled = (!this.data.settled || this.owed) && !this.holding;
     if (this.waiting) this.flush();
-    else if (unsettled && wait <= 0) this.request({ settle: true });
+    else if (unsettled && wait <= 0 && this.takeTurn()) this.request({ settle: true, below: mayWait });
     else if (this.data.more) this.request();
-    else if (unsettled) this.resting = setTimeout(() => this.follow(), wait);
+    else if (unsettled && wait > 0) this.resting = setTimeout(() => this.follow(), wait);
+  }
+
+  /** A busy server says when it has time for the rest of the page. Returns whether it has now. */
+  takeTurn() {
+    if (this.socket?.readyState !== WebSocket.OPEN || this.turn === "given") {
+      this.turn = null;
+      return true;
+    }
+    if (!this.turn) this.socket.send(TURN);
+    this.turn = "asked";
+    return false;
   }
 
   flush() {
@@ -88,13 +113,22 @@ export class Channel {
 
   /** Open the direct line. Without it everything still works, through Streamlit. */
   connect(line) {
+    if (!this.socket) {
+      const listening = { capture: true, passive: true, signal: this.ending.signal };
+      for (const type of ["scroll", "resize"]) addEventListener(type, () => this.owed && this.follow(), listening);
+    }
     this.socket?.close();
+    this.turn = null;
     this.socket = new WebSocket(new URL(line, location.href).href.replace(/^http/, "ws"));
     const giveUp = () => {
       if (this.direct && this.flying) this.throughStreamlit(this.flying);
+      else this.follow();
     };
     this.socket.onmessage = ({ data }) => {
-      if (data) this.deliver(JSON.parse(data));
+      if (data === TURN) {
+        this.turn = "given";
+        this.follow();
+      } else if (data) this.deliver(JSON.parse(data));
       else giveUp();
     };
     this.socket.onclose = giveUp;
@@ -107,12 +141,14 @@ export class Channel {
     this.timeout = setTimeout(() => {
       // Values can safely be sent twice. A click cannot.
       this.flying = null;
-      this.request({ frames: message.frames, values: { ...message.values, ...this.waiting?.values } });
+      const values = { ...message.values, ...this.waiting?.values };
+      this.request({ frames: message.frames, aside: message.aside || this.waiting?.aside, values });
     }, LOST);
   }
 
   close() {
     this.closed = true;
+    this.ending.abort();
     this.socket?.close();
     clearTimeout(this.timeout);
   }

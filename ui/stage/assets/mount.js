@@ -1,29 +1,36 @@
-// Loads Plotly and the style sheet once, and keeps one stage for each of Streamlit's elements.
+// Loads Plotly and the style sheet once, and keeps one stage or dial for each of Streamlit's elements.
 
+import { Dial } from "./dial.js";
 import { element } from "./dom.js";
 import { Stage } from "./stage.js";
 
-const stages = new Map();
-let loading;
+const mounted = new Map();
+let plotly, styles;
 
 function load(tag, properties) {
   return new Promise((onload, onerror) => document.head.append(element(tag, { ...properties, onload, onerror })));
 }
 
-export async function show({ parentElement, data, setStateValue }) {
-  loading ??= Promise.all([
-    load("script", { src: `${data.plotly}plotly.min.js` }).then(() => window.Plotly),
-    load("link", { rel: "stylesheet", href: `${data.assets}stage.css` }),
-  ]);
-  const [Plotly] = await loading;
-  for (const [parent, stage] of stages) {
-    if (stage.node.isConnected) continue;
-    stage.destroy();
-    stages.delete(parent);
+/** The channel of the stage that has a direct line, if the page has one. */
+function directChannel() {
+  return [...mounted.values()].find(({ node, channel }) => node.isConnected && channel.line)?.channel;
+}
+
+export async function show({ name, parentElement, data, setStateValue }) {
+  plotly ??= load("script", { src: `${data.plotly}plotly.min.js` }).then(() => window.Plotly);
+  styles ??= load("link", { rel: "stylesheet", href: `${data.assets}stage.css` });
+  await styles;
+  const Plotly = name === "stage" && (await plotly);
+  for (const [parent, part] of mounted) {
+    if (part.node.isConnected) continue;
+    part.destroy();
+    mounted.delete(parent);
   }
   if (!parentElement.isConnected) return;
-  if (!stages.has(parentElement)) stages.set(parentElement, new Stage(Plotly, parentElement));
-  const stage = stages.get(parentElement);
-  stage.channel.post = setStateValue;
-  stage.receive(JSON.parse(data.content));
+  if (!mounted.has(parentElement)) {
+    mounted.set(parentElement, Plotly ? new Stage(Plotly, parentElement) : new Dial(parentElement, directChannel));
+  }
+  const part = mounted.get(parentElement);
+  part.channel.post = setStateValue;
+  part.receive(JSON.parse(data.content));
 }
