@@ -15,7 +15,7 @@ FAULTY_NETWORK = """{
             super(...given);
             sockets.push(this);
             this.addEventListener('message', (event) => {
-                if (!held) return;
+                if (!held || !this.url.endsWith('/_stcore/stream')) return;
                 event.stopImmediatePropagation();
                 held.push([this, event.data]);
             });
@@ -182,3 +182,34 @@ def test_after_a_cut_in_mid_drag_the_address_and_the_run_agree(visitor):
     page.evaluate("rerun()")
     page.evaluate("network.release()")
     assert agreed() > 0.01
+
+
+@pytest.mark.parametrize("link", ["/linear?data=line", "/data?data=line"])
+def test_the_points_move_before_a_sidebar_slider_is_released_and_the_address_after(tab, link):
+    def points():
+        return tab.page.locator(".lp-still .point").first.get_attribute("transform")
+
+    page = tab.open(link).page
+    address, steps, before = page.url, page.evaluate("history.length"), points()
+    move = tab.grab("Noise")
+    expect(page.locator(".lp-still .point").first).not_to_have_attribute("transform", before)
+    move(0.7)
+    page.wait_for_timeout(300)
+    assert page.url == address
+    page.mouse.up()
+    noise = tab.settle().box("Noise").input_value()
+    assert f"noise={noise}" in page.url
+    assert page.evaluate("history.length") == steps + 1
+
+    page.go_back()
+    expect(tab.box("Noise")).not_to_have_value(noise)
+    tab.settle().slider("Seed").press("ArrowRight")
+    expect(page).to_have_url(re.compile("data_seed=1"))
+    expect(tab.settle().slider("Seed")).to_be_focused()
+
+
+def test_a_sidebar_slider_leads_back_from_where_there_is_no_model(tab):
+    tab.open("/gaussian?data=blobs&n=4&classes=10")
+    assert not tab.stage.count()
+    assert "n=300" in tab.type("Points", 300).page.url
+    assert tab.stage.count()

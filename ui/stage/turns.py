@@ -1,7 +1,7 @@
 """Shedding load: drags are answered at once, and what follows a drag waits for its turn.
 
-The findings and the open tab cost several times what a move does. A browser asks for a turn before it asks for those, and
-has one place in the queue at most. So the queue is no longer than the class, and a turn always serves the newest run.
+The findings and the open tab cost several times what a move does. A browser asks for a turn before it asks for those,
+and has one place in the queue at most. So the queue is no longer than the class, and a turn serves the newest run.
 """
 
 import asyncio

@@ -11,7 +11,7 @@ from linear_playground.ui import stage
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.fitting import datasets, first_look
 from linear_playground.ui.fitting.first_look import Look
-from linear_playground.ui.language import shown
+from linear_playground.ui.language import shown, speaking
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
 from linear_playground.ui.stage.socket import Line
@@ -40,7 +40,7 @@ def _received(message: Message) -> None:
 
 def _answer_directly(visit: Visit, draw: Draw, body: str) -> str:
     message = Message(**json.loads(body))
-    with visit.lock:
+    with visit.lock, speaking(visit.language):
         if visit.choices.page is not DATA:
             return ""
         gestures.take_in(visit, message)
