@@ -133,7 +133,7 @@ def with_mnist(server: Server) -> Iterator[str]:
         pool.submit(watch)
         try:
             visitor.upload(MNIST / "mnist_train.csv.gz").upload(MNIST / "mnist_test.csv.gz", "separate test file")
-            visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Logistic regression").click()
+            visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Logistic").click()
             visitor.type("Epochs", 5)
         finally:
             watching = False

@@ -119,7 +119,7 @@ def other_controls(visitor: Visitor) -> Iterator[str]:
             "document.body.textContent.includes('odds ratio')",
         ),
         "Switching to the Gaussian page": (
-            lambda: page.get_by_role("link", name="Gaussian classifier").click(),
+            lambda: page.get_by_role("link", name="Gaussian", exact=True).click(),
             f"{OUR_STAMP} && {stages}.includes('Shrinkage')",
         ),
     }

@@ -22,7 +22,7 @@ def file(name, text):
 def test_adult_by_descent_reaches_85_percent(visitor):
     visitor.open("/data").upload(ROOT / "sample_data" / "adult_train.csv.gz")
     assert "Predicting “income” from 14 columns" in visitor.text
-    visitor.go("Logistic regression").type("Epochs", 10).type("Batch size", 100).type(ETA, 0.1)
+    visitor.go("Logistic").type("Epochs", 10).type("Batch size", 100).type(ETA, 0.1)
     assert visitor.number("test accuracy") == pytest.approx(85, abs=0.8)
 
 
@@ -30,8 +30,8 @@ def test_adult_as_published_with_its_test_file(visitor, shared):
     visitor.open("/data").upload(shared / "samples" / "adult.data.gz").upload(
         shared / "samples" / "adult.test.gz", "separate test file"
     )
-    assert visitor.go("Gaussian classifier").number("test accuracy") == 84.4
-    assert visitor.go("Logistic regression").number("test accuracy") == pytest.approx(85.2, abs=0.11)
+    assert visitor.go("Gaussian").number("test accuracy") == 84.4
+    assert visitor.go("Logistic").number("test accuracy") == pytest.approx(85.2, abs=0.11)
 
 
 def test_full_mnist_trains(visitor, shared):
@@ -39,7 +39,7 @@ def test_full_mnist_trains(visitor, shared):
         shared / "samples" / "mnist_test.csv.gz", "separate test file"
     )
     assert "60,000 training and 10,000 test rows" in visitor.text
-    visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Logistic regression").click()
+    visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Logistic").click()
     for name, value in (("Epochs", "3"), ("Batch size", "100")):
         visitor.box(name).fill(value)
         visitor.box(name).press("Enter")
@@ -48,11 +48,7 @@ def test_full_mnist_trains(visitor, shared):
 
 def test_an_upload_survives_a_failed_one_and_page_switches_and_stays_private(visitor, browser, server):
     equation = (
-        visitor.open("/data")
-        .upload(file("flats.txt", TYPED))
-        .go("Linear regression")
-        .choose("Solver", "Closed form")
-        .equation
+        visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear").choose("Solver", "Closed form").equation
     )
     assert equation.startswith("ŷ = 2·Area")
     assert "*Rooms*" in equation
@@ -61,7 +57,7 @@ def test_an_upload_survives_a_failed_one_and_page_switches_and_stays_private(vis
     assert "Area" not in other.text
     other.context.close()
     assert "was not read" in visitor.go("Data").upload(file("photo.pdf", b"%PDF-1.4\x00\x01")).text
-    assert visitor.go("Linear regression").equation == equation
+    assert visitor.go("Linear").equation == equation
 
 
 def test_pasted_cells_are_read_and_the_header_can_be_corrected(visitor):
@@ -74,7 +70,7 @@ def test_pasted_cells_are_read_and_the_header_can_be_corrected(visitor):
 
 
 def test_new_rows_come_back_with_predictions(visitor):
-    visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").click("Predict", "tab")
+    visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear").click("Predict", "tab")
     visitor.page.get_by_role("spinbutton", name="Area").fill("100")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.locator(".lp-table")).to_contain_text("200")
@@ -94,11 +90,7 @@ def test_a_link_and_a_saved_experiment_survive_a_restart(browser):
             .type(ETA, 0.02)
         )
         saver = (
-            Visitor(browser, server.url)
-            .open("/data")
-            .upload(file("flats.txt", TYPED))
-            .go("Linear regression")
-            .type("Epochs", 9)
+            Visitor(browser, server.url).open("/data").upload(file("flats.txt", TYPED)).go("Linear").type("Epochs", 9)
         )
         saved = saver.click("Export", "tab").download("Save the experiment").read_bytes()
         expected = linked.stage.inner_text(), saver.stage.inner_text()
@@ -128,7 +120,7 @@ def test_a_link_to_an_upload_explains_itself_when_the_widgets_load_slowly(visito
 
 
 def test_an_upload_survives_reloads_and_a_lesson_but_another_tab_does_not_get_it(visitor):
-    visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
+    visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear").type("Epochs", 9)
     expected, link = visitor.stage.inner_text(), visitor.page.url
     assert visitor.reload().reload().stage.inner_text() == expected
     visitor.open("/linear?lesson=batches").page.go_back()
@@ -139,12 +131,12 @@ def test_an_upload_survives_reloads_and_a_lesson_but_another_tab_does_not_get_it
 
 
 def test_a_duplicated_tab_has_the_upload_and_leaves_the_first_its_own(visitor):
-    equation = visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").equation
+    equation = visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear").equation
     with visitor.page.expect_popup() as popup:
         visitor.page.evaluate("void open(location.href)")
     expect(popup.value.locator(".lp-equation").first).to_have_text(equation)
     popup.value.close()
-    assert visitor.go("Data").go("Linear regression").equation == equation
+    assert visitor.go("Data").go("Linear").equation == equation
 
 
 def test_a_drawing_survives_a_reload_with_its_undo(visitor):
@@ -159,7 +151,7 @@ def test_a_drawing_survives_a_reload_with_its_undo(visitor):
 def test_the_data_set_survives_a_reload_on_theory_but_a_typed_address_starts_afresh(visitor):
     usual = visitor.open("/logistic").equation
     chosen = visitor.open("/logistic?data=iris&epochs=7").equation
-    assert visitor.go("Theory").reload().go("Logistic regression").equation == chosen
+    assert visitor.go("Theory").reload().go("Logistic").equation == chosen
     assert visitor.open("/logistic").equation == usual != chosen
 
 
@@ -177,7 +169,7 @@ def test_a_tab_that_wakes_after_its_session_has_ended_has_its_upload(browser):
     with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "0"}) as server:
         visitor = Visitor(browser, server.url)
         visitor.page.add_init_script(KEEP_SOCKETS)
-        visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear regression").type("Epochs", 9)
+        visitor.open("/data").upload(file("flats.txt", TYPED)).go("Linear").type("Epochs", 9)
         equation, ticket = visitor.equation, visitor.page.evaluate("window.farewell.href")
         visitor.page.evaluate("sockets.forEach((socket) => socket.close())")
         visitor.page.wait_for_function("(old) => window.farewell.href !== old", arg=ticket)

@@ -47,7 +47,7 @@ def test_a_drag_repaints_through_streamlit_where_its_own_socket_is_refused(visit
 
 
 def test_back_undoes_a_page_switch_in_one_step(visitor):
-    visitor.open("/linear?data=curve").go("Logistic regression").page.go_back()
+    visitor.open("/linear?data=curve").go("Logistic").page.go_back()
     assert visitor.settle().page.url.endswith("/linear?data=curve")
     assert visitor.equation.startswith("ŷ")
 
@@ -165,11 +165,11 @@ def test_no_quick_click_is_lost_as_a_note_leaves_the_page(visitor):
 
 def test_watermelon_is_drawn_on_all_three_classifiers_and_follows_the_page(visitor):
     visitor.open("/logistic").click("Sample", "radio").choose("Data set", "Watermelon")
-    for title in ("Logistic regression", "Gaussian classifier", "LDA"):
+    for title in ("Logistic", "Gaussian", "LDA"):
         visitor.go(title)
         expect(visitor.stage.locator(".lp-still").first.locator(".point")).to_have_count(17)
         assert visitor.number("train accuracy") == 70.6
-    assert "holds classes" in visitor.go("Linear regression").text
+    assert "holds classes" in visitor.go("Linear").text
 
 
 def test_the_threshold_moves_the_boundary_the_matrix_and_the_point_on_the_curve(visitor):
@@ -322,7 +322,7 @@ def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(vis
                 page.keyboard.press(rng.choice(["ArrowLeft", "PageUp", "PageDown", "End"]))
         elif action == "page":
             page.get_by_test_id("stHeader").get_by_role(
-                "link", name=rng.choice(["Logistic regression", "Gaussian classifier", "LDA"])
+                "link", name=rng.choice(["Logistic", "Gaussian", "LDA"])
             ).click()
         elif action == "data":
             page.get_by_role("radio", name=rng.choice(["Generate", "Sample"])).click()

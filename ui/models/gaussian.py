@@ -4,6 +4,7 @@ import numpy as np
 
 from linear_playground.core import GaussianClassifier, LogisticRegression
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import Text
 from linear_playground.ui.export.scikit_learn import gaussian_lines
 from linear_playground.ui.figures.colours import TRUTH
 from linear_playground.ui.figures.gaussian import GaussianScene, main_chart
@@ -71,8 +72,9 @@ def coefficients(scene: GaussianScene) -> Coefficients:
 
 GAUSSIAN = ModelPage[GaussianScene](
     path="gaussian",
-    title="Gaussian classifier",
-    about="Describe each class as a bell, then compare.",
+    title=Text("Gaussian classifier"),
+    tab=Text("Gaussian", "a model's page"),
+    about=Text("Describe each class as a bell, then compare."),
     model=GaussianClassifier,
     task="classification",
     thumbnail={"data": "unequal", "n": 90, "covariance": "per_class"},

@@ -6,7 +6,7 @@ import numpy as np
 
 from linear_playground.core import FisherLDA
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.words import figure
+from linear_playground.core.words import Text, figure
 from linear_playground.ui.export.scikit_learn import fisher_lines, projection_lines
 from linear_playground.ui.figures import classes, lda
 from linear_playground.ui.figures.fisher import FisherScene
@@ -100,9 +100,9 @@ def turn(scene: FisherScene) -> list[str]:
 
 LDA = ModelPage[FisherScene](
     path="lda",
-    title="Fisher's LDA",
-    tab="LDA",
-    about="Find the direction that parts the classes best.",
+    title=Text("Fisher's LDA"),
+    tab=Text("LDA", "a model's page"),
+    about=Text("Find the direction that parts the classes best."),
     model=FisherLDA,
     task="classification",
     thumbnail={"data": "stretched", "n": 90},

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from linear_playground.core import LinearRegression
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.colours import WRONG
 from linear_playground.ui.figures.landscape import landscape
 from linear_playground.ui.figures.readouts import linear_score
@@ -62,8 +63,9 @@ def equation(scene: TrainedScene, epoch: int) -> str:
 
 LINEAR = TrainedPage(
     path="linear",
-    title="Linear regression",
-    about="Predict a number with a straight line.",
+    title=Text("Linear regression"),
+    tab=Text("Linear", "a model's page"),
+    about=Text("Predict a number with a straight line."),
     model=LinearRegression,
     task="regression",
     opens_on="line",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from linear_playground.core import LeastSquaresClassifier, LogisticRegression
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.classes import main_chart
 from linear_playground.ui.figures.colours import TRUTH, WRONG
 from linear_playground.ui.figures.readouts import linear_score
@@ -71,8 +72,9 @@ def equation(scene: TrainedScene, epoch: int) -> str:
 
 LOGISTIC = TrainedPage(
     path="logistic",
-    title="Logistic regression",
-    about="Predict a class, and how sure to be.",
+    title=Text("Logistic regression"),
+    tab=Text("Logistic", "a model's page"),
+    about=Text("Predict a class, and how sure to be."),
     model=LogisticRegression,
     task="classification",
     solvers=(*DESCENTS, "newton"),

@@ -1,6 +1,7 @@
 """The page of Poisson regression."""
 
 from linear_playground.core import PoissonRegression
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.readouts import linear_score
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.fitting.comparison import holds_counts
@@ -30,9 +31,9 @@ def scikit_learn(scene: TrainedScene) -> list[str]:
 
 POISSON = TrainedPage(
     path="poisson",
-    title="Poisson regression",
-    tab="Poisson",
-    about="Predict a count, which is never below zero.",
+    title=Text("Poisson regression"),
+    tab=Text("Poisson", "a model's page"),
+    about=Text("Predict a count, which is never below zero."),
     model=PoissonRegression,
     task="regression",
     opens_on="counts",
