@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.plotly import as_figure
+from linear_playground.ui.language import all_shown, shown, spoken
 
 # Nothing may be fetched, whatever a table holds.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data: blob:"
@@ -30,20 +31,20 @@ def _file(name: str) -> str:
 def _figure(chart: Chart) -> str:
     figure = as_figure(chart)
     figure["layout"] |= {"title": None, "margin": figure["layout"]["margin"] | {"t": 10}}  # a caption can wrap
-    data = escape(json.dumps(figure, allow_nan=False))
-    return f'<figure><figcaption>{escape(chart.title)}</figcaption><div data-figure="{data}"></div></figure>'
+    data = escape(json.dumps(all_shown(figure), allow_nan=False))
+    return f'<figure><figcaption>{escape(shown(chart.title))}</figcaption><div data-figure="{data}"></div></figure>'
 
 
 def _section(section: Section) -> str:
     charts = f'<div class="charts">{"".join(map(_figure, section.charts))}</div>' if section.charts else ""
     code = f"<pre>{escape(section.code)}</pre>" if section.code else ""
-    return f"<section><h2>{escape(section.title)}</h2>{''.join(section.blocks)}{charts}{code}</section>"
+    return f"<section><h2>{escape(shown(section.title))}</h2>{''.join(section.blocks)}{charts}{code}</section>"
 
 
 def document(title: str, sections: Sequence[Section]) -> bytes:
     return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="{spoken()}"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
-<title>{escape(title)}</title><style>{_file("report.css")}</style></head>
-<body><main><h1>{escape(title)}</h1>{"".join(map(_section, sections))}</main>
+<title>{escape(shown(title))}</title><style>{_file("report.css")}</style></head>
+<body><main><h1>{escape(shown(title))}</h1>{"".join(map(_section, sections))}</main>
 <script>{get_plotlyjs()}</script><script>{_file("report.js")}</script></body></html>""".encode()

@@ -8,7 +8,7 @@ import pandas as pd
 from linear_playground.core.data.effects import Input
 from linear_playground.core.data.labels import spelling
 from linear_playground.core.evaluation.intervals import contrast
-from linear_playground.core.words import figure, rounded
+from linear_playground.core.words import Text, quoted, rounded
 from linear_playground.ui.figures.effects import partner, ranked
 from linear_playground.ui.figures.trained import TrainedScene
 
@@ -51,19 +51,26 @@ def _sentence(scene: TrainedScene, swept: Input) -> str:
         return ""
     found = contrast(scene.problem, scene.inferred, before, after, errors=scene.settings["errors"])
     numbers = np.array([found.estimate[0], found.low[0], found.high[0]])
-    change = f"Taking {swept.name} from {_text(start)} to {_text(end)}"
+    change = Text("Taking {input} from {start} to {end}", input=swept.name, start=_text(start), end=_text(end))
     if other := partner(data, swept):
-        change += f", where {other.name} is {spelling(other.typical)},"
-    transform = data.target.transform.name if data.target.transform else ""
+        level = spelling(other.typical)
+        change = Text("{change}, where {other} is {level},", change=change, other=other.name, level=level)
+    is_logged = data.target.transform is not None and data.target.transform.name == "log"
 
     if data.class_names:
         size, low, high = np.exp(numbers)
-        claim = f"{change} multiplies the odds of “{data.class_names[1]}” by {figure(size)}"
-    elif scene.problem.loss.ratio or transform == "log":
+        name = quoted(data.class_names[1])
+        claim = Text("{change} multiplies the odds of {name} by {size}", change=change, name=name, size=size)
+    elif scene.problem.loss.ratio or is_logged:
         size, low, high = np.exp(numbers)
-        subject = data.target.name if scene.problem.loss.ratio else data.target.raw_name
-        claim = f"{change} multiplies {subject} by {figure(size)}"
+        name = data.target.name if scene.problem.loss.ratio else data.target.raw_name
+        claim = Text("{change} multiplies {name} by {size}", change=change, name=name, size=size)
+    elif numbers[0] >= 0:
+        size, low, high = numbers
+        claim = Text("{change} raises {name} by {size}", change=change, name=data.target.name, size=size)
     else:
-        size, low, high = numbers if numbers[0] >= 0 else -numbers[[0, 2, 1]]
-        claim = f"{change} {'raises' if numbers[0] >= 0 else 'lowers'} {data.target.name} by {figure(size)}"
-    return f"{claim}." if np.isnan(low) else f"{claim} (95%: {figure(low)} to {figure(high)})."
+        size, high, low = -numbers
+        claim = Text("{change} lowers {name} by {size}", change=change, name=data.target.name, size=size)
+    if np.isnan(low):
+        return Text("{claim}.", claim=claim)
+    return Text("{claim} (95%: {low} to {high}).", claim=claim, low=low, high=high)

@@ -4,42 +4,49 @@ from dataclasses import replace
 
 from linear_playground.core import Finding
 from linear_playground.core.findings.diagnosis import Part
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.scene import Scene
 
 TONES = {"good": "good", "bad": "warning", "unknown": "unknown"}
-CURED = "The misses are not all of the size that the model assumes, which the robust standard errors allow for."
+CURED = Text("The misses are not all of the size that the model assumes, which the robust standard errors allow for.")
 HEADINGS = {
-    "diverged": "Diverged.",
-    "overshoot": "Overshooting.",
-    "batch_noise": "Batch noise.",
-    "unscaled": "Unscaled columns.",
-    "unfinished": "Unfinished.",
-    "separable": "Separable.",
-    "class_order": "Rows in class order.",
-    "overfit": "Overfitting.",
-    "overpenalised": "Too much penalty.",
-    "no_skill": "No skill.",
-    "imbalanced": "Imbalanced.",
-    "curved": "A curve is missing.",
-    "interaction": "An interaction is missing.",
-    "fanning": "Uneven spread.",
-    "influential": "Influential rows.",
-    "unstable": "Unstable weights.",
-    "miscalibrated": "Miscalibrated.",
-    "overdispersed": "Overdispersed.",
-    "negative_counts": "Negative counts.",
+    "diverged": Text("Diverged."),
+    "overshoot": Text("Overshooting."),
+    "batch_noise": Text("Batch noise."),
+    "unscaled": Text("Unscaled columns."),
+    "unfinished": Text("Unfinished."),
+    "separable": Text("Separable."),
+    "class_order": Text("Rows in class order."),
+    "overfit": Text("Overfitting."),
+    "overpenalised": Text("Too much penalty."),
+    "no_skill": Text("No skill."),
+    "imbalanced": Text("Imbalanced."),
+    "curved": Text("A curve is missing."),
+    "interaction": Text("An interaction is missing."),
+    "fanning": Text("Uneven spread."),
+    "influential": Text("Influential rows."),
+    "unstable": Text("Unstable weights."),
+    "miscalibrated": Text("Miscalibrated."),
+    "overdispersed": Text("Overdispersed."),
+    "negative_counts": Text("Negative counts."),
 }
+PARTS = {"training": Text("Training", "the verdict's part"), "model": Text("Model")}
 
 
-def heading(finding: Finding) -> str:
-    return "Note." if finding.is_note else HEADINGS[finding.kind]
+def part_heading(name: str) -> Text:
+    return Text("{part}.", "a heading", part=PARTS[name])
+
+
+def heading(finding: Finding) -> Text:
+    about = Text("Note.") if finding.is_note else HEADINGS[finding.kind]
+    return Text("{part}: {heading}", part=PARTS[finding.part], heading=about)
 
 
 def parts_of(scene: Scene) -> dict[str, Part]:
     """With rows numbered as the table has them. What robust errors have cured is no fault any more."""
     diagnosis, numbers = scene.model.diagnose(scene.threshold), scene.data.train_rows + 1
     parts = {}
-    for name, part in (("Training", diagnosis.training), ("Model", diagnosis.model)):
+    for name, part in (("training", diagnosis.training), ("model", diagnosis.model)):
         kept = [finding.renumbered(numbers) for finding in part.findings if not _is_cured(finding, scene)]
         parts[name] = replace(part, findings=kept)
         if part.state == "bad" and all(finding.is_note for finding in kept):

@@ -10,6 +10,7 @@ from linear_playground.core.evaluation.comparison import Comparison, compare, in
 from linear_playground.core.evaluation.statistics import statistics
 from linear_playground.core.models.base import Model
 from linear_playground.core.selection.validation import cross_validate, overall
+from linear_playground.core.words import Text, together
 from linear_playground.ui.figures.scene import Scene
 
 from .tuning import is_cheap
@@ -33,9 +34,9 @@ def obstacle(scene: Scene, current: Scene) -> str:
     """Why the two models' losses do not compare."""
     own, other = scene.data, current.data
     if own.target.name != other.target.name or own.class_names != other.class_names:
-        return f"It predicts another target, {own.target.name}."
+        return Text("It predicts another target, {target}.", target=own.target.name)
     if own.identity != other.identity:
-        return "It is fitted on other rows, or weighs them otherwise."
+        return Text("It is fitted on other rows, or weighs them otherwise.")
     run, main = scene.as_run(), current.as_run()
     return incomparable(run.problem, main.problem) if run and main else ""
 
@@ -50,7 +51,7 @@ def standing(scene: Scene, current: Scene) -> Standing:
     """Of the exact fit, where a run is only on its way there."""
     terms, run, main = len(scene.data.feature_names), scene.as_run(), current.as_run()
     if reason := obstacle(scene, current):
-        return Standing(terms, remark=f"Not comparable. {reason}")
+        return Standing(terms, remark=together(Text("Not comparable."), reason))
     if run is None or main is None:
         return Standing(terms, validated=_cross_validated(scene, scene.model, scene.model))
     found, exact = (

@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from linear_playground.core.words import figure
+from linear_playground.core.words import Text, commas, figure, joined, together
 from linear_playground.ui.export.markup import Table, p_value
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.readouts import readout
@@ -13,6 +13,7 @@ from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting import rivals
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.fitting.studies import apart
+from linear_playground.ui.language import shown
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets.controls import button
 
@@ -26,12 +27,16 @@ def show(visit: Visit, work: Work) -> None:
         for pin in settings["pins"]:
             label = pin.label(settings)
             numbers = (
-                ", ".join(f"{name} {value}" for name, value, _ in readout(scenes[label])) if label in scenes else "…"
+                commas(f"{shown(name)} {value}" for name, value, *_ in readout(scenes[label]))
+                if label in scenes
+                else "…"
             )
             swatch = f'<i class="lp-swatch" style="color: {PINS[pin.colour]}"></i>'
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.html(f'<p class="lp-say">{swatch}<strong>{escape(label)}</strong> · {escape(numbers)}</p>')
-                button("Remove", partial(visit.choices.unpin, pin), key=f"unpin-{pin.colour}")
+                st.html(
+                    f'<p class="lp-say">{swatch}<strong>{escape(shown(label))}</strong> · {escape(shown(numbers))}</p>'
+                )
+                button(Text("Remove"), partial(visit.choices.unpin, pin), key=f"unpin-{pin.colour}")
         if table := models_table(work.scene, scenes):
             st.html(table.html())
 
@@ -42,17 +47,23 @@ def models_table(current: Scene, pinned: dict[str, Scene]) -> Table | None:
     if not others:
         return None
     rows = []
-    for label, scene in {"this model": current, **others}.items():
+    for label, scene in {Text("this model"): current, **others}.items():
         found = rivals.standing(scene, current)
         rows.append([label, found.terms, found.adjusted_r2, found.aic, found.validated, _test(found)])
-    head = ["", "terms", "adjusted R²", "AIC", "10-fold loss", "against this model"]
-    return Table("The models side by side, each at its exact fit. A lower AIC or loss is better.", head, rows, 5)
+    head = ["", Text("terms"), Text("adjusted R²"), "AIC", Text("10-fold loss"), Text("against this model")]
+    return Table(Text("The models side by side, each at its exact fit. A lower AIC or loss is better."), head, rows, 5)
 
 
 def _test(found: rivals.Standing) -> str:
     if found.test is None:
         return found.remark
     test, p = found.test, p_value(found.test.p_value)
-    freedom = f"{test.df:,} and {figure(test.residual_df, 9)}" if test.test == "F" else f"{test.df:,}"
-    chance = p if isinstance(p, str) else f"= {figure(p, 2)}"
-    return f"{test.test} {figure(test.statistic, 4)} on {freedom} degrees of freedom, p {chance}. {test.remark}".strip()
+    freedom = joined([f"{test.df:,}", figure(test.residual_df, 9)] if test.test == "F" else [f"{test.df:,}"])
+    result = Text(
+        "{test} {statistic} on {freedom} degrees of freedom, p {chance}.",
+        test=test.test,
+        statistic=figure(test.statistic, 4),
+        freedom=freedom,
+        chance=p if isinstance(p, str) else f"= {figure(p, 2)}",
+    )
+    return together(result, test.remark)

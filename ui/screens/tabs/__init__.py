@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from linear_playground.core.words import Text, commas, figure, joined, listing, quoted, rounded, together
 from linear_playground.ui import stage
 from linear_playground.ui.export.tables import by_epoch
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.language import shown, spoken, tr
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.text import say
 
@@ -18,22 +20,26 @@ from . import check, coefficients, evaluation, export, predict
 def show(page: AnyModelPage, work: Work) -> None:
     scene = work.scene
     tabs: dict[str, Callable[[], None]] = {
-        "Evaluation": lambda: evaluation.show(scene),
-        "Check": lambda: check.show(scene),
+        Text("Evaluation"): lambda: evaluation.show(scene),
+        Text("Check"): lambda: check.show(scene),
     }
     if page.pictures(scene):
-        tabs["Pictures"] = lambda: _pictures(page, scene)
-    tabs["Coefficients"] = lambda: coefficients.show(page, scene)
+        tabs[Text("Pictures")] = lambda: _pictures(page, scene)
+    tabs[Text("Coefficients")] = lambda: coefficients.show(page, scene)
     if (run := scene.as_run()) and scene.settings["solver"] != "closed_form":
-        tabs["By epoch"] = lambda: _epochs(run)
-    tabs["The maths"] = lambda: page.maths(scene.model)
-    tabs["Predict"] = lambda: predict.show(scene)
-    tabs["Export"] = lambda: export.show(page, work)
-    for tab, fill in zip(st.tabs(list(tabs), key=f"tabs-{len(tabs)}", on_change="rerun"), tabs.values(), strict=True):
+        tabs[Text("By epoch")] = lambda: _epochs(run)
+    tabs[Text("The maths")] = lambda: page.maths(scene.model)
+    tabs[Text("Predict")] = lambda: predict.show(scene)
+    tabs[Text("Export")] = lambda: export.show(page, work)
+    for tab, fill in zip(
+        st.tabs([shown(title) for title in tabs], key=f"tabs-{len(tabs)}", on_change="rerun"),
+        tabs.values(),
+        strict=True,
+    ):
         if tab.open:
             with tab:
                 if run and run.last and "By epoch" in tabs:
-                    say(f"At the end of the run, after {run.step_name} {run.last:,}.", "quiet")
+                    say(Text("At the end of the run, after {unit} {n}.", unit=run.step_name, n=run.last), "quiet")
                 fill()
 
 
@@ -44,4 +50,6 @@ def _pictures(page: AnyModelPage, scene: Scene) -> None:
 
 def _epochs(scene: TrainedScene) -> None:
     table = by_epoch(scene)
-    st.dataframe(table, column_config={name: st.column_config.NumberColumn(format="%.5g") for name in table.columns})
+    st.dataframe(
+        table, column_config={name: st.column_config.NumberColumn(shown(name), format="%.5g") for name in table.columns}
+    )

@@ -3,11 +3,13 @@
 import numpy as np
 import streamlit as st
 
+from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.figures import checks
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.language import tr
 from linear_playground.ui.widgets.text import say
 
 from ..model.evidence import calibration
@@ -31,15 +33,15 @@ def by_feature(run: TrainedScene, columns: list[int]) -> list[Chart]:
 def show(scene: Scene) -> None:
     run = scene.as_run()
     if run and run.iterative and run.problem.optimum:
-        say("These are of the exact fit, on the training rows. Point at a mark for its row.", "quiet")
+        say(Text("These are of the exact fit, on the training rows. Point at a mark for its row."), "quiet")
     elif run:
-        say("These are of the training rows. Point at a mark for its row.", "quiet")
+        say(Text("These are of the training rows. Point at a mark for its row."), "quiet")
     stage.figures("checks", charts(scene))
     if run is None or len(run.problem.shape) == 2 or not (columns := list(run.data.encoder.numeric)):
         return
     if len(columns) > AT_ONCE:
         names = st.multiselect(
-            "Residuals against these features",
+            tr("Residuals against these features"),
             [run.columns[j] for j in columns],
             [run.columns[j] for j in columns[:AT_ONCE]],
             max_selections=2 * AT_ONCE,

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from linear_playground.core.words import count, listing
+from linear_playground.core.words import Text, listing, quoted, together
 from linear_playground.ui import stage
 from linear_playground.ui.export.markup import Table, bullet_list, p_value, paragraph
 from linear_playground.ui.export.sentences import effect_sentences
@@ -19,19 +19,24 @@ MOST_SHOWN = 12  # rows and columns of a matrix
 MOST_MATRICES = 13
 MOST_EFFECTS = 6
 HEADINGS = {
-    "std_err": "standard error",
-    "usual_std_err": "usual error",
-    "robust_std_err": "robust error",
-    "p_value": "p-value",
-    "ci_low": "95% from",
-    "ci_high": "95% to",
+    "term": Text("term"),
+    "class": Text("class"),
+    "coef": Text("coef"),
+    "this run": Text("this run"),
+    "exact fit": Text("exact fit"),
+    "std_err": Text("standard error"),
+    "usual_std_err": Text("usual error"),
+    "robust_std_err": Text("robust error"),
+    "p_value": Text("p-value"),
+    "ci_low": Text("95% from"),
+    "ci_high": Text("95% to"),
     "vif": "VIF",
-    "odds_ratio": "odds ratio",
-    "odds_ratio_low": "from",
-    "odds_ratio_high": "to",
-    "rate_ratio": "rate ratio",
-    "rate_ratio_low": "from",
-    "rate_ratio_high": "to",
+    "odds_ratio": Text("odds ratio"),
+    "odds_ratio_low": Text("from", "an interval"),
+    "odds_ratio_high": Text("to", "an interval"),
+    "rate_ratio": Text("rate ratio"),
+    "rate_ratio_low": Text("from", "an interval"),
+    "rate_ratio_high": Text("to", "an interval"),
 }
 
 
@@ -41,13 +46,14 @@ def show(page: AnyModelPage, scene: Scene) -> None:
     with st.container(horizontal=True):
         if "std_err" in found.table:
             other = "usual" if settings["errors"] == "robust" else "robust"
-            button(f"Use {other} errors", lambda: change(errors=other), help=SETTINGS["errors"].help)
+            label = Text("Use usual errors") if other == "usual" else Text("Use robust errors")
+            button(label, lambda: change(errors=other), help=SETTINGS["errors"].help)
         if (scene.has_test or data.filled or found.exactly) and settings["data"] != "drawn":
             split = "random" if settings["split"] == "fresh" else settings["split"]
             button(
-                "Refit exactly on all rows, dropping gaps",
+                Text("Refit exactly on all rows, dropping gaps"),
                 lambda: change(test_fraction=0.0, gaps="drop", split=split, **found.exactly),
-                help="As R and the textbooks do.",
+                help=Text("As R and the textbooks do."),
             )
     if charts := effect_charts(scene):
         stage.figures("effects", charts, height=17)
@@ -66,12 +72,13 @@ def blocks(scene: Scene, found: Coefficients) -> list[str]:
     head = [HEADINGS.get(name, name) for name in table.columns]
     parts = [
         Table(_title(scene, found), head, table.itertuples(index=False, name=None)).html(),
-        paragraph(" ".join([*_remarks(scene, found), *found.remarks]), "quiet"),
+        paragraph(together(*_remarks(scene, found), *found.remarks), "quiet"),
     ]
     if (run := scene.as_run()) and (sentences := effect_sentences(run)):
-        whose = "the exact fit" if run.iterative and run.problem.optimum else "this fit"
-        parts += [paragraph(f"In {whose}, with the other features at typical values:", heading="What it says.")]
-        parts.append(bullet_list(sentences))
+        lead = Text("In this fit, with the other features at typical values:")
+        if run.iterative and run.problem.optimum:
+            lead = Text("In the exact fit, with the other features at typical values:")
+        parts += [paragraph(lead, heading=Text("What it says.")), bullet_list(sentences)]
     return [
         *parts,
         f"<div class='lp-beside'>{''.join(_matrix(m).html() for m in found.matrices[:MOST_MATRICES])}</div>",
@@ -79,31 +86,40 @@ def blocks(scene: Scene, found: Coefficients) -> list[str]:
 
 
 def _title(scene: Scene, found: Coefficients) -> str:
-    classes = scene.data.class_names
+    classes, target = scene.data.class_names, scene.data.target
     if not any(str(name).startswith(("coef", "this")) for name in found.table):
-        return "Class means"
+        return Text("Class means")
     if not classes:
-        return f"Coefficients for {scene.data.target.name}" if scene.data.target.transform else "Coefficients"
+        return Text("Coefficients for {name}", name=target.name) if target.transform else Text("Coefficients")
     if "class" in found.table and classes[0] in set(found.table["class"]):
-        return "Coefficients of each class"
-    return f"Coefficients for “{classes[1]}”" if scene.binary else f"Coefficients against “{classes[0]}”"
+        return Text("Coefficients of each class")
+    if scene.binary:
+        return Text("Coefficients for {name}", name=quoted(classes[1]))
+    return Text("Coefficients against {name}", name=quoted(classes[0]))
 
 
 def _remarks(scene: Scene, found: Coefficients) -> list[str]:
     data = scene.data
-    rows, filled = count(len(data.y_train), "row"), count(data.filled, "missing value")
-    remarks = [f"Fitted on {rows}, with {filled} filled; {len(data.y_test):,} held out."]
+    remarks: list[str] = [
+        Text(
+            "Fitted on {rows:#row}, with {filled:#missing value} filled; {held} held out.",
+            rows=len(data.y_train),
+            filled=data.filled,
+            held=len(data.y_test),
+        )
+    ]
     if data.left_out:
-        remarks.append(f"{count(data.left_out, 'row')} left out.")
+        remarks.append(Text("{rows:#row} left out.", rows=data.left_out))
     if references := [f"{category.name} = {category.reference}" for category in data.encoder.categories]:
-        remarks.append(f"Each level is measured against {listing(references, 40)}.")
+        remarks.append(Text("Each level is measured against {levels}.", levels=listing(references, 40)))
     if len(found.table) > MOST_TERMS:
-        remarks.append(f"The export has the rows past {MOST_TERMS:,}.")
+        remarks.append(Text("The export has the rows past {n}.", n=MOST_TERMS))
     return remarks
 
 
 def _matrix(matrix: Matrix) -> Table:
-    size = len(matrix.rows)
-    title = f"{matrix.title} (the first {MOST_SHOWN} of {size:,})" if size > MOST_SHOWN else matrix.title
+    size, title = len(matrix.rows), matrix.title
+    if size > MOST_SHOWN:
+        title = Text("{title} (the first {shown} of {size})", title=title, shown=MOST_SHOWN, size=size)
     rows = ([name, *row[:MOST_SHOWN]] for name, row in zip(matrix.rows[:MOST_SHOWN], matrix.values, strict=False))
     return Table(title, ["", *matrix.columns[:MOST_SHOWN]], rows)

@@ -6,22 +6,25 @@ import streamlit as st
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import Ranking, class_report, ranking, regression_metrics, row_log_losses
 from linear_playground.core.evaluation.statistics import statistics
+from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.export.markup import Table, p_value
 from linear_playground.ui.figures.decisions import ranking_charts
 from linear_playground.ui.figures.scene import Scene
 
 STATISTICS = {
-    "adj_r2": "adjusted R²",
+    "adj_r2": Text("adjusted R²"),
     "f": "F",
-    "f_p_value": "its p-value",
-    "pseudo_r2": "McFadden's R²",
-    "lr": "likelihood ratio",
-    "lr_p_value": "its p-value",
-    "log_likelihood": "log-likelihood",
+    "f_p_value": Text("its p-value"),
+    "pseudo_r2": Text("McFadden's R²"),
+    "lr": Text("likelihood ratio"),
+    "lr_p_value": Text("its p-value"),
+    "log_likelihood": Text("log-likelihood"),
     "aic": "AIC",
     "bic": "BIC",
 }
+BY_CLASS = {"precision": Text("precision"), "recall": Text("recall"), "support": Text("support")}
+AREAS = {Text("ROC area"): "roc_area", Text("precision–recall area"): "average_precision"}
 Rows = list[list[object]]
 
 
@@ -37,7 +40,7 @@ def tables(scene: Scene) -> list[Table]:
 
 def _errors(scene: Scene) -> list[Table]:
     def rows(pairs: list[tuple[Array, Array]]) -> Rows:
-        scores = [regression_metrics(y, predicted) | {"rows": len(y)} for y, predicted in pairs]
+        scores = [regression_metrics(y, predicted) | {Text("rows"): len(y)} for y, predicted in pairs]
         return [[name, *(score[name] for score in scores)] for name in scores[0]]
 
     head, target, tests = ["", *scene.parts], scene.data.target, scene.parts.values()
@@ -46,9 +49,12 @@ def _errors(scene: Scene) -> list[Table]:
         fitted.append([scene.score_name, *(scene.measures(test)[1] for test in tests)])
     fitted += _own_loss(scene, "mean squared error")
     if target.transform is None:
-        return [Table("Errors", head, fitted)]
+        return [Table(Text("Errors"), head, fitted)]
     own = rows([scene.against_own_units(test) for test in tests])
-    return [Table(f"Errors in {target.raw_name}", head, own), Table(f"Errors in {target.name}", head, fitted)]
+    return [
+        Table(Text("Errors in {name}", name=target.raw_name), head, own),
+        Table(Text("Errors in {name}", name=target.name), head, fitted),
+    ]
 
 
 def _own_loss(scene: Scene, usual: str) -> Rows:
@@ -56,7 +62,8 @@ def _own_loss(scene: Scene, usual: str) -> Rows:
     run = scene.as_run()
     if run is None or (run.problem.loss.name == usual and not run.is_weighted):
         return []
-    return [[f"{run.loss_label} ({run.problem.loss.name})", *(run.measures(test)[0] for test in run.parts.values())]]
+    label = Text("{label} ({loss})", label=run.loss_label, loss=run.problem.loss.name)
+    return [[label, *(run.measures(test)[0] for test in run.parts.values())]]
 
 
 def _statistics(scene: Scene) -> list[Table]:
@@ -67,7 +74,7 @@ def _statistics(scene: Scene) -> list[Table]:
         for name, label in STATISTICS.items()
         if not np.isnan(found.get(name, np.nan))
     ]
-    return [Table("The exact fit", ["", "train"], rows, 5)] if rows else []
+    return [Table(Text("The exact fit"), ["", Text("train")], rows, 5)] if rows else []
 
 
 def _rankings(scene: Scene) -> dict[str, tuple[Ranking, Array]]:
@@ -81,19 +88,25 @@ def _classes(scene: Scene) -> list[Table]:
     names, majority, ranked = scene.data.class_names, np.bincount(scene.data.y_train).argmax(), _rankings(scene)
     results = {part: scene.outcomes(test) for part, test in scene.parts.items()}
     overall: Rows = [
-        ["accuracy", *(f"{counts.trace() / len(y):.1%}" for y, _, counts in results.values())],
-        ["always the majority", *(f"{np.mean(y == majority):.1%}" for y, _, _ in results.values())],
-        ["log loss", *(float(row_log_losses(y, scores).mean()) for y, scores, _ in results.values())],
+        [Text("accuracy"), *(f"{counts.trace() / len(y):.1%}" for y, _, counts in results.values())],
+        [Text("always the majority"), *(f"{np.mean(y == majority):.1%}" for y, _, _ in results.values())],
+        [Text("log loss"), *(float(row_log_losses(y, scores).mean()) for y, scores, _ in results.values())],
     ]
-    for label, area in (("ROC area", "roc_area"), ("precision–recall area", "average_precision")) if ranked else ():
+    for label, area in AREAS.items() if ranked else ():
         overall.append([label, *(getattr(ranked[part][0], area) if part in ranked else np.nan for part in results)])
-    overall += [["rows", *(len(y) for y, _, _ in results.values())], *_own_loss(scene, "cross-entropy")]
-    found = [
-        Table(f"Overall, at threshold {scene.threshold:g}" if scene.binary else "Overall", ["", *results], overall)
-    ]
+    overall += [[Text("rows"), *(len(y) for y, _, _ in results.values())], *_own_loss(scene, "cross-entropy")]
+    title = Text("Overall, at threshold {threshold:g}", threshold=scene.threshold) if scene.binary else Text("Overall")
+    found = [Table(title, ["", *results], overall)]
     for part, (_, _, counts) in results.items():
         report = class_report(counts)
         rows = [[name, *row, *measures] for name, row, *measures in zip(names, counts, *report.values(), strict=True)]
-        head = ["true class", *(f"said {name}" for name in names), *report]
-        found.append(Table(f"{part.capitalize()} rows: confusion matrix, and scores by class", head, rows, 3))
+        head = [
+            Text("true class"),
+            *(Text("said {name}", name=name) for name in names),
+            *(BY_CLASS.get(name, name) for name in report),
+        ]
+        title = Text("Train rows: confusion matrix, and scores by class")
+        if scene.parts[part]:
+            title = Text("Test rows: confusion matrix, and scores by class")
+        found.append(Table(title, head, rows, 3))
     return found

@@ -12,7 +12,7 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.core.data.encoding import Category, Number
 from linear_playground.core.data.labels import GAP
-from linear_playground.core.words import count
+from linear_playground.core.words import Text, together
 from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.export.answers import answered
 from linear_playground.ui.export.spreadsheet import to_csv
@@ -40,7 +40,7 @@ def show(scene: Scene) -> None:
 
 
 def _typed_row(visit: Visit, scene: Scene) -> None:
-    say("It starts from a typical one.", heading="Type a row.")
+    say(Text("It starts from a typical one."), heading=Text("Type a row."))
     with st.container(horizontal=True):
         timed = {each.column for each in scene.data.inputs if each.kind == "part" and each.name.startswith("hour")}
         row = {each.name: [_typed(visit, each, each.name in timed)] for each in scene.data.encoder.features}
@@ -48,7 +48,7 @@ def _typed_row(visit: Visit, scene: Scene) -> None:
     if found.problems[0]:
         say(found.problems[0], "error")
         return
-    table("Prediction", ["", ""], predictions(scene, found.X).iloc[0].items())
+    table(Text("Prediction"), ["", ""], predictions(scene, found.X).iloc[0].items())
     if found.remarks[0]:
         say(found.remarks[0], "warning")
 
@@ -86,7 +86,10 @@ def _typed(visit: Visit, feature: Number | Category, timed: bool) -> object:
 def _uploaded_rows(visit: Visit, scene: Scene) -> None:
     training = datasets.rows(visit, scene.settings)
     assert training is not None
-    take, label = partial(intake.new_rows, visit, like=training.reading), "Or upload new rows, with the same columns"
+    take, label = (
+        partial(intake.new_rows, visit, like=training.reading),
+        Text("Or upload new rows, with the same columns"),
+    )
     uploader.receive("upload-new", label, lambda name, raw: take(name, raw, {}), help=uploader.FORMATS)
     upload = intake.new_rows_like(visit, training.reading)
     uploader.refusal(visit.files.refused.get("new"), upload)
@@ -101,22 +104,22 @@ def _answers(visit: Visit, scene: Scene, upload: Upload) -> None:
     try:
         cells, found = new_rows.encoded(visit, scene, upload)
     except DataError as error:
-        say(str(error), "error", f"{upload.name} cannot be predicted.")
+        say(error, "error", Text("{file} cannot be predicted.", file=upload.name))
         return
-    rows = count(len(cells), "row")
-    extent = f"The first {SHOWN_ROWS} of {rows}." if len(cells) > SHOWN_ROWS else ""
-    say(extent, heading=f"Predictions for {upload.name}.")
+    rows, file = len(cells), literal(upload.name)
+    extent = Text("The first {n} of {rows:#row}.", n=SHOWN_ROWS, rows=rows) if rows > SHOWN_ROWS else ""
+    say(extent, heading=Text("Predictions for {file}.", file=upload.name))
     if found.notes:
         bullets(found.notes)
-    shown = answered(scene, cells, found, slice(SHOWN_ROWS))
-    st.dataframe(shown.iloc[:, max(0, cells.shape[1] - SHOWN_COLUMNS) :], hide_index=True, placeholder="")
+    first = answered(scene, cells, found, slice(SHOWN_ROWS))
+    st.dataframe(first.iloc[:, max(0, cells.shape[1] - SHOWN_COLUMNS) :], hide_index=True, placeholder="")
     if upload.rows.notes:
-        say(" ".join(upload.rows.notes), "quiet")
-    label = (
-        "Download {file} with its prediction" if len(cells) == 1 else "Download all {rows} of {file} with predictions"
-    )
+        say(together(*upload.rows.notes), "quiet")
+    label = Text("Download {file} with its prediction", file=file)
+    if rows > 1:
+        label = Text("Download all {rows:#row} of {file} with predictions", rows=rows, file=file)
     download(
-        label.format(rows=rows, file=literal(upload.name)),
+        label,
         f"{PurePath(upload.name).name.partition('.')[0] or 'new_rows'}_predicted.csv",
         lambda: to_csv(answered(scene, cells, found)),
         mime="text/csv",

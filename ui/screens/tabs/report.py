@@ -1,10 +1,10 @@
 """What the report holds."""
 
-from linear_playground.core.words import count
+from linear_playground.core.words import Text, commas
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.export.markup import bullet_list, paragraph
 from linear_playground.ui.export.report import Section, document
-from linear_playground.ui.export.verdicts import TONES, heading, parts_of
+from linear_playground.ui.export.verdicts import TONES, heading, part_heading, parts_of
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting.runs import setting_names
 from linear_playground.ui.models.page import AnyModelPage
@@ -27,47 +27,60 @@ def report(page: AnyModelPage, scene: Scene, pinned: dict[str, Scene], name: str
     sections = [
         _verdict(page, scene),
         _data(scene, name, table),
-        Section("The model", _model(page, scene), [main]),
-        Section("Coefficients", coefficients.blocks(scene, found), coefficients.effect_charts(scene)),
-        Section("How well it predicts", [shown.html() for shown in (*evaluation.tables(scene), side_by_side) if shown]),
-        Section("Checks", charts=checks),
-        Section("To do it again", [paragraph("The Export tab's zip holds this script with its data.")], code=script),
+        Section(Text("The model"), _model(page, scene), [main]),
+        Section(Text("Coefficients"), coefficients.blocks(scene, found), coefficients.effect_charts(scene)),
+        Section(
+            Text("How well it predicts"), [each.html() for each in (*evaluation.tables(scene), side_by_side) if each]
+        ),
+        Section(Text("Checks"), charts=checks),
+        Section(
+            Text("To do it again"),
+            [paragraph(Text("The Export tab's zip holds this script with its data."))],
+            code=script,
+        ),
     ]
-    return document(f"{page.title} of {data.target.name}, from {name}", sections)
+    return document(
+        Text("{model} of {target}, from {table}", model=page.title, target=data.target.name, table=name), sections
+    )
 
 
 def _verdict(page: AnyModelPage, scene: Scene) -> Section:
     if remark := page.remark(scene):
-        return Section("Verdict", [paragraph(remark, "info")])
+        return Section(Text("Verdict"), [paragraph(remark, "info")])
     blocks, charts = [], []
     for name, part in parts_of(scene).items():
         if part.state != "bad":
-            blocks.append(paragraph(part.sentence, TONES[part.state], f"{name}."))
+            blocks.append(paragraph(part.sentence, TONES[part.state], part_heading(name)))
         for finding in part.findings:
-            blocks.append(
-                paragraph(finding.message, "info" if finding.is_note else "warning", f"{name}: {heading(finding)}")
-            )
+            blocks.append(paragraph(finding.message, "info" if finding.is_note else "warning", heading(finding)))
             if finding.evidence and not finding.is_note and (chart := evidence.chart(finding.evidence, scene)):
                 charts.append(chart)
-    return Section("Verdict", blocks, charts)
+    return Section(Text("Verdict"), blocks, charts)
 
 
 def _data(scene: Scene, name: str, table: Rows) -> Section:
     data, (rows, columns) = scene.data, table.frame.shape
-    extent = (
-        f"{name} has {count(rows, 'row')} and {count(columns, 'column')}. The model is trained on "
-        f"{count(len(data.y_train), 'row')}, and tested on {len(data.y_test):,}."
+    extent = Text(
+        "{name} has {rows:#row} and {columns:#column}. The model is trained on {train:#row}, and tested on {test}.",
+        name=name,
+        rows=rows,
+        columns=columns,
+        train=len(data.y_train),
+        test=len(data.y_test),
     )
     blocks = [paragraph(extent), bullet_list([*table.notes, *data.remarks])]
-    blocks += [paragraph(caution.message, "warning", "Check the data.") for caution in data.cautions]
+    blocks += [paragraph(caution.message, "warning", Text("Check the data.")) for caution in data.cautions]
     if sample := SAMPLES.get(scene.settings["data"]):
-        blocks.append(paragraph(f"Credit: {sample['credit']}", "quiet"))
-    return Section("The data, and all that was assumed", blocks)
+        blocks.append(paragraph(Text("Credit: {credit}", credit=sample["credit"]), "quiet"))
+    return Section(Text("The data, and all that was assumed"), blocks)
 
 
 def _model(page: AnyModelPage, scene: Scene) -> list[str]:
     settings, live = scene.settings, page.live_settings(scene.settings)
     names = ["degree", *setting_names(page.model), "angle", *(["threshold"] if scene.binary else [])]
-    chosen = "; ".join(setting_text(name, settings[name]) for name in names if name in live)
-    blocks = [paragraph(page.equation(scene, scene.last)), paragraph(f"Settings: {chosen}.", "quiet")]
-    return [paragraph(scene.data.formula, heading="Formula."), *blocks] if scene.data.formula else blocks
+    chosen = commas(setting_text(name, settings[name]) for name in names if name in live)
+    blocks = [
+        paragraph(page.equation(scene, scene.last)),
+        paragraph(Text("Settings: {settings}.", settings=chosen), "quiet"),
+    ]
+    return [paragraph(scene.data.formula, heading=Text("Formula.")), *blocks] if scene.data.formula else blocks

@@ -102,19 +102,23 @@ def _listed(result: Suggestions) -> None:
         say(shown(_reason(suggestion)), "quiet")
 
 
-def best_suggestion(visit: Visit, data: Dataset) -> None:
-    """One line for the model pages. Made-up data and lessons have their own point to make."""
+def best_suggestion(visit: Visit, data: Dataset, besides: set[str]) -> None:
+    """One line for the model pages, unless its formula is on offer already.
+
+    Made-up data and lessons have their own point to make.
+    """
     settings = visit.settings()
     if settings["data"] not in (*GENERATORS, "drawn") and not settings["lesson"]:
-        _best(data.task)
+        _best(data.task, besides)
 
 
 @st.fragment
-def _best(task: str) -> None:
+def _best(task: str, besides: set[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="best-suggestion"):
         search = _advanced(task, "searching-best")
         if search is None or search.result is None:
             return
-        if best := next((each for each in search.result.found if each.gain >= NOTICEABLE), None):
+        best = next((each for each in search.result.found if each.gain >= NOTICEABLE), None)
+        if best and best.candidate.formula not in besides:
             say(shown(together(_reason(best), Text("The sidebar's Terms offers more."))), "info", tr("Suggested."))
             _offer(best, "best-suggestion-button")
