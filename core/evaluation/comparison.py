@@ -10,7 +10,6 @@ from ..finding import sentence
 from ..linalg.design import Design
 from ..objectives.problem import Problem
 from ..solvers.exact import optimum
-from .counts import is_for_counts
 from .inference import p_value_text
 from .statistics import dispersion, f_test, likelihood_ratio
 from .validity import is_perfect, obstacle, parameters
@@ -81,7 +80,7 @@ def compare(first: Problem, first_weights: Array, second: Problem, second_weight
         return Comparison("", "F", f, extra, freedom, p_value, place)
     gain, p_value = likelihood_ratio(large, before.loss, after.loss, extra)
     remark = ""
-    if is_for_counts(large.loss) and (scatter := dispersion(large, after.weights)) > OVERDISPERSED:
+    if large.loss.for_counts and (scatter := dispersion(large, after.weights)) > OVERDISPERSED:
         remark = sentence(
             "The counts vary {dispersion} times as much as Poisson's, so this p-value is too small. "
             "Allowing for that, it is {p_value}.",

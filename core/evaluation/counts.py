@@ -4,14 +4,9 @@ import numpy as np
 from scipy.special import gammaincinv, gammaln, xlogy
 
 from ..arrays import Array, average, spread_out
-from ..objectives.losses import Loss
 from ..objectives.problem import Problem
 
 MANY = 1e6  # from this mean on, a count is as good as continuous
-
-
-def is_for_counts(loss: Loss) -> bool:
-    return loss.ratio == "rate_ratio"
 
 
 def saturated(y: Array) -> Array:

@@ -10,7 +10,7 @@ from ..errors import DataError, check_choice
 from ..inputs import Features, like_training
 from ..linalg.design import Design
 from ..objectives.problem import Problem
-from .counts import count_range, excess_variance, is_for_counts
+from .counts import count_range, excess_variance
 from .covariance import Covariance, against_first, check_level, covariance
 from .statistics import dispersion
 from .validity import obstacle
@@ -20,7 +20,7 @@ KINDS = ("prediction", "confidence")
 
 def kinds(problem: Problem) -> tuple[str, ...]:
     """The intervals that this model has. One for a new row needs a law for the noise: normal, or that of counts."""
-    counts = is_for_counts(problem.loss) and not (problem.y % 1).any()
+    counts = problem.loss.for_counts and not (problem.y % 1).any()
     return KINDS if problem.loss.quadratic or counts else KINDS[1:]
 
 

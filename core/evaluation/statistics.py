@@ -7,7 +7,7 @@ from ..arrays import Array, average
 from ..objectives.losses.base import r_squared
 from ..objectives.problem import Problem
 from ..solvers.exact import optimum
-from .counts import is_for_counts, saturated
+from .counts import saturated
 from .diagnostics import pearson_residuals
 from .validity import is_perfect, obstacle, parameters, too_large
 
@@ -96,5 +96,5 @@ def _log_likelihood(problem: Problem, mean_loss: float) -> float:
     loss, n = problem.loss, problem.train.count
     if not loss.nat:
         return float(-n / 2 * (np.log(2 * np.pi * mean_loss) + 1))  # normal noise, of the likeliest variance
-    top = float(average(saturated(problem.y), problem.train.weights)) if is_for_counts(loss) else 0.0
+    top = float(average(saturated(problem.y), problem.train.weights)) if loss.for_counts else 0.0
     return n * (top - mean_loss / loss.nat)

@@ -107,7 +107,7 @@ def _likeliest(problem: Problem, point: Point) -> Optimum:
     # Counts may all be tiny or huge, so a bend is small only beside that of the best constant.
     usual = 1.0 if problem.loss.curvature < np.inf else float(problem.loss.bend(problem.task.constant, problem.y).max())
     bends, directions = np.linalg.eigh(point.hessian(ignore=CERTAIN * min(usual, 1.0)))
-    directions = directions.T.reshape(-1, *point.u.shape) @ problem.design.basis.to_weights.T
+    directions = directions.T.reshape(len(bends), *point.u.shape) @ problem.design.basis.to_weights.T
     flat = bends < 1e-13 * usual * max(1.0, problem.design.basis.condition)
     spread = (directions[~flat].T * np.sqrt(problem.noise(point.scores) / problem.train.count / bends[~flat])).T
     if not flat.any():

@@ -323,3 +323,10 @@ def test_the_careful_basis_is_found_within_one_copy_of_the_rows(weighted):
     assert columns is not design.Z
     assert peak < 1.5 * design.Z.nbytes
     close(design.projection(columns.T), np.eye(22), atol=1e-7)
+
+
+@pytest.mark.parametrize(("classes", "chance"), [(2, 1 / 2), (3, 1 / 3)])
+def test_zeros_without_an_intercept_leave_every_class_as_likely(classes, chance):
+    model = LogisticRegression(fit_intercept=False).fit(np.zeros((30, 2)), np.arange(30) % classes)
+    assert model.summary()["std_err"].isna().all()
+    close(model.statistics()["log_likelihood"], 30 * np.log(chance))

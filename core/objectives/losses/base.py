@@ -35,6 +35,7 @@ class Loss(ABC):
     quadratic: ClassVar[bool] = False  # is it (s − y)²? Then the normal equations hold, and η > 2/L must diverge
     bounded_slope: ClassVar[bool] = False  # then no row pulls very hard, and no step can start a blow-up
     can_separate: ClassVar[bool] = False  # can it keep falling as the weights grow for ever?
+    for_counts: ClassVar[bool] = False  # is it the deviance of counts, whose variance is their mean?
     nat: ClassVar[float | None] = None  # the loss that one nat of likelihood is worth, where that is fixed
     ratio: ClassVar[str | None] = None  # what e to the power of a coefficient is called, where it means something
     skill_name: ClassVar[str] = "R²"
@@ -134,6 +135,7 @@ _OF_THE_FORMULA = (
     "symbols",
     "quadratic",
     "bounded_slope",
+    "for_counts",
     "nat",
     "ratio",
     "constant",

@@ -12,6 +12,7 @@ class PoissonDeviance(Loss):
     name = "mean deviance"
     curvature = np.inf
     can_separate = True  # rows that all count zero are fitted ever better as their score falls
+    for_counts = True
     nat = 2.0
     ratio, skill_name = "rate_ratio", "D²"
     formulas = Formulas(
