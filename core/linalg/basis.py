@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from ..arrays import Array, average, blocks, mean_squares
+from ..arrays import Array, average, blocks, mean_squares, weighted_gram
+from .whitening import FEW, stretch, triangular_whitener
 
 # Forming ZᵀZ squares the condition number. Below this eigenvalue ratio it has lost too many digits.
 GRAM_LIMIT = 1e-6
+ROUGH_LIMIT = 1e-11  # down to this one, it has enough left for a second pass over the rows to win the others back
+LEAST_NOISE = 2e-13  # a direction with less spread than this is rounding, whatever the columns
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Basis:
     whiten: Array
     redundant: Array  # for each column of Z: can other terms stand in for it?
     constant: Array  # for each column of Z: does it carry nothing at all?
-    condition: float  # the widest direction's spread over the narrowest's, or a bound on that
+    condition: float  # the widest direction's spread over the narrowest's, or an estimate of that
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Storage:
 
 
 def find_basis(Z: Array, weights: Array | None, gram: Array | None, first: int, storage: Storage) -> Basis:
-    quick = None if gram is None else _from_gram(Z, gram, first, storage)
+    quick = None if gram is None else _from_gram(Z, weights, gram, first, storage)
     return quick or _from_svd(Z, weights, first, storage)
 
 
@@ -64,11 +67,11 @@ def graded(basis: Basis, first: int) -> Basis:
 
 def _noise(directions: Array, grain: Array) -> Array:
     """The spread that rounding alone gives each direction."""
-    return np.asarray(np.minimum(2e-13 + np.sqrt(grain**2 @ directions**2), 1e-3))
+    return np.asarray(np.minimum(LEAST_NOISE + np.sqrt(grain**2 @ directions**2), 1e-3))
 
 
-def _from_gram(Z: Array, gram: Array, first: int, storage: Storage) -> Basis | None:
-    """From the eigenvectors of ZᵀZ, which find redundant columns, or None where they cannot be trusted."""
+def _from_gram(Z: Array, weights: Array | None, gram: Array, first: int, storage: Storage) -> Basis | None:
+    """From ZᵀZ, or None where it cannot be trusted. Only its eigenvectors can find redundant columns."""
     mean = gram[0, 1:] if first else np.zeros(len(gram))
     covariance = gram[first:, first:] - mean[:, None] * mean
     squares = gram.diagonal()[first:]
@@ -78,19 +81,37 @@ def _from_gram(Z: Array, gram: Array, first: int, storage: Storage) -> Basis | N
     if not live.all():
         covariance = covariance[np.ix_(live, live)]
     spread = np.sqrt(covariance.diagonal())
-    variances, directions = np.linalg.eigh(covariance / spread / spread[:, None])
+    correlation = covariance / spread / spread[:, None]
+    if len(spread) > FEW and (W := triangular_whitener(correlation)) is not None:
+        condition = np.sqrt(stretch(correlation)) * stretch(W)
+        if condition**-2 > 10 * GRAM_LIMIT:
+            to_weights = _padded(W / spread[:, None], live, mean, first)
+            return Basis(to_weights, Z, to_weights, *_flags(None, live, first), condition)
+    variances, directions = np.linalg.eigh(correlation)
     weak = int(variances.searchsorted(GRAM_LIMIT * variances[-1]))
     size, grain = storage.grain(mean, spread, live)
     if weak:
         # Ask the rows themselves whether the weak directions are empty, or merely small.
         trial = _padded(directions[:, :weak] / spread[:, None], live, mean, first)[:, first:]
         actual = np.sqrt(sum(np.square(Z[rows] @ trial).sum(axis=0) for rows in _row_blocks(Z)) / len(Z))
-        if (actual > _noise(directions[:, :weak], grain)).any():
+        real = actual > _noise(directions[:, :weak], grain)
+        if real.all() and variances[0] > ROUGH_LIMIT * variances[-1]:
+            rough = _padded(directions / np.sqrt(variances) / spread[:, None], live, mean, first)
+            return _polished(Z, weights, rough, _flags(None, live, first), np.sqrt(variances[-1] / variances[0]))
+        if real.any():
             return None
     deviations = np.sqrt(variances[weak:])
     T, redundant = _minimum_norm(directions[:, weak:], deviations, spread, size)
     to_weights = _padded(T, live, mean, first)
     return Basis(to_weights, Z, to_weights, *_flags(redundant, live, first), deviations[-1] / deviations[0])
+
+
+def _polished(Z: Array, weights: Array | None, rough: Array, flags: tuple[Array, Array], condition: float) -> Basis:
+    """The directions Z @ rough are almost uncorrelated, so their own Gram matrix loses nothing."""
+    columns = Z @ rough
+    gram = columns.T @ columns / len(Z) if weights is None else weighted_gram(columns, weights)
+    whiten = np.linalg.inv(np.linalg.cholesky(gram).T)
+    return Basis(rough @ whiten, columns, whiten, *flags, condition)
 
 
 def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> Basis:
@@ -106,14 +127,18 @@ def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> 
     live = spread > np.finfo(np.float64).eps * np.abs(mean)
     spread = spread[live]
 
+    def standardised(rows: slice) -> Array:
+        return np.asarray((C[rows] if live.all() else C[rows].compress(live, axis=1)) / spread)
+
     # R has the same RᵀR as the rows so far, and so the same singular values, in no more rows than columns.
     R: Any = np.empty((0, len(spread)))
     for rows in _row_blocks(Z):
-        block = C[rows][:, live] / spread
-        R = np.vstack([R, block if weights is None else block * np.sqrt(weights[rows])[:, None]])
+        block = standardised(rows)
+        block *= np.sqrt((1.0 if weights is None else weights[rows, None]) / n)
+        R = np.vstack([R, block]) if len(R) else block
         if len(R) > len(spread):
             R = np.linalg.qr(R, mode="r")
-    _, singular, Vt = np.linalg.svd(R / np.sqrt(n), full_matrices=False)
+    singular, Vt = _principal_axes(R)
     size, grain = storage.grain(mean, spread, live)
     keep = singular > _noise(Vt.T, grain)
     directions, deviations = Vt[keep].T, singular[keep]
@@ -121,7 +146,7 @@ def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> 
 
     whiten, rank = directions / deviations, len(deviations)
     for rows in _row_blocks(Z):
-        C[rows, :rank] = C[rows][:, live] / spread @ whiten
+        C[rows, :rank] = standardised(rows) @ whiten
     columns = copy[:, : first + rank]
     if 2 * columns.size < copy.size:  # as with more columns than rows: the rest is worth giving back
         columns = columns.copy()
@@ -130,16 +155,27 @@ def _from_svd(Z: Array, weights: Array | None, first: int, storage: Storage) -> 
     return Basis(_padded(T, live, mean, first), columns, np.eye(columns.shape[1]), *flags, condition)
 
 
+def _principal_axes(R: Array) -> tuple[Array, Array]:
+    """The singular values, largest first, and their axes as rows. A wide R's follow from the small matrix RRᵀ."""
+    if R.shape[1] > max(len(R), FEW):
+        axes = np.linalg.eigh(R @ R.T)[1].T[::-1] @ R
+        singular = np.sqrt(np.einsum("ij,ij->i", axes, axes))
+        strong = singular**2 > 100 * GRAM_LIMIT * singular[0] ** 2
+        if (singular[~strong] < LEAST_NOISE).all():
+            return singular[strong], axes[strong] / singular[strong, None]
+    return np.linalg.svd(R, full_matrices=False)[1:]
+
+
 def _row_blocks(Z: Array) -> list[slice]:
     """Small beside a large Z, but tall enough that factoring R again with each adds little."""
     return blocks(len(Z), Z.shape[1], max(2**19, 3 * Z.shape[1] ** 2))
 
 
-def _minimum_norm(directions: Array, deviations: Array, spread: Array, size: Array) -> tuple[Array, Array]:
-    """The shortest weights that give each direction, and which terms (intercept first) are redundant."""
+def _minimum_norm(directions: Array, deviations: Array, spread: Array, size: Array) -> tuple[Array, Array | None]:
+    """The shortest weights that give each direction, and which terms (intercept first) are redundant, if any."""
     T = directions / deviations / spread[:, None]
     if directions.shape[0] == directions.shape[1]:
-        return T, np.zeros(len(T) + 1, dtype=bool)
+        return T, None
     if directions.size and not np.allclose(spread, spread[0]):
         T = _shortest(directions, spread) / deviations / spread[:, None]
     unseen = size - directions @ (size @ directions)
@@ -172,9 +208,10 @@ def _padded(T: Array, live: Array, mean: Array, first: int) -> Array:
     return weights
 
 
-def _flags(redundant: Array, live: Array, first: int) -> tuple[Array, Array]:
+def _flags(redundant: Array | None, live: Array, first: int) -> tuple[Array, Array]:
     flags = np.zeros((2, first + len(live)), dtype=bool)
-    flags[0, :first] = redundant[0]
-    flags[0, first:][live] = redundant[1:]
+    if redundant is not None:
+        flags[0, :first] = redundant[0]
+        flags[0, first:][live] = redundant[1:]
     flags[1, first:] = ~live
     return flags[0], flags[1]

@@ -81,9 +81,13 @@ class Design:
         """w·z for new rows. Centring first keeps the digits of a column with a large offset."""
         X = like_training(X, self.given_names, len(self.unit))
         coefficients = weights[..., self.first :] / self.unit
-        scores = np.empty((*weights.shape[:-1], len(X)))
-        for rows in blocks(*X.shape):
-            scores[..., rows] = coefficients @ (X[rows] - self.centre).T
+        if X.size > CACHED and np.abs(self.centre / self.unit).max() < 1e3:  # then it would only cost time
+            scores: Array = coefficients @ X.T
+            scores -= (coefficients @ self.centre)[..., None]
+        else:
+            scores = np.empty((*weights.shape[:-1], len(X)))
+            for rows in blocks(*X.shape):
+                scores[..., rows] = coefficients @ (X[rows] - self.centre).T
         if self.first:
             scores += weights[..., :1]
         return scores
@@ -142,6 +146,12 @@ class Design:
         """u = to_basis @ w gives the same scores in the basis as w does on Z."""
         basis = self.basis
         return np.asarray(basis.whiten.T @ self.gram) if basis.columns is self.Z else self.projection(self.Z.T).T
+
+    @lazy
+    def weight_norm(self) -> Array:
+        """TᵀT, so that ‖w‖² = uᵀ·weight_norm·u for the weights w = T·u. The intercept is left out."""
+        T = self.basis.to_weights[self.first :]
+        return np.asarray(T.T @ T)
 
     @lazy
     def largest_eigenvalue(self) -> float:

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, blocks
+from ..arrays import CACHED, Array, blocks
 from ..errors import DataError, check_choice
 from ..inputs import as_numbers
-from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, shrunk, whitener
+from ..lazy import lazy
+from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, quick_whitener, shrunk, whitener
 
 COVARIANCES = ("shared", "per_class", "diagonal")
 # Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled
 # variance. Without it, the smallest departure would rule that class out.
 BORROWED = 0.05
+STRIP = 96  # columns of a triangular matrix that are multiplied at a time
 
 
 @dataclass(eq=False, kw_only=True)
@@ -61,12 +63,39 @@ class GaussianClassifier(GenerativeModel):
         """ln π_k − ½ ln |Σ_k| − ½ (x − μ_k)ᵀΣ_k⁻¹(x − μ_k). In logs, a far point cannot underflow."""
         if self.weights_ is not None:
             return super()._scores(Z)
-        scores = np.tile(np.log(self.priors_) - self._log_volumes, (len(Z), 1))
-        for rows in blocks(len(Z), Z.shape[1], 2**19):
-            for k, (mean, W) in enumerate(zip(self.groups_.means, self._whiteners, strict=True)):
-                whitened = (Z[rows] - mean) @ W if W.ndim == 2 else (Z[rows] - mean) * W
-                scores[rows, k] -= np.einsum("ij,ij->i", whitened, whitened) / 2
+        distances = self._by_variances(Z) if self._whiteners[0].ndim == 1 else self._by_covariances(Z)
+        scores = np.log(self.priors_) - self._log_volumes - distances / 2
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+    def _by_variances(self, Z: Array) -> Array:
+        """(n, K): Σ_j (z_j − μ_kj)² / σ²_kj."""
+        distances = np.empty((len(Z), len(self.priors_)))
+        for rows in blocks(*Z.shape, CACHED):
+            for k, (mean, W) in enumerate(zip(self.groups_.means, self._whiteners, strict=True)):
+                distances[rows, k] = np.square(Z[rows] - mean) @ W**2
+        return distances
+
+    def _by_covariances(self, Z: Array) -> Array:
+        """(n, K): ‖(z − μ_k)W_k‖²."""
+        live, triangles = self._triangles_
+        distances, means = np.zeros((len(Z), len(triangles))), self.groups_.means[:, live]
+        for rows in blocks(*Z.shape, max(CACHED, 512 * Z.shape[1])):
+            block = Z[rows].take(live, axis=1)
+            for k, (mean, W) in enumerate(zip(means, triangles, strict=True)):
+                deviations = block - mean
+                for j in range(0, W.shape[1], STRIP):  # all above row j of these columns is zero
+                    whitened = deviations[:, j:] @ W[j:, j : j + STRIP]
+                    distances[rows, k] += np.einsum("ij,ij->i", whitened, whitened)
+        return distances
+
+    @lazy
+    def _triangles_(self) -> tuple[Array, list[Array]]:
+        """The columns that vary, and their whiteners turned into lower triangles, which take half the work.
+
+        Wᵀ = QR, and Q changes no length, so ‖xW‖ = ‖xRᵀ‖.
+        """
+        live = 1 + np.flatnonzero(np.isfinite(self.design_.unit))
+        return live, [np.linalg.qr(W[live].T, mode="r").T if len(live) > STRIP else W[live] for W in self._whiteners]
 
     @property
     def covariance_(self) -> Array:
@@ -82,6 +111,8 @@ class GaussianClassifier(GenerativeModel):
 
 def _class_whitener(covariance: Array, pooled: Array) -> tuple[Array, float]:
     """W with WᵀΣ_kW = I, and ½ ln |Σ_k|."""
+    if (W := quick_whitener(covariance)) is not None:
+        return W, -np.log(W.diagonal()).sum()
     variances, axes = np.linalg.eigh(covariance)
     flat = variances < FLOOR
     W = axes / np.sqrt(np.maximum(variances, FLOOR))

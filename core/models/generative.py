@@ -17,6 +17,7 @@ from ..findings.generative import Densities, diagnose_densities
 from ..inputs import Features, Sample, check_scores, class_codes, find_classes
 from ..lazy import lazy
 from ..linalg.design import Design
+from ..linalg.whitening import FEW, triangular_whitener
 from .base import Classifier, Validation, held_out
 
 # A variance under this share of the data's own counts as none. Raising it to this floor, where a
@@ -109,8 +110,16 @@ def shrunk(covariance: Array, shrinkage: float) -> Array:
     return covariance * (1 - shrinkage * (1 - np.eye(covariance.shape[-1]))) if shrinkage else covariance
 
 
+def quick_whitener(covariance: Array) -> Array | None:
+    """Triangular, where there are many columns and no variance is near the floor. ‖W‖² is Σ 1 / variance."""
+    W = triangular_whitener(covariance) if len(covariance) > FEW else None
+    return W if W is not None and np.square(W).sum() < 1 / FLOOR else None
+
+
 def whitener(covariance: Array) -> Array:
     """W with WᵀΣW = I, so that (x − μ)ᵀΣ⁻¹(x − μ) = ‖(x − μ)W‖²."""
+    if (W := quick_whitener(covariance)) is not None:
+        return W
     variances, axes = np.linalg.eigh(covariance)
     return np.asarray(axes / np.sqrt(np.maximum(variances, FLOOR)))
 

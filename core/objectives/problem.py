@@ -225,8 +225,8 @@ class Problem:
     @lazy
     def ridge(self) -> Array:
         """The penalty's Hessian in the design's basis."""
-        T, curvature = self.design.basis.to_weights[self.design.first :], self.regulariser.curvature
-        return curvature * (T.T @ T) if curvature else np.zeros((T.shape[1], T.shape[1]))
+        rank, curvature = self.design.basis.whiten.shape[1], self.regulariser.curvature
+        return curvature * self.design.weight_norm if curvature else np.zeros((rank, rank))
 
     @lazy
     def largest_l1(self) -> float:

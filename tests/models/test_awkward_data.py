@@ -329,4 +329,4 @@ def test_the_careful_basis_is_found_within_one_copy_of_the_rows(weighted):
 def test_zeros_without_an_intercept_leave_every_class_as_likely(classes, chance):
     model = LogisticRegression(fit_intercept=False).fit(np.zeros((30, 2)), np.arange(30) % classes)
     assert model.summary()["std_err"].isna().all()
-    close(model.statistics()["log_likelihood"], 30 * np.log(chance))
+    close(model.predict_proba([[1.0, 2.0]]), chance)
