@@ -47,7 +47,9 @@ def mean_squares(X: Array, weights: Array | None) -> Array:
 def median(values: Array, weights: Array | None) -> float:
     """What `np.median` gives where each value is repeated as its weight says."""
     if weights is None:
-        return float(np.median(values))
+        half = len(values) // 2
+        parted = np.partition(values, half)  # np.median asks for several places, which takes three times as long
+        return float(parted[half] if len(values) % 2 else (parted[:half].max() + parted[half]) / 2)
     order = np.argsort(values)
     shares = np.cumsum(weights[order]) / weights.sum()
     return float(values[order[shares.searchsorted([0.5 - 1e-12, 0.5 + 1e-12])]].mean())

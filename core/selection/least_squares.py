@@ -14,13 +14,15 @@ from ..models.base import Model
 from ..models.trained import TrainedModel
 from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem
-from ..solvers.gram import gram_fits, gram_suits
+from ..solvers.gram import gram_fits, gram_suits, is_wide
 from .folds import others
 from .grids import l1_grid, l2_grid
 
 
-def by_moments(model: Model, sample: Sample) -> bool:
-    return isinstance(model, TrainedModel) and model.is_least_squares and gram_suits(*sample.X.values.shape)
+def by_moments(model: TrainedModel, sample: Sample, name: str) -> bool:
+    """Are the moments the quickest way to many values of this penalty? A wide table's ridge has a quicker."""
+    shape = sample.X.values.shape
+    return model.is_least_squares and gram_suits(*shape) and not (name == "l2" and not model.l1 and is_wide(*shape))
 
 
 @dataclass(frozen=True)

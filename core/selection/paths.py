@@ -14,7 +14,7 @@ from ..models.trained import TrainedModel
 from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem
 from ..solvers.exact import exact_steps
-from ..solvers.gram import gram_fits, gram_suits
+from ..solvers.gram import gram_fits, gram_suits, is_wide, wide_ridge
 from .grids import PENALTIES, given_values, grid_of, penalties
 from .least_squares import Summariser, by_moments
 from .steps import Steps, finish
@@ -43,7 +43,7 @@ def path(
 ) -> Path:
     """The model fitted at each value of "l1" or "l2": by default at 100, from the strongest down."""
     trained, sample = _checked(model, name), Sample.of(X, y, sample_weight)
-    if by_moments(trained, sample) and (found := _from_moments(trained, sample, name, values)):
+    if by_moments(trained, sample, name) and (found := _from_moments(trained, sample, name, values)):
         return found
     return finish(tracing(trained, trained.pose(sample.X, sample.y, None, sample.repeats), name, values))
 
@@ -68,7 +68,10 @@ def fit_each(model: TrainedModel, problem: Problem, strengths: Sequence[Penalty]
     """The scaled weights that the model ends at under each penalty."""
     weights, first = np.full((len(strengths), *problem.shape), np.nan), problem.design.first
     order = sorted(range(len(strengths)), key=lambda k: (strengths[k].l1, strengths[k].l2), reverse=True)
-    if problem.loss.quadratic and not model.is_iterative and gram_suits(*problem.Z.shape):
+    squares = problem.loss.quadratic and not model.is_iterative
+    if squares and is_wide(*problem.Z.shape) and all(own and own.smooth for own in strengths):
+        weights = wide_ridge(problem, strengths)
+    elif squares and gram_suits(*problem.Z.shape):
         unit, start = np.ones(problem.size - first), None
         for some in blocks(len(order), problem.size**2, 10**7):
             places = order[some]

@@ -82,7 +82,7 @@ def tuning(
         closed = (
             len(held) == len(sample.y) > 2 and name == "l2" and has_closed_form(model, sample, Penalty(model.l1, 1))
         )
-        if by_moments(model, sample) and not closed:
+        if by_moments(model, sample, name) and not closed:
             tried, losses = yield from _from_moments(model, sample, held, name, tried)
         elif tried is None or closed:
             problem = data if isinstance(data, Problem) else model.pose(sample.X, sample.y, None, sample.repeats)

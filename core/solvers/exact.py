@@ -28,9 +28,11 @@ def method_of(problem: Problem) -> Method:
         return Method.COORDINATE_DESCENT
     if problem.loss.quadratic:
         return Method.NORMAL_EQUATIONS
-    if problem.size > MOST_PARAMETERS:
+    # The basis has no more directions than there are rows, and a penalty keeps the optimum finite.
+    size = min(problem.size, problem.y.size) if problem.regulariser else problem.size
+    if size > MOST_PARAMETERS:
         return Method.LIMITED_BFGS
-    return Method.BFGS if problem.n * problem.size**2 > COSTLY else Method.NEWTON
+    return Method.BFGS if problem.n * size**2 > COSTLY else Method.NEWTON
 
 
 def exact_steps(problem: Problem, start: Array, enough: float = ENOUGH) -> Iterator[Array]:

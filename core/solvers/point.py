@@ -47,13 +47,10 @@ class Point:
         if self.u.ndim == 1:
             return whiten.T @ H @ whiten + problem.ridge
         K, rank = self.u.shape
-        whiten = np.kron(np.eye(K), whiten)
-        # Adding the same weights to every class changes nothing; the last term pins that direction down.
-        return whiten.T @ H @ whiten + self.ridge() + np.kron(np.full((K, K), 1 / K), np.eye(rank))
-
-    def ridge(self) -> Array:
-        """The penalty's Hessian, for every class."""
-        return np.kron(np.eye(len(self.u)), self.problem.ridge) if self.u.ndim == 2 else self.problem.ridge
+        pairs = whiten.T @ H.reshape(K, len(whiten), K, len(whiten)).swapaxes(1, 2) @ whiten  # a block for each k, l
+        pairs[range(K), range(K)] += problem.ridge
+        pairs += np.eye(rank) / K  # adding the same weights to every class changes nothing, so that is pinned down
+        return pairs.swapaxes(1, 2).reshape(K * rank, K * rank)
 
     def nats(self, gain: float) -> float:
         """A fall in the objective as a rise in log-likelihood, over all rows."""

@@ -59,9 +59,9 @@ class SoftmaxCrossEntropy(Loss):
         for rows in blocks(len(Z), len(H), max(2**17, 512 * len(H))):
             B = roots[classes, rows] * Z[rows].T[columns]
             H -= B @ B.T / len(Z)
-        for k, bends in enumerate(weighed(p * _others(p) + caution, weights)):
-            if len(own := np.flatnonzero(classes == k)):
-                H[np.ix_(own, own)] = weighted_gram(Z, bends, columns[own])
+        ends = classes.searchsorted(range(len(p) + 1))  # the places are in order, so a class's lie together
+        for own, bends in zip(map(slice, ends, ends[1:]), weighed(p * _others(p) + caution, weights), strict=True):
+            H[own, own] = weighted_gram(Z, bends, None if places is None else columns[own])
         return H
 
     def predict(self, scores: Array) -> Array:
