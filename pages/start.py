@@ -1,5 +1,5 @@
-"""What this is, and the way to the four models."""
+"""A run to break and mend, and three ways on."""
 
-from linear_playground.ui.screens.start import show
+from linear_playground.ui.screens.start.page import show
 
 show()

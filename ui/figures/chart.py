@@ -38,11 +38,7 @@ class Chart:
     def key(self) -> str:
         return blake2b(json.dumps([self.layout, self.still]).encode(), digest_size=8).hexdigest()
 
-    def frozen(self, scene: Any, title: str | None = None, bare: bool = False) -> "Chart":
-        """The end of the run as one still layer. Bare, it has no axes and no legend."""
+    def frozen(self, scene: Any) -> "Chart":
+        """The end of the run as one still layer."""
         moving = self.run(scene) + self.now(scene, scene.last)
-        traces, layout = [*moving, *self.still] if self.under else [*self.still, *moving], self.layout
-        if bare:
-            traces = [trace | {"name": ""} for trace in traces]
-            layout = {name: axis | {"visible": False, "fixedrange": True} for name, axis in layout.items()}
-        return Chart(self.title if title is None else title, layout, traces)
+        return Chart(self.title, self.layout, [*moving, *self.still] if self.under else [*self.still, *moving])

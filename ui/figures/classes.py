@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, log_odds, log_probabilities
+from linear_playground.core.words import Text
 
 from .axes import Span, axes, span_of, ticks
 from .chart import Chart
@@ -16,6 +17,9 @@ from .colours import GREY, INK, RUN, WRONG, class_colour, faded
 from .marks import Trace, band, class_markers, hover, joined, line, markers, point_size
 from .regions import Grid, boundary, edges, shading
 from .scene import Points, Scene
+from .terms import Term
+
+MISTAKES = Term(Text("wrong"), Text("A ring marks a row that the model puts in the wrong class."))
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ def rings(scene: Scene, epoch: int, x: Array, y: Array) -> Trace:
     """Around the rows that the whole model gets wrong, whatever the picture leaves out."""
     points = scene.points
     wrong = decide(scene.at(epoch).decision_function(points.X), scene.threshold) != points.y
-    return markers(x[wrong], y[wrong], WRONG, "wrong", point_size(len(x)) + 7, "circle-open")
+    return markers(x[wrong], y[wrong], WRONG, MISTAKES, point_size(len(x)) + 7, "circle-open")
 
 
 def held_point(scene: Scene) -> list[Trace]:

@@ -14,17 +14,27 @@ from .decisions import CHANCE, curve, roc_layout
 from .marks import Trace, area, error_bars, hover, markers
 from .regions import Grid
 from .scene import Scene
+from .terms import Term, meaning_of
+
+
+def _smaller(trace: Trace, share: float) -> Trace:
+    return (
+        trace | {"marker": trace["marker"] | {"size": share * trace["marker"]["size"]}} if "marker" in trace else trace
+    )
 
 
 def small(name: str, chart: Chart, scene: Scene) -> Chart:
     """A model's main chart among others, with smaller marks and only the legend that it cannot do without."""
-    kept = [*scene.data.class_names, "wrong"]
+    kept, traces = [*scene.data.class_names, classes.MISTAKES], chart.frozen(scene).still
+    traces = [_smaller(trace, 0.65) | ({} if trace.get("name") in kept else {"name": ""}) for trace in traces]
+    return Chart(Term(name, meaning_of(name) or meaning_of(chart.title)), chart.layout, traces)
 
-    def smaller(trace: Trace) -> Trace:
-        marks = {"marker": trace["marker"] | {"size": 0.65 * trace["marker"]["size"]}} if "marker" in trace else {}
-        return trace | marks | ({} if trace.get("name") in kept else {"name": ""})
 
-    return Chart(name, chart.layout, [smaller(trace) for trace in chart.frozen(scene).still])
+def thumbnail(chart: Chart, scene: Scene) -> Chart:
+    """With no axes and no words."""
+    layout = {name: axis | {"visible": False, "fixedrange": True} for name, axis in chart.layout.items()}
+    traces = [_smaller(trace, 0.6) | {"name": "", "meaning": ""} for trace in chart.frozen(scene).still]
+    return Chart("", layout | {"margin": dict.fromkeys("lrtb", 0)}, traces)
 
 
 def disagreement(scenes: Sequence[Scene]) -> Chart:

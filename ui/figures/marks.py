@@ -12,6 +12,7 @@ from linear_playground.core.arrays import Array
 from linear_playground.ui.language import shown
 
 from .colours import INK, class_colour, faded
+from .terms import meaning_of
 
 Trace = dict[str, Any]
 CLASS_SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "star", "cross", "x")
@@ -36,7 +37,7 @@ def _scatter(x: ArrayLike, y: ArrayLike, name: str, **rest: Any) -> Trace:
         "x": pack(x),
         "y": pack(y),
         "hoverinfo": "skip",
-        **({"name": name} if name else {}),
+        **({"name": name, "meaning": meaning_of(name)} if name else {}),
         **rest,
     }
 

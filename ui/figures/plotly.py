@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .chart import Chart
-from .colours import INK
+from .colours import INK, PAPER
 from .marks import plain
 
 BLACK = "#262730"
@@ -19,14 +19,14 @@ def _ordinary(value: Any, key: str = "") -> Any:
         array = np.frombuffer(b64decode(value["bdata"]), f"<{value['dtype']}").reshape(value["shape"])
         return np.where(np.isfinite(array), array.astype(object), np.array(None)).tolist()
     if isinstance(value, dict):
-        return {name: _ordinary(item, name) for name, item in value.items() if name != "meta"}
+        return {name: _ordinary(item, name) for name, item in value.items() if name not in ("meta", "meaning")}
     if isinstance(value, list | tuple):
         return [_ordinary(item, key) for item in value]
     if isinstance(value, str) and "color" in key and re.fullmatch(r"#[0-9a-f]{8}", value):
         red, green, blue, alpha = bytes.fromhex(value[1:])
         return f"rgba({red},{green},{blue},{alpha / 255:.3f})"
-    if value == INK and "color" in key:
-        return BLACK
+    if value in (INK, PAPER) and "color" in key:
+        return BLACK if value == INK else "white"
     return value.item() if isinstance(value, np.generic) else value
 
 

@@ -125,6 +125,7 @@ VIEW = [
     S("show_logistic", "Show logistic regression", bool, False, "Its boundary on the same data."),
     S("compare", "Compare", str, "classifiers", "What to put side by side.",
       options={"classifiers": "Models", "solvers": "Solvers", "sweep": "Sweep"}),
+    S("large", "Large chart", int, 0, "Which of the stage's charts has the large place; 0 is the main one.", 0, 2),
     S("tool", "Tool", str, "", "What a click on the main chart does."),
     S("lesson", "Lesson", str, None, "The lesson whose card is showing."),
     S("step", "Step", int, None, "The lesson's last step taken; 0 before any.", 0, 1_000),

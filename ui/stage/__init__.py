@@ -14,9 +14,11 @@ import streamlit as st
 from streamlit.components import v2
 
 from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.terms import meaning_of
 from linear_playground.ui.language import all_shown, spoken
 
 from . import files
+from .words import WORDS
 
 LOADER = (Path(__file__).with_name("assets") / "loader.js").read_text(encoding="utf-8")
 Json = dict[str, Any]
@@ -68,7 +70,7 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
 
     data = {
         **files.addresses(),
-        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **content}),
+        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, "words": WORDS, **content}),
     }
     component = v2.component(kind, js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)
@@ -77,7 +79,7 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
 def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
     language = spoken()  # a still layer that the browser has is of no use in another language
     return [
-        {"name": str(place), "title": chart.title, "key": chart.key + language}
+        {"name": str(place), "title": chart.title, "meaning": meaning_of(chart.title), "key": chart.key + language}
         | {"under": chart.under, "timed": chart.timed, "pointer": chart.pointer}
         | ({} if chart.key + language in have else {"layout": chart.layout, "still": chart.still})
         | {"run": chart.run(scene), "now": chart.now(scene, epoch)}

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from linear_playground.core import DataError
+from linear_playground.core.words import Text, reason
 from linear_playground.ui import stage
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.readouts import readout
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.terms import meaning_of
 from linear_playground.ui.fitting import studies
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage, StageLayout
@@ -25,7 +27,7 @@ FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
 
 def without_model(visit: Visit, error: DataError) -> Json:
     if visit.settings()["data"] != "drawn":
-        return {"charts": [], "status": str(error), "height": 1}
+        return {"charts": [], "status": reason(error), "height": 1}
     tools = editing.tools(visit, None)
     chart = editing.blank_chart(visit, tools.in_hand)
     visit.screen.charts, visit.screen.data, visit.screen.main = {}, None, chart
@@ -47,9 +49,10 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
 
     content = moment(scene.last) | {
         "charts": stage.charts_content(charts, message.have, scene, scene.last),
+        "large": scene.settings["large"],
         "sliders": allowed(layout.sliders),
         "switches": [*layout.switches, *allowed(layout.optional), *tools.switches],
-        "status": tools.status or layout.status or ("" if work.run.done else "Training"),
+        "status": tools.status or layout.status or ("" if work.run.done else Text("Training")),
         "progress": _progress(work, layout),
     }
     if layout.timeline is None:
@@ -60,7 +63,8 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         for epoch in message.wanted(epochs)
     ]
     return content | {
-        "timeline": layout.timeline | {"epochs": epochs, "run": f"{work.run.name} {scene.last}"},
+        "timeline": layout.timeline
+        | {"meaning": meaning_of(layout.timeline["unit"]), "epochs": epochs, "run": f"{work.run.name} {scene.last}"},
         "play": visit.screen.autoplay,
         **({"frames": frames} if frames else {}),
     }
@@ -94,6 +98,6 @@ def _charts(visit: Visit, layout: StageLayout, scene: Scene, settle: bool, editi
                 chart = replace(chart, pointer="drag")
             values = [watched[name] for name in chart.watch]
         charts[build] = chart, values
-    shown = [chart for chart, _ in charts.values()]
-    screen.charts, screen.data, screen.main = charts, scene.data, shown[0]
-    return shown
+    drawn = [chart for chart, _ in charts.values()]
+    screen.charts, screen.data, screen.main = charts, scene.data, drawn[0]
+    return drawn

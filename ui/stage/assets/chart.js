@@ -1,14 +1,15 @@
 // One chart is two Plotly layers on the same axes. The still one takes hover and zoom; only the moving one
 // is redrawn during a drag or playback.
 
-import { element, setScrolling, setText } from "./dom.js";
+import { Caption } from "./caption.js";
+import { element, setScrolling } from "./dom.js";
 import { revealed, stillLayout, themed } from "./figure.js";
 import { Geometry } from "./geometry.js";
 import { Layer } from "./layer.js";
-import { Legend } from "./legend.js";
 import { fittedLabels, fittedLayout, leastSize } from "./lettering.js";
 import { savePicture } from "./picture.js";
 import { DOUBLE_CLICK, watchClicks, watchDrags } from "./pointer.js";
+import { word } from "./words.js";
 
 const STILL = { displayModeBar: false, showTips: false, doubleClick: false, doubleClickDelay: DOUBLE_CLICK };
 const TOUCH = matchMedia("(pointer: coarse)").matches; // there, a drag must scroll the page
@@ -33,14 +34,8 @@ export class Chart {
     this.sheet = element("div", { className: "lp-sheet" });
     this.plot = element("div", { className: "lp-plot", role: "img" }, this.still, this.moving.node, this.sheet);
     this.frame = element("div", { className: "lp-frame" }, this.plot);
-    this.title = element("strong");
-    this.switches = element("span", { className: "lp-switches" });
-    this.legend = new Legend();
-    const save = element("button", { type: "button", className: "lp-save" }, "PNG");
-    save.title = save.ariaLabel = "Save this chart as an image";
-    save.onclick = () => savePicture(Plotly, this);
-    this.caption = element("figcaption", {}, element("div", {}, this.title, this.switches), save);
-    this.node = element("figure", { className: "lp-chart" }, this.caption, this.legend.node, this.frame);
+    this.caption = new Caption(() => savePicture(Plotly, this));
+    this.node = element("figure", { className: "lp-chart" }, this.caption.node, this.frame);
     watchDrags(this, channel);
     watchClicks(this, channel);
     this.still.onpointerenter = () => this.lendHover();
@@ -64,9 +59,8 @@ export class Chart {
       this.moved = true;
     }
     this.spec = spec;
-    setText(this.title, spec.title);
-    this.caption.hidden = !spec.title;
-    this.plot.ariaLabel = spec.title || "A chart";
+    this.caption.update(spec);
+    this.plot.ariaLabel = spec.title || word("chart");
     this.node.dataset.under = spec.under;
     this.sheet.hidden = spec.pointer !== "drag";
   }
@@ -76,7 +70,7 @@ export class Chart {
     if (epoch !== this.epoch || JSON.stringify(marks) !== JSON.stringify(this.marks)) {
       Object.assign(this, { marks, epoch, now: themed(marks, this.theme), moved: true });
     }
-    this.legend.show([...this.stillTraces, ...this.now, ...this.run]);
+    this.caption.legend.show([...this.stillTraces, ...this.now, ...this.run]);
   }
 
   restyle(theme) {

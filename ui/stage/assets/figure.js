@@ -20,17 +20,18 @@ export function readTheme(node) {
 
 export function themed(value, theme, key = "") {
   if (typeof value === "number") return key === "size" || key === "width" ? value * theme.zoom : value;
-  if (value === "INK" && key.endsWith("color")) return theme.ink;
+  if (value === "INK" && key.includes("color")) return theme.ink;
+  if (value === "PAPER" && key.includes("color")) return theme.paper;
   if (value === null || typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map((item) => themed(item, theme));
+  if (Array.isArray(value)) return value.map((item) => themed(item, theme, key));
   if ("bdata" in value) return unpack(value);
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, themed(item, theme, name)]));
 }
 
 const GRID = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e", minexponent: 5 };
 
-function flatAxis(theme, given = {}) {
-  const title = { standoff: 7, font: { size: theme.size * 0.9 }, ...given.title };
+function flatAxis(theme, given = {}, standoff = 7) {
+  const title = { standoff, font: { size: theme.size * 0.9 }, ...given.title };
   return { ...GRID, automargin: true, ...given, title };
 }
 
@@ -53,7 +54,7 @@ export function stillLayout(layout, theme, size) {
   const own = themed(layout, theme);
   const axes = own.scene
     ? { scene: sceneLayout(theme, own.scene, size), uirevision: "kept" }
-    : { xaxis: flatAxis(theme, own.xaxis), yaxis: { ...flatAxis(theme, own.yaxis), ticklabeloverflow: "allow" } };
+    : { xaxis: flatAxis(theme, own.xaxis, 2), yaxis: { ...flatAxis(theme, own.yaxis), ticklabeloverflow: "allow" } };
   return {
     font: { color: theme.ink, family: theme.family, size: theme.size * 0.84 },
     paper_bgcolor: "#0000",

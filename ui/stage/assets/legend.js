@@ -1,6 +1,7 @@
 // A chart's legend. It is HTML, which wraps, so that it never covers a mark.
 
 import { element, setScrolling, setText } from "./dom.js";
+import { explain, lineUp } from "./terms.js";
 
 const MANY = 14; // a longer legend scrolls
 const GLYPHS = {
@@ -29,17 +30,23 @@ function entry({ glyph, colour, className = "" }) {
 }
 
 export class Legend {
-  node = element("div", { className: "lp-legend" });
+  node = element("span", { className: "lp-legend" });
 
   show(traces) {
     const named = traces.filter((trace) => trace.name);
     const keys = named.map(keyOf);
-    const look = JSON.stringify(keys);
-    if (look !== this.look) {
-      this.look = look;
+    const look = JSON.stringify([keys, named.map(({ name, meaning }) => [name, meaning])]);
+    if (look === this.look) return;
+    this.look = look;
+    if (JSON.stringify(keys) !== JSON.stringify(this.keys)) {
+      this.keys = keys;
       this.node.replaceChildren(...keys.map(entry));
       setScrolling(this.node, keys.length > MANY);
     }
-    named.forEach(({ name }, place) => setText(this.node.children[place].lastChild, name));
+    named.forEach(({ name, meaning }, place) => {
+      setText(this.node.children[place].lastChild, name);
+      explain(this.node.children[place], meaning);
+    });
+    lineUp(this.node);
   }
 }

@@ -1,10 +1,15 @@
 // Fits a chart's words to the room that it has: axis titles, named ticks, and labels on the plot.
 
-const LEAST_SIZE = 9; // px; smaller letters cannot be read
 const LEAST_HEIGHT = 102; // px between the axes' ends
 const MOST_NAMED_ROWS = 12; // a plot grows to name this many; of more, it names some
 const MOST_WIDTH = 1200;
 const LINE = 1.25; // a line's height, in letter sizes
+
+const UNBROKEN = /^[\w.,%±−-]{2}$/; // two letters of one word or number. Chinese may break between any two
+const CLOSING = /[，。、；：）”)]/; // a line must not start with one
+
+/** In px: smaller letters cannot be read. In Present the page's letters are larger, and so is this. */
+const leastLetters = () => parseFloat(getComputedStyle(document.documentElement).fontSize) - 6;
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -14,21 +19,24 @@ function widthOf(text, family) {
   return ruler.measureText(String(text).replaceAll(/&#?\w+;/g, "&")).width / 100;
 }
 
-/** Two lines of about the same length, parted between words if there are any. */
-function halves(text) {
+/** Two lines of about the same width, parted between words if there are any. */
+function halves(text, family) {
   const letters = text.match(/&#?\w+;|./gu);
-  const middle = letters.length / 2;
-  const gaps = [...letters.keys()].filter((k) => /[ _]/.test(letters[k]) && Math.abs(k - middle) < middle / 2);
-  const [gap = Math.floor(middle)] = gaps.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
-  return [letters.slice(0, gap + 1).join("").trim(), letters.slice(gap + 1).join("")];
+  const whole = widthOf(text, family);
+  const cuts = letters.slice(1).map((letter, before) => {
+    const lines = [letters.slice(0, before + 1), letters.slice(before + 1)].map((line) => line.join("").trim());
+    const awkward = (UNBROKEN.test(letters[before] + letter) && letters[before] !== "_") || CLOSING.test(letter);
+    return { lines, cost: Math.abs(widthOf(lines[0], family) / whole - 0.5) + (awkward ? 0.25 : 0) };
+  });
+  return cuts.sort((a, b) => a.cost - b.cost)[0]?.lines ?? [text];
 }
 
 /** A title that is a little too long gets smaller letters, and one that is much too long gets a second line. */
 function fittedTitle(title, room, family) {
   if (!title.text) return title;
   const sizeFor = (lines) => Math.floor(room / Math.max(...lines.map((line) => widthOf(line, family))));
-  const lines = sizeFor([title.text]) >= 0.85 * title.font.size ? [title.text] : halves(title.text);
-  const size = Math.min(title.font.size, Math.max(LEAST_SIZE, sizeFor(lines)));
+  const lines = sizeFor([title.text]) >= 0.85 * title.font.size ? [title.text] : halves(title.text, family);
+  const size = Math.min(title.font.size, Math.max(leastLetters(), sizeFor(lines)));
   return { ...title, text: lines.join("<br>"), font: { ...title.font, size } };
 }
 
@@ -72,7 +80,7 @@ function roomySize({ x, y, text }, geometry, family) {
 
 export function fittedLabels(trace, geometry, family) {
   if (!isLabels(trace)) return trace;
-  const most = Math.max(LEAST_SIZE, Math.floor(roomySize(trace, geometry, family)));
+  const most = Math.max(leastLetters(), Math.floor(roomySize(trace, geometry, family)));
   return { ...trace, textfont: { ...trace.textfont, size: Math.min(trace.textfont.size, most) } };
 }
 
@@ -83,6 +91,6 @@ export function leastSize(layout, traces, geometry) {
   const height = geometry.margins.down + Math.max(LEAST_HEIGHT, rows * font.size * LINE);
   const size = Math.min(...traces.filter(isLabels).map((trace) => roomySize(trace, geometry, font.family)));
   const widens = size < Infinity && !yaxis.scaleanchor; // with equal scales, width alone parts nothing
-  const width = widens ? geometry.margins.across + (geometry.x.length * LEAST_SIZE) / size : 0;
+  const width = widens ? geometry.margins.across + (geometry.x.length * leastLetters()) / size : 0;
   return { width: Math.ceil(Math.min(MOST_WIDTH, width)), height: Math.ceil(height) };
 }

@@ -10,8 +10,8 @@ export function nearest(stops, value) {
   return distances.indexOf(Math.min(...distances));
 }
 
-export function rangeInput(label, onPlace) {
-  const range = element("input", { type: "range", min: 0, step: 1, "aria-label": label });
+export function rangeInput(onPlace) {
+  const range = element("input", { type: "range", min: 0, step: 1 });
   // Browsers move the thumb as soon as a finger lands. That is held back until it proves a tap or a sideways drag.
   let touch = null;
   const listen = (type, listener) => range.addEventListener(type, listener, { passive: true });

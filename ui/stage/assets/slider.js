@@ -2,19 +2,21 @@
 
 import { element, setText } from "./dom.js";
 import { nearest, rangeInput } from "./range.js";
+import { explain } from "./terms.js";
 
 export class Slider {
-  constructor({ name, label }, channel) {
+  constructor({ name }, channel) {
     Object.assign(this, { name, channel });
-    this.range = rangeInput(label, (place) => this.choose(this.spec.stops[place]));
+    this.range = rangeInput((place) => this.choose(this.spec.stops[place]));
     this.range.onpointerdown = () => this.hold();
-    this.box = element("input", { type: "number", step: "any", "aria-label": `${label}, exact value` });
+    this.box = element("input", { type: "number", step: "any" });
     this.box.onchange = () => this.choose(this.allowed(this.box.valueAsNumber));
     this.box.onblur = () => this.follow();
     this.shortcut = element("button", { type: "button" });
     this.shortcut.onclick = () => channel.input({ values: { [name]: this.spec.shortcut.value }, settle: true });
     this.hint = element("small");
-    const head = element("div", {}, element("span", {}, label), this.shortcut, this.box);
+    this.label = element("span");
+    const head = element("div", {}, this.label, this.shortcut, this.box);
     this.node = element("div", { className: "lp-slider" }, head, this.range, this.hint);
   }
 
@@ -64,10 +66,14 @@ export class Slider {
     this.spec = spec;
     const { stops, limit, shortcut } = spec;
     this.range.max = stops.length - 1;
-    this.node.title = spec.help;
+    setText(this.label, spec.label);
+    explain(this.label, spec.help);
+    this.range.ariaLabel = spec.label;
+    this.box.ariaLabel = spec.exact;
     setText(this.hint, spec.hint ?? spec.help);
     this.shortcut.hidden = !shortcut;
     setText(this.shortcut, shortcut?.label);
+    explain(this.shortcut, shortcut?.meaning);
     this.shortcut.setAttribute("aria-pressed", Boolean(shortcut?.on));
     const safe = (limit ?? Infinity) > stops.at(-1) ? 1 : nearest(stops, limit) / (stops.length - 1);
     this.range.style.setProperty("--safe", safe === 1 ? "100%" : `calc(0.5rem + ${safe} * (100% - 1rem))`);

@@ -1,15 +1,21 @@
 // Draws what Python describes, and reports input. It knows no model.
 //
-// The content may hold: heading, equation, sliders, charts, switches, timeline, frames, readout, status,
-// progress, height (else the charts fill the screen), play, the direct line, and the flags `more` and `settled`.
+// The content may hold: heading, lead, equation, sliders, remark, charts, switches, timeline, frames, readout, status,
+// progress, height (else the charts fill the screen), large (which chart is), play (each new value plays the run),
+// words, the direct line, and the flags `more` and `settled`.
 
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { element, reconcile, setText } from "./dom.js";
 import { readTheme } from "./figure.js";
+import { Remark } from "./remark.js";
 import { Slider } from "./slider.js";
 import { Switch } from "./switch.js";
+import { explain, lineUp, Tip } from "./terms.js";
 import { Timeline } from "./timeline.js";
+import { named, speak } from "./words.js";
+
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** All that frames depend on. While it stays the same, those at hand are good. */
 function subjectOf({ charts, sliders = [], equation, readout, timeline }) {
@@ -21,21 +27,26 @@ export class Stage {
   charts = new Map();
   sliders = new Map();
   painted = 0;
+  large = 0;
 
   constructor(Plotly, parent) {
     this.Plotly = Plotly;
     this.channel = new Channel(() => this.describe(), (data) => this.receive(data));
     this.timeline = new Timeline((frame) => this.showFrame(frame), () => this.channel.request({ frames: true }));
     this.heading = element("h1", { className: "lp-heading" });
+    this.lead = element("p", { className: "lp-lead" });
     this.equation = element("span");
+    this.remark = new Remark(this.channel);
     this.controls = element("div", { className: "lp-controls" });
     this.grid = element("div", { className: "lp-grid" });
-    this.progress = element("progress", { max: 1, "aria-label": "Progress" });
+    this.progress = named(element("progress", { max: 1 }), "progress");
     this.status = element("div", { className: "lp-status" });
     this.readout = element("div", { className: "lp-readout" });
-    const header = element("header", {}, this.heading, element("div", { className: "lp-equation" }, this.equation));
+    const equation = element("div", { className: "lp-equation" }, this.equation);
+    const header = element("header", {}, this.heading, this.lead, equation);
     const footer = element("footer", {}, this.timeline.node, this.progress, this.status, this.readout);
-    this.node = element("div", { className: "lp-stage" }, header, this.controls, this.grid, footer);
+    this.node = element("div", { className: "lp-stage" }, header, this.controls, this.remark.node, this.grid, footer);
+    this.tip = new Tip(this.node);
     parent.append(element("div", { className: "lp-room" }, this.node));
     // The style sheet eases colour and font size, so a new theme announces itself here.
     this.node.addEventListener("transitionend", (event) => {
@@ -68,6 +79,7 @@ export class Stage {
 
   update(data) {
     this.data = data;
+    if (data.words) speak(data.words, this.node);
     this.theme ??= readTheme(this.node);
     this.updateControls(data);
     // Without the frame that the timeline stands at, the old picture stays until that has come.
@@ -75,15 +87,17 @@ export class Stage {
     this.updateCharts(data);
     this.showMoment(this.timeline.frame);
     this.timeline.resume();
-    if (data.play && data.timeline && !this.played) {
-      this.played = true;
-      this.timeline.play();
+    if (data.play && data.timeline && data.play !== this.played) {
+      this.played = data.play;
+      if (!CALM.matches) this.timeline.play();
     }
   }
 
-  updateControls({ heading, sliders = [], status, progress, settled }) {
+  updateControls({ heading, lead, remark, sliders = [], status, progress, settled }) {
     this.heading.hidden = !heading;
     setText(this.heading, heading);
+    setText(this.lead, lead);
+    this.remark.update(remark);
     reconcile(this.sliders, sliders, this.controls, (spec) => new Slider(spec, this.channel));
     setText(this.status, status);
     this.progress.hidden = typeof progress !== "number";
@@ -91,7 +105,7 @@ export class Stage {
     if (heading) document.querySelector(".st-key-details")?.classList.toggle("lp-unsettled", !settled);
   }
 
-  updateCharts({ charts, switches = [], height }) {
+  updateCharts({ charts, switches = [], height, large }) {
     this.node.classList.toggle("lp-hero", !height);
     this.grid.dataset.count = charts.length;
     this.grid.style.setProperty("--height", `${height}rem`);
@@ -99,9 +113,37 @@ export class Stage {
     this.shown = reconcile(this.charts, charts, this.grid, create);
     this.shown.forEach((chart, place) => {
       const own = switches.filter((spec) => spec.chart === place);
-      reconcile(chart.switchWidgets, own, chart.switches, () => new Switch(this.channel));
+      reconcile(chart.switchWidgets, own, chart.caption.switches, () => new Switch(this.channel));
     });
+    this.arrange(large === undefined || this.channel.pending("large") ? this.large : large);
     if (this.shown.some((chart) => chart.key !== chart.spec.key)) this.channel.request(); // a still layer went missing
+  }
+
+  /** Only the style sheet moves the charts. Each keeps its name, so what is pointed at means what it did. */
+  arrange(large) {
+    const hero = !this.data.height;
+    const count = this.shown.length;
+    this.large = large < count ? large : 0;
+    // A row of charts has no large place until one is asked for.
+    const chosen = hero ? this.large : this.opened;
+    this.shown.forEach((chart, place) => {
+      const isLarge = place === chosen;
+      const back = hero && place === 0 ? undefined : "shrink";
+      chart.node.dataset.place = isLarge ? 0 : place || chosen || "";
+      chart.node.dataset.map = Boolean(chart.source?.layout.yaxis?.scaleanchor);
+      chart.caption.offerSwap(count < 2 ? undefined : isLarge ? back : "enlarge", () => this.swap(place));
+    });
+  }
+
+  swap(place) {
+    if (this.data.height) {
+      this.opened = this.opened === place ? undefined : place;
+      this.arrange(this.large);
+    } else {
+      this.arrange(this.large === place ? 0 : place);
+      this.channel.input({ values: { large: this.large }, settle: true });
+    }
+    this.shown[place].node.scrollIntoView({ block: "nearest" });
   }
 
   /** Every mark, legend and number goes to one frame; without one, to the end of the run. */
@@ -116,10 +158,11 @@ export class Stage {
     }
     readout.forEach(([label, value, help], place) => {
       const item = this.readout.children[place];
-      item.title = help ?? "";
+      explain(item, help);
       setText(item.firstChild, label);
       setText(item.lastChild, value);
     });
+    lineUp(this.readout);
   }
 
   showFrame(frame) {
@@ -149,6 +192,7 @@ export class Stage {
   destroy() {
     this.channel.close();
     this.watcher.disconnect();
+    this.tip.destroy();
     this.charts.forEach((chart) => chart.destroy());
   }
 }

@@ -2,18 +2,20 @@
 
 import { element, setText } from "./dom.js";
 import { nearest, rangeInput } from "./range.js";
+import { explain } from "./terms.js";
+import { named } from "./words.js";
 
 const ICONS = {
-  Restart: "M3 3h2v10H3zM13 3v10L6 8z",
-  "Step back": "M11 3v10L4 8z",
-  Play: "M4 2v12l10-6z",
-  Pause: "M4 3h3v10H4zM9 3h3v10H9z",
-  "Step forward": "M3 3v10l7-5zM11 3h2v10h-2z",
+  restart: "M3 3h2v10H3zM13 3v10L6 8z",
+  back: "M11 3v10L4 8z",
+  play: "M4 2v12l10-6z",
+  pause: "M4 3h3v10H4zM9 3h3v10H9z",
+  forward: "M3 3v10l7-5zM11 3h2v10h-2z",
 };
 
 function setIcon(button, name) {
-  if (button.title === name) return;
-  button.title = button.ariaLabel = name;
+  if (button.dataset.word === name) return;
+  named(button, name);
   button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
 }
 
@@ -31,17 +33,17 @@ export class Timeline {
 
   constructor(showFrame, needFrames) {
     Object.assign(this, { showFrame, needFrames });
-    this.toggle = iconButton("Play", () => (this.playing ? this.pause() : this.play()));
+    this.toggle = iconButton("play", () => (this.playing ? this.pause() : this.play()));
     this.toggle.className = "lp-play";
-    this.range = rangeInput("Timeline", (place) => this.seek(() => place));
-    this.label = element("span", { className: "lp-epoch" });
+    this.range = named(rangeInput((place) => this.seek(() => place)), "timeline");
+    this.label = element("span", { className: "lp-epoch", tabIndex: 0 });
     this.node = element(
       "div",
       { className: "lp-timeline" },
-      iconButton("Restart", () => this.seek(() => 0)),
-      iconButton("Step back", () => this.seek(() => this.place - 1)),
+      iconButton("restart", () => this.seek(() => 0)),
+      iconButton("back", () => this.seek(() => this.place - 1)),
       this.toggle,
-      iconButton("Step forward", () => this.seek(() => this.place + 1)),
+      iconButton("forward", () => this.seek(() => this.place + 1)),
       this.range,
       this.label,
     );
@@ -91,6 +93,7 @@ export class Timeline {
   resume() {
     if (!this.spec) return;
     this.range.max = this.last;
+    explain(this.label, this.spec.meaning);
     if (!this.queued.length) this.showPlace();
     else if (!this.complete) this.needFrames();
     else for (const action of this.queued.splice(0)) action();
@@ -123,7 +126,7 @@ export class Timeline {
   }
 
   play() {
-    setIcon(this.toggle, "Pause");
+    setIcon(this.toggle, "pause");
     const turn = Symbol();
     this.playing = turn;
     this.withFrames(() => {
@@ -146,6 +149,6 @@ export class Timeline {
 
   pause() {
     this.playing = false;
-    setIcon(this.toggle, "Play");
+    setIcon(this.toggle, "play");
   }
 }

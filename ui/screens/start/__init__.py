@@ -1,0 +1,1 @@
+"""The start page: a run to break and mend, and three ways on."""
