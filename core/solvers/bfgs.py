@@ -11,7 +11,7 @@ from ..arrays import Array
 from ..linalg.whitening import triangular_whitener
 from .limits import MOST_STEPS, TIGHT
 from .newton import newton
-from .point import Point
+from .point import Point, solve
 
 
 class Estimate:
@@ -19,7 +19,7 @@ class Estimate:
 
     def __init__(self, H: Array) -> None:
         diagonal = np.count_nonzero(H) == len(H)
-        self.guess = np.diag(1 / H.diagonal()) if diagonal else np.linalg.inv(H)
+        self.guess = np.diag(1 / H.diagonal()) if diagonal else solve(H, np.eye(len(H)))
         self.scale = 1.0
         self.pairs: list[tuple[Array, Array, float]] = []
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from .limits import MOST_STEPS, TIGHT
-from .point import Point
+from .point import Point, solve
 
 
 def newton(point: Point) -> Iterator[Point]:
     """w ← w − H⁻¹g, until the gain that a step promises is lost in rounding."""
     for _ in range(MOST_STEPS):
         g, H = point.gradient(), point.hessian()
-        step = -np.linalg.solve(H, g)
+        step = -solve(H, g)
         promise = -float(g @ step)
         point = point.advance(step, promise)
         yield point

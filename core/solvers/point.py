@@ -1,6 +1,8 @@
 """A place on a smooth objective, in the design's basis (w = T·u), and the search along a step from it."""
 # mypy: no-warn-return-any
 
+from contextlib import suppress
+
 import numpy as np
 
 from ..arrays import ALL, Array, weighted_sum
@@ -78,6 +80,16 @@ class Point:
             t, trial = 2 * t, further
         trial.length, trial.caution = t, next_caution(self.caution, t)
         return trial
+
+
+def solve(H: Array, g: Array) -> Array:
+    """H⁻¹g. Where rounding has left H singular, or bending the wrong way, its diagonal is raised until it is not."""
+    for damping in (0.0, 1e-13, 1e-10, 1e-7, 1e-4):
+        with suppress(np.linalg.LinAlgError):
+            solution = np.linalg.solve(H + damping * np.diag(H.diagonal()) if damping else H, g)
+            if 0 <= np.vdot(g, solution) < np.inf:
+                return solution
+    return g
 
 
 def falls(before: float, after: float, promise: float) -> bool:

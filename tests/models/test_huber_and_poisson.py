@@ -137,3 +137,14 @@ def test_counts_cannot_be_negative_or_all_zero():
             call()
     with pytest.raises(DataError, match="zero"):
         PoissonRegression().fit(x, [0, 0, 0])
+
+
+@pytest.mark.parametrize("degree", [2, 3, 5, 8, 12])
+def test_huber_reaches_its_optimum_where_too_few_rows_bend_to_fix_the_weights(degree):
+    x = np.array([10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5.0])  # Anscombe's third set: a line, and one outlier
+    y = np.array([7.46, 6.77, 12.74, 7.11, 7.81, 8.84, 6.08, 5.39, 8.15, 6.42, 5.73])
+    for gone in range(10):
+        X, target = np.delete(x[:, None] ** np.arange(1, degree + 1), [gone, 10], axis=0), np.delete(y, [gone, 10])
+        model = LinearRegression(loss="huber").fit(X, target)
+        pulls = np.clip((model.predict(X) - target) / model.delta_, -1, 1)
+        assert np.abs(model.design_.projection(pulls)).max() < 1e-3
