@@ -22,11 +22,20 @@ from .course import Course
 from .files import Files
 
 
+@dataclass(frozen=True)
+class Drawn:
+    chart: Chart
+    values: list[object]  # those that it watches
+    rows: list[object]  # the settings of its data
+    made: float = field(default_factory=monotonic)
+    lags: bool = False  # it is out of date, and the browser is to keep its last picture for a moment
+
+
 @dataclass
 class Screen:
     """The stage as it was last drawn."""
 
-    charts: dict[Hashable, tuple[Chart, object]] = field(default_factory=dict)  # with the values that each watches
+    charts: dict[Hashable, Drawn] = field(default_factory=dict)
     data: Dataset | None = None  # that they were made for
     main: Chart | None = None
     settled: object = None  # the state that the findings and tabs describe

@@ -33,7 +33,7 @@ class Message:
     pointer: Sequence[Json] = ()
     settle: bool = False  # the hand has come to rest
     aside: bool = False  # the values are from a slider beside the stage
-    below: bool = False  # the tabs are out of sight, and can wait
+    below: bool = False  # the open tab is out of sight, and can wait
     frames: bool = False  # playback needs them
     epoch: int | None = None  # where the timeline stands, if not at the end
     have: Sequence[str] = ()  # still layers that need not be sent again

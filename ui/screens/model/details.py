@@ -3,6 +3,7 @@
 import streamlit as st
 
 from linear_playground.core import DataError
+from linear_playground.ui.language import tr
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
@@ -11,17 +12,24 @@ from .. import tabs
 from . import pinned, verdict
 
 
+def show(page: AnyModelPage, tab_can_wait: bool) -> None:
+    # Not an argument, which Streamlit would pass again when the fragment reruns by itself.
+    st.session_state["tab-can-wait"] = tab_can_wait
+    with st.container(key="details"):
+        _show(page)
+
+
 @st.fragment
-def show(page: AnyModelPage) -> None:
-    visit = current()
+def _show(page: AnyModelPage) -> None:
+    visit, later = current(), st.session_state.pop("tab-can-wait", False)
     try:
         work = page.work(visit)
     except DataError:  # a canvas with too few points; the stage says so
         return
     if not work.run.done:
-        say("Training. Any change of setting starts it afresh.", "info")
+        say(tr("Training. Any change of setting starts it afresh."), "info")
         return
     with st.container():
         verdict.show(visit, page, work)
         pinned.show(visit, work)
-    tabs.show(page, work)
+    tabs.show(page, work, later)

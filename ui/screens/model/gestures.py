@@ -16,7 +16,7 @@ def take_in(visit: Visit, message: Message) -> None:
             _change(visit, message.values)
         else:
             _set_values(visit, dict(message.values))
-        charts = [chart for chart, _ in visit.screen.charts.values()]
+        charts = [drawn.chart for drawn in visit.screen.charts.values()]
         for event in message.pointer:
             if event["phase"] != "click":
                 if visit.screen.main:

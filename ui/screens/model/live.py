@@ -2,7 +2,6 @@
 
 import json
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -38,8 +37,7 @@ def show(page: AnyModelPage) -> None:
         stage.mount("stage", answer | {"line": line.address}, _received)
         if message.settle:
             address.write(visit)
-        with st.container(key="details"):
-            details.show(page)
+        details.show(page, tab_can_wait=message.below)
 
 
 def _received(message: Message) -> None:
@@ -71,16 +69,6 @@ def _advanced(visit: Visit, page: AnyModelPage, moving: bool) -> Work:
     return page.work(visit) if any(job.done for job in waiting) else work  # a scene has only what was done before it
 
 
-def _on_the_same_axes(visit: Visit, work: Work) -> Work:
-    """Other rows need new charts. The main one's axes only widen, or more noise would look like none."""
-    screen, scene = visit.screen, work.scene
-    screen.charts = {}
-    if screen.main is None or screen.data is None or screen.data.encoder.base_names != scene.columns:
-        return work
-    axes = tuple(end for name in ("xaxis", "yaxis") for end in screen.main.layout.get(name, {}).get("range", ()))
-    return replace(work, scene=replace(scene, settings={**scene.settings, "axes": axes}))
-
-
 def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
     with visit.lock:
         screen = visit.screen
@@ -91,8 +79,6 @@ def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
             done, more, shown = [], False, content.without_model(visit, error)
         else:
             done, more = [job.done for job in studies.apart(work.jobs)[0]], not all(job.done for job in work.jobs)
-            if message.aside and not settle:
-                work = _on_the_same_axes(visit, work)
             shown = content.with_model(visit, page, work, message, settle)
         state = visit.settings(), visit.canvas.drawing, done[:1], all(done)  # changes whenever the details would
         if settle:

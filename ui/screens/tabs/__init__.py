@@ -17,7 +17,8 @@ from linear_playground.ui.widgets.text import say
 from . import check, coefficients, evaluation, export, predict
 
 
-def show(page: AnyModelPage, work: Work) -> None:
+def show(page: AnyModelPage, work: Work, later: bool = False) -> None:
+    """With `later`, the tab is left empty. The stage asks for it again before it comes into sight."""
     scene = work.scene
     tabs: dict[str, Callable[[], None]] = {
         Text("Evaluation"): lambda: evaluation.show(scene),
@@ -36,7 +37,9 @@ def show(page: AnyModelPage, work: Work) -> None:
         tabs.values(),
         strict=True,
     ):
-        if tab.open:
+        if tab.open and later:
+            tab.html('<div class="lp-owed"></div>')
+        elif tab.open:
             with tab:
                 if run and run.last and "By epoch" in tabs:
                     say(Text("At the end of the run, after {unit} {n}.", unit=run.step_name, n=run.last), "quiet")

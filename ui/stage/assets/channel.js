@@ -5,8 +5,10 @@ const REST = 200; // ms without input after which the hand has come to rest
 const LEISURE = 3000; // ms of rest after which a tab is filled though it is out of sight
 const TURN = "turn"; // see socket.py
 
-function areTabsBelow() {
-  return document.querySelector(".st-key-details [role=tablist]")?.getBoundingClientRect().bottom > innerHeight - 10;
+/** Only the first tab may be emptied. Another was opened on purpose, and may hold what the visitor has typed. */
+function canTabWait() {
+  const first = document.querySelector(".st-key-details [role=tab]");
+  return first?.ariaSelected === "true" && first.getBoundingClientRect().bottom > innerHeight - 10;
 }
 
 export class Channel {
@@ -80,13 +82,19 @@ export class Channel {
     clearTimeout(this.resting);
     if (this.flying || this.closed) return;
     const rested = performance.now() - this.lastInput;
-    const mayWait = rested >= REST && rested < LEISURE && areTabsBelow(); // it costs a layout, so never in a drag
+    const mayWait = rested >= REST && rested < LEISURE && canTabWait(); // it costs a layout, so never in a drag
     const wait = (this.data.settled && mayWait ? LEISURE : REST) - rested;
     const unsettled = (!this.data.settled || this.owed) && !this.holding;
     if (this.waiting) this.flush();
     else if (unsettled && wait <= 0 && this.takeTurn()) this.request({ settle: true, below: mayWait });
     else if (this.data.more) this.request();
+    else if (this.holding && this.data.charts?.some((chart) => chart.lags)) this.catchUp();
     else if (unsettled && wait > 0) this.resting = setTimeout(() => this.follow(), wait);
+  }
+
+  /** Where the hand pauses in mid-drag, the charts that lag are sent for. */
+  catchUp() {
+    this.resting = setTimeout(() => this.request(), this.lastInput + REST - performance.now());
   }
 
   /** A busy server says when it has time for the rest of the page. Returns whether it has now. */
@@ -102,6 +110,7 @@ export class Channel {
 
   flush() {
     if (this.flying || !this.waiting || this.closed) return;
+    clearTimeout(this.resting);
     this.flying = { ...this.waiting, ...this.describe(), seq: ++this.seq };
     this.waiting = null;
     if (this.closed) return;

@@ -5,7 +5,7 @@ import { Caption } from "./caption.js";
 import { element, setScrolling } from "./dom.js";
 import { revealed, stillLayout, themed } from "./figure.js";
 import { Geometry } from "./geometry.js";
-import { Layer } from "./layer.js";
+import { haveOnlyMoved, Layer, move } from "./layer.js";
 import { fittedLabels, fittedLayout, leastSize } from "./lettering.js";
 import { savePicture } from "./picture.js";
 import { DOUBLE_CLICK, watchClicks, watchDrags } from "./pointer.js";
@@ -50,9 +50,13 @@ export class Chart {
 
   /** Take in a description from Python. `seek` must follow. */
   update(spec) {
+    if (spec.lags) return; // it keeps its whole picture a little longer
     if (spec.layout && spec.key !== this.key) {
       if (this.source && framingOf(spec.layout) !== framingOf(this.source.layout)) this.zoom = null;
-      Object.assign(this, { key: spec.key, source: spec, stillTraces: themed(spec.still, this.theme), stale: true });
+      const stillTraces = themed(spec.still, this.theme);
+      if (this.keepsItsAxes(spec.layout, stillTraces)) this.shiftedFrom ??= this.stillTraces;
+      else this.stale = true;
+      Object.assign(this, { key: spec.key, source: spec, stillTraces });
     }
     if (JSON.stringify(spec.run) !== JSON.stringify(this.spec?.run)) {
       this.run = themed(spec.run, this.theme);
@@ -63,6 +67,13 @@ export class Chart {
     this.plot.ariaLabel = spec.title || word("chart");
     this.node.dataset.under = spec.under;
     this.sheet.hidden = spec.pointer !== "drag";
+  }
+
+  /** Can the still marks be moved to their new places, with all else left as it is drawn? */
+  keepsItsAxes(layout, traces) {
+    const fixed = layout.xaxis?.range && layout.yaxis?.range && !traces.some((trace) => trace.text);
+    if (!fixed || !this.geometry || JSON.stringify(layout) !== JSON.stringify(this.source.layout)) return false;
+    return this.still.data.length === traces.length && haveOnlyMoved(traces, this.stillTraces);
   }
 
   /** Stand at an epoch; without one, at the end of the run. */
@@ -96,9 +107,14 @@ export class Chart {
 
   /** Draw what has changed. Returns whether anything had. */
   draw() {
-    if (!this.visible || !this.source || !(this.stale || this.moved)) return false;
-    if (this.stale) this.drawing = this.drawStill();
-    else this.drawMoving();
+    if (!this.visible || !this.source || !(this.stale || this.shiftedFrom || this.moved)) return false;
+    if (this.stale) {
+      this.drawing = this.drawStill();
+    } else {
+      if (this.shiftedFrom) this.shifting = move(this.Plotly, this.still, this.stillTraces, this.shiftedFrom);
+      this.drawMoving();
+    }
+    this.shiftedFrom = null;
     return true;
   }
 
@@ -106,6 +122,8 @@ export class Chart {
     const size = { width: this.plot.clientWidth, height: this.plot.clientHeight };
     if (size.width < 20 || size.height < 20) return;
     Object.assign(this, { size, stale: false });
+    if (this.still._transitioning) await this.shifting; // meanwhile Plotly would not apply equal scales
+    if (this.size !== size) return;
     const layout = stillLayout(this.source.layout, this.theme, size);
     if (TOUCH && !layout.scene) layout.dragmode = false;
     for (const [name, range] of Object.entries(this.zoom ?? {})) {

@@ -11,7 +11,26 @@ function same(a, b) {
 /** All of a trace but where its marks are. */
 const styleOf = (trace) => ({ ...trace, x: trace.x?.length > 0, y: null, z: null, text: null });
 
-const unmoved = (a, b) => ["x", "y", "z", "text"].every((name) => same(a[name], b[name]));
+const unmoved = (a, b) => ["x", "y", "text"].every((name) => same(a[name], b[name]));
+
+/** Is it enough to move the marks? Then `animate` costs half of what `react` does. It would erase a heat-map. */
+export function haveOnlyMoved(traces, before) {
+  const look = (some) => JSON.stringify(some.map(styleOf));
+  return traces.every((trace) => trace.type === "scatter") && look(traces) === look(before);
+}
+
+function animate(Plotly, node, frame) {
+  return Plotly.animate(node, frame, AT_ONCE).catch(() => {}); // Plotly rejects a frame that a newer one replaces
+}
+
+/** Move the marks of a drawn plot. `asked` is the last call's traces: the plot lags behind until its frame has come. */
+export function move(Plotly, node, traces, asked) {
+  const moved = [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], node.data[k]));
+  if (!moved.length) return;
+  // Plotly would look into each number of a typed array for a nested attribute.
+  const data = moved.map((k) => traces[k]).map(({ x, y, text }) => ({ x: [...x], y: [...y], text }));
+  return animate(Plotly, node, { data, traces: moved });
+}
 
 export class Layer {
   constructor(Plotly, className) {
@@ -20,29 +39,18 @@ export class Layer {
   }
 
   draw(traces, axes) {
-    const asked = this.traces;
-    const shown = this.node.data; // it lags behind until an animation's frame has come
-    if (!traces.length && !shown?.length) return;
-    const look = JSON.stringify(traces.map(styleOf));
-    const alike = look === this.look && axes === this.axes;
-    Object.assign(this, { look, axes, traces });
-    if (!alike) return this.drawAfresh();
-    const moved = [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], shown[k]));
-    if (!moved.length) return;
-    // Where marks have only moved, `animate` costs half of what `react` does. It would erase a heat-map.
-    if (traces.some((trace) => trace.type !== "scatter")) return this.drawAfresh();
-    const data = moved.map((k) => traces[k]).map(({ x, y, text }) => ({ x, y, text }));
-    this.animate({ data, traces: moved });
+    const asked = this.traces ?? [];
+    if (!traces.length && !this.node.data?.length) return;
+    const sameAxes = axes === this.axes;
+    Object.assign(this, { axes, traces });
+    if (sameAxes && haveOnlyMoved(traces, asked)) move(this.Plotly, this.node, traces, asked);
+    else this.drawAfresh();
   }
 
   drawAfresh() {
     // A frame that is still waiting would put older marks over these.
-    if (this.node._transitionData?._frameQueue?.length) this.animate([]);
+    if (this.node._transitionData?._frameQueue?.length) animate(this.Plotly, this.node, []);
     const config = this.node.data ? undefined : { staticPlot: true }; // it is kept, and slow to compare
     this.Plotly.react(this.node, this.traces.map((trace) => ({ ...trace })), structuredClone(this.axes), config);
-  }
-
-  animate(frame) {
-    this.Plotly.animate(this.node, frame, AT_ONCE).catch(() => {}); // Plotly rejects a frame that a newer one replaces
   }
 }

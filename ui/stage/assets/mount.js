@@ -3,6 +3,7 @@
 import { Dial } from "./dial.js";
 import { element } from "./dom.js";
 import { Stage } from "./stage.js";
+import { tuned } from "./tuning.js";
 
 const mounted = new Map();
 let plotly, styles;
@@ -17,7 +18,7 @@ function directChannel() {
 }
 
 export async function show({ name, parentElement, data, setStateValue }) {
-  plotly ??= load("script", { src: `${data.plotly}plotly.min.js` }).then(() => window.Plotly);
+  plotly ??= load("script", { src: `${data.plotly}plotly.min.js` }).then(() => tuned(window.Plotly));
   styles ??= load("link", { rel: "stylesheet", href: `${data.assets}stage.css` });
   await styles;
   const Plotly = name === "stage" && (await plotly);
