@@ -7,6 +7,7 @@ from . import classroom, diagnostics, greed, library, pages, penalties, verdict
 PARTS = {
     "pages": pages.measure,
     "classroom": classroom.measure,
+    "memory": classroom.memory,
     "greed": greed.measure,
     "fits": library.exact_fits,
     "descent": library.per_row_descent,

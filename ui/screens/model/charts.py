@@ -26,13 +26,14 @@ def current(
     columns = screen.data and (screen.data.class_names, screen.data.encoder.base_names)
     kept = screen.charts if columns == (scene.data.class_names, scene.columns) and not settle else {}
     large = scene.settings["large"] if scene.settings["large"] < len(layout.charts) else 0
+    is_moving = visit.choices.changed and not message.frames and message.epoch is None
 
     def is_good(old: Drawn) -> bool:
         values = [watched[name] for name in old.chart.watch]
         return old.rows == rows and (old.values == values or None in values)  # what is not ready keeps its last picture
 
     def may_lag(old: Drawn) -> bool:
-        return bool(message.values) and monotonic() - old.made < LAG and key_of(old.chart) in message.have
+        return is_moving and monotonic() - old.made < LAG and key_of(old.chart) in message.have
 
     drawn: dict[Hashable, Drawn] = {}
     for place, build in enumerate(layout.charts):

@@ -88,13 +88,8 @@ export class Channel {
     if (this.waiting) this.flush();
     else if (unsettled && wait <= 0 && this.takeTurn()) this.request({ settle: true, below: mayWait });
     else if (this.data.more) this.request();
-    else if (this.holding && this.data.charts?.some((chart) => chart.lags)) this.catchUp();
     else if (unsettled && wait > 0) this.resting = setTimeout(() => this.follow(), wait);
-  }
-
-  /** Where the hand pauses in mid-drag, the charts that lag are sent for. */
-  catchUp() {
-    this.resting = setTimeout(() => this.request(), this.lastInput + REST - performance.now());
+    else if (this.data.charts?.some((chart) => chart.lags)) this.resting = setTimeout(() => this.request(), REST);
   }
 
   /** A busy server says when it has time for the rest of the page. Returns whether it has now. */
