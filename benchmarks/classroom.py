@@ -42,11 +42,14 @@ class Student:
         await self.socket.close()
         await self.line.close()
 
-    async def move(self, eta: float) -> None:
+    async def move(self, eta: float) -> float:
+        """Seconds until the new picture arrives."""
+        began = perf_counter()
         await self.line.send(json.dumps({"values": {"eta": eta}, "have": self.have}))
         while (answer := await asyncio.wait_for(self.line.recv(), PATIENCE)) == TURN:
             self.has_asked = False  # it came too late
         assert json.loads(answer)["sliders"][0]["value"] == eta
+        return perf_counter() - began
 
     async def release(self, seconds: float = PATIENCE) -> bool:
         """Have the findings redone, if a turn comes within so long."""

@@ -2,19 +2,37 @@
 
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
+from playwright.sync_api import Browser, Locator
 
+from linear_playground.ui.models import MODELS
+from linear_playground.ui.screens.pages import catalogue
 from tests.driver import STAGE, Server, Visitor, chromium
 
 STANDARD = "/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16"
 ETA = "Learning rate η"
-OUR_STAMP = f"document.querySelector('{STAGE}')?.dataset.painted"
+DRAG = 1.5  # seconds
+DRAGS = {
+    STANDARD: (ETA, "Epochs", "Batch size", "Threshold", "Noise", "Seed", "Points"),
+    "/linear": (ETA, "Noise"),
+    "/linear?data=curve&solver=closed_form&degree=6": ("L1 penalty", "L2 penalty", "Polynomial degree"),
+    "/logistic?data=moons&solver=newton&degree=3": ("L1 penalty", "L2 penalty", "Polynomial degree"),
+    "/logistic?data=wine": (ETA,),
+    "/gaussian": ("Threshold", "Shrinkage"),
+    "/lda": ("Angle", "Threshold"),
+    "/data": ("Noise",),
+}
+PLAYED = ("/linear", STANDARD, "/poisson")
+AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}  # an installer compiles the source
+OUR_STAMP = "document.querySelector('.lp-stage')?.dataset.painted"
 THEIR_STAMP = "document.querySelector('.gtitle')?.textContent"
 # From the next key press or click, to the end of the frame in which the stamp has changed.
 STOPWATCH = """() => {
@@ -28,6 +46,16 @@ STOPWATCH = """() => {
         watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ['data-painted'] });
     }, { once: true, capture: true })));
 }"""
+PLAY = """async () => {
+    const [stage, button] = ['.lp-stage', '.lp-play'].map((name) => document.querySelector(name));
+    const range = stage.querySelector('.lp-timeline input'), before = stage.dataset.painted, began = performance.now();
+    button.click();
+    do await new Promise(requestAnimationFrame); while (range.value !== range.max);
+    return 1000 * (stage.dataset.painted - before) / (performance.now() - began);
+}"""
+# The scripts and style sheets that came over the network, not from the browser's cache.
+FETCHED = """performance.getEntriesByType('resource')
+    .filter((file) => file.transferSize > 0 && /[.](js|css)$/.test(file.name)).map((file) => file.name)"""
 
 
 @contextmanager
@@ -46,47 +74,47 @@ def lap(visitor: Visitor, action: Callable[[], object], stamp: str = OUR_STAMP) 
     return float(visitor.page.evaluate("window.lap"))
 
 
-def key_presses(visitor: Visitor, stamp: str, times: int) -> float:
-    visitor.page.get_by_role("slider").filter(visible=True).nth(0).focus() if stamp == THEIR_STAMP else visitor.slider(
-        ETA
-    ).focus()
+def key_presses(visitor: Visitor, slider: Locator, stamp: str, times: int) -> float:
+    slider.focus()
     laps = []
-    for _ in range(times + 2):
+    for _ in range(times + 1):
         laps.append(lap(visitor, lambda: visitor.page.keyboard.press("ArrowLeft"), stamp))
-        visitor.page.wait_for_timeout(1_200)
-    return float(np.median(laps[2:]))
+        visitor.page.wait_for_timeout(700)
+    return float(np.median(laps[1:]))
 
 
-def rate(visitor: Visitor, move: Callable[[float], object], seconds: float = 3) -> float:
-    """Repaints a second, while the hand goes to and fro."""
-    began, before = perf_counter(), visitor.painted
-    while (now := perf_counter() - began) < seconds:
-        move(abs(now % 1.5 / 0.75 - 1))
-    painted = visitor.painted - before
+def against_the_ordinary_page(browser: Browser, visitor: Visitor) -> str:
+    with ordinary_server() as server:
+        other = Visitor(browser, server.url)
+        other.page.goto(server.url)
+        other.page.wait_for_function(THEIR_STAMP)
+        theirs = key_presses(other, other.page.get_by_role("slider").first, THEIR_STAMP, 5)
+        other.context.close()
+    ours = key_presses(visitor.open(STANDARD), visitor.slider(ETA), OUR_STAMP, 7)
+    return f"{ours:.0f} ms against the ordinary page's {theirs:,.0f} ms: {theirs / ours:.1f}x"
+
+
+def rate(visitor: Visitor, move: Callable[[float], object], steps: int = 24) -> float:
+    """Repaints a second, while the hand goes to and fro in so many steps each way."""
+    shares = cycle([*np.arange(steps) / steps, *np.arange(steps, 0, -1) / steps])
+    for _ in range(5):
+        move(next(shares))
+    before, began = visitor.painted, perf_counter()
+    while perf_counter() - began < DRAG:
+        move(next(shares))
+    per_second = (visitor.painted - before) / (perf_counter() - began)
+    move(0.4)
     visitor.page.mouse.up()
     visitor.settle()
-    return painted / now
-
-
-def drags(visitor: Visitor) -> Iterator[str]:
-    for link, names in {
-        "/linear": (ETA, "Epochs", "Batch size"),
-        STANDARD: (ETA, "Epochs", "Batch size", "Threshold"),
-        "/gaussian": ("Threshold", "Shrinkage"),
-        "/lda": ("Angle", "Threshold"),
-        "/linear?data=diabetes": (ETA,),
-        "/logistic?data=moons&degree=3": (ETA,),
-        "/logistic?data=wine": (ETA,),
-        "/logistic?data=blobs&dimensions=20&n=1000": (ETA,),
-    }.items():
-        rates = [f"{name.split()[-1].lower()} {drag_rate(visitor.open(link), name):.0f}" for name in names]
-        page = "the standard page" if link == STANDARD else f"`{link}`"
-        yield f"| Repaints a second in a drag, {page} | {', '.join(rates).replace('size', 'batch size')} |"
+    return per_second
 
 
 def drag_rate(visitor: Visitor, name: str) -> float:
-    move, reach = visitor.grab(name), 0.55 if name == ETA else 0.9
-    return rate(visitor, lambda share: move(0.05 + reach * share))
+    """Each step reaches another stop. η stays short of diverging, where there would be less to draw."""
+    reach = 0.55 if name in (ETA, "Noise", "Points") else 0.9
+    stops = int(reach * int(visitor.slider(name).get_attribute("max") or 0))
+    move = visitor.grab(name)
+    return rate(visitor, lambda share: move(0.05 + reach * share), min(24, stops))
 
 
 def point_rate(visitor: Visitor) -> float:
@@ -97,49 +125,55 @@ def point_rate(visitor: Visitor) -> float:
     return rate(visitor, lambda share: mouse.move(x, y + 120 * share))
 
 
-def playback(visitor: Visitor) -> float:
-    visitor.open(STANDARD).type("Epochs", 199).click("Restart")
-    before, began = visitor.painted, perf_counter()
-    visitor.page.get_by_role("button", name="Play").click()
-    visitor.page.wait_for_function(
-        "document.querySelector('.lp-epoch').textContent.startsWith('epoch 199')", polling=50
-    )
-    return (visitor.painted - before) / (perf_counter() - began)
+def in_words(link: str) -> str:
+    return "the standard page" if link == STANDARD else f"`{link}`"
 
 
-def other_controls(visitor: Visitor) -> Iterator[str]:
-    page = visitor.open(STANDARD).page
-    stages = (
-        "[...document.querySelectorAll('.lp-stage')].map((stage) => stage.dataset.painted && stage.innerText).join('')"
-    )
-    actions: dict[str, tuple[Callable[[], object], str]] = {
-        "A sidebar slider": (lambda: page.get_by_role("slider", name="Noise").press("ArrowRight"), OUR_STAMP),
-        "Opening the Coefficients tab": (
-            lambda: page.get_by_role("tab", name="Coefficients").click(),
-            "document.body.textContent.includes('odds ratio')",
-        ),
-        "Switching to the Gaussian page": (
-            lambda: page.get_by_role("link", name="Gaussian", exact=True).click(),
-            f"{OUR_STAMP} && {stages}.includes('Shrinkage')",
-        ),
-    }
-    for name, (action, stamp) in actions.items():
-        yield f"| {name}, to paint | {lap(visitor, action, stamp):,.0f} ms |"
-        visitor.settle()
-    visitor.open("/compare?data=blobs&n=500&compare=solvers")
-    filled = "document.querySelectorAll('.textpoint').length > 60"
-    yield (
-        "| A 12 × 6 sweep on 500 points | "
-        f"{lap(visitor, page.get_by_role('radio', name='Sweep').click, filled):,.0f} ms |"
-    )
+def drags(visitor: Visitor) -> Iterator[str]:
+    for link, names in DRAGS.items():
+        visitor.open(link)
+        rates = [f"{name.removeprefix('Learning rate ')} {drag_rate(visitor, name):.0f}" for name in names]
+        yield f"| Repaints a second in a drag, {in_words(link)} | {', '.join(rates)} |"
+    yield f"| The same, dragging a point on `/logistic` | {point_rate(visitor.open('/logistic')):.0f} |"
 
 
-def first_chart(browser: object, start: Callable[[], object], path: str, stamp: str) -> float:
+def playback(visitor: Visitor) -> str:
+    """The other model pages fit in one step, and have nothing to play."""
+    rates = {link: visitor.open(link).click("Restart").page.evaluate(PLAY) for link in PLAYED}
+    return ", ".join(f"{in_words(link)} {rate:.0f}" for link, rate in rates.items())
+
+
+def follow(visitor: Visitor, link: Locator, heading: str) -> float:
+    """Until the new page's charts are drawn."""
+    stamp = f"document.querySelector('{STAGE} .lp-heading')?.textContent === {heading!r} && {OUR_STAMP}"
+    milliseconds = lap(visitor, link.click, stamp)
+    visitor.settle()
+    return milliseconds
+
+
+def navigation(visitor: Visitor) -> Iterator[str]:
+    page = visitor.open("/lda").page
+    header = page.get_by_test_id("stHeader")
+    laps = [follow(visitor, header.locator(f"a[href$='/{model.path}']"), model.title) for model in (*MODELS, *MODELS)]
+    yield f"| Switching between model pages, to paint | median {np.median(laps):.0f} ms, longest {max(laps):.0f} |"
+
+    laps = []
+    for lesson in list(catalogue().lessons.values())[:3]:
+        link = visitor.go("Lessons").page.locator(f"a[href*='lesson={lesson.name}']").first
+        laps.append(follow(visitor, link, lesson.page.title))
+    fetched = Counter(page.evaluate(FETCHED))
+    twice = sum(times > 1 for times in fetched.values())
+    again = len(visitor.open(f"/{lesson.page.path}?lesson={lesson.name}").page.evaluate(FETCHED))
+    yield f"| Opening a lesson from the gallery, to paint | {np.median(laps):.0f} ms; {twice} files fetched twice |"
+    yield f"| Opening a lesson by its link | {again} files fetched again |"
+
+
+def first_chart(browser: Browser, path: str) -> float:
     began = perf_counter()
-    with start() as server:
+    with Server(env=AS_INSTALLED) as server:
         visitor = Visitor(browser, server.url)
-        visitor.page.goto(server.url + path)
-        visitor.page.wait_for_function(stamp, polling=20)
+        visitor.page.goto(server.url + path, wait_until="commit")
+        visitor.page.wait_for_function(OUR_STAMP, polling=20)
         seconds = perf_counter() - began
         visitor.context.close()
     return seconds
@@ -149,31 +183,12 @@ def measure() -> Iterator[str]:
     yield "| In the browser | Result |"
     yield "|---|---|"
     with chromium() as browser:
-        with ordinary_server() as server:
+        with Server(env=AS_INSTALLED) as server:
             visitor = Visitor(browser, server.url)
-            visitor.page.goto(server.url)
-            visitor.page.wait_for_function(THEIR_STAMP)
-            theirs = key_presses(visitor, THEIR_STAMP, 7)
-            visitor.context.close()
-        with Server() as server:
-            visitor = Visitor(browser, server.url).open(STANDARD)
-            ours = key_presses(visitor, OUR_STAMP, 11)
-            yield (
-                f"| Key press to paint, the standard page | {ours:.0f} ms against the ordinary page's "
-                f"{theirs:,.0f} ms: {theirs / ours:.1f}x |"
-            )
+            yield f"| Key press to paint, the standard page | {against_the_ordinary_page(browser, visitor)} |"
             yield from drags(visitor)
-            for page in ("/linear", "/logistic"):
-                yield f"| The same, dragging a point on `{page}` | {point_rate(visitor.open(page)):.0f} |"
-            yield f"| Playback, the standard page | {playback(visitor):.0f} frames a second |"
-            visitor.open("/logistic?data=adult&eta=0.1&epochs=10&batch_size=100")
-            finished = f"document.querySelector('.lp-epoch').textContent === 'epoch 10 / 10' && {OUR_STAMP}"
-            yield f"| η moved on Adult (10 epochs, batch 100), to paint | {key_presses(visitor, finished, 5):.0f} ms |"
-            yield from other_controls(visitor)
+            yield f"| Playback, frames a second | {playback(visitor)} |"
+            yield from navigation(visitor)
             visitor.context.close()
-        starts = [
-            (first_chart(browser, Server, STANDARD, OUR_STAMP), first_chart(browser, ordinary_server, "/", THEIR_STAMP))
-            for _ in range(3)
-        ]
-        ours, theirs = np.median(starts, axis=0)
-        yield f"| Command to first chart, second start | {ours:.1f} s against the ordinary page's {theirs:.1f} s |"
+        start, standard = (np.median([first_chart(browser, path) for _ in range(3)]) for path in ("/", STANDARD))
+        yield f"| Command to first chart, second start | {start:.1f} s; on the standard page {standard:.1f} s |"

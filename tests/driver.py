@@ -126,7 +126,7 @@ class Visitor:
 
     @property
     def painted(self):
-        return int(self.stage.get_attribute("data-painted") or 0)
+        return int(self.page.locator(".lp-stage").first.get_attribute("data-painted") or 0)
 
     def slider(self, name):
         return self.page.locator(f"{STAGE}, .lp-dial").get_by_role("slider", name=name, exact=True)
