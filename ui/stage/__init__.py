@@ -76,13 +76,25 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
     component(key=key, data=data, on_message_change=received)
 
 
-def charts_content(charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0) -> list[Json]:
-    language = spoken()  # a still layer that the browser has is of no use in another language
+def key_of(chart: Chart) -> str:
+    return chart.key + spoken()  # a still layer that the browser has is of no use in another language
+
+
+def charts_content(
+    charts: Sequence[Chart], have: Sequence[str] = (), scene: Any = None, epoch: int = 0, lagging: Sequence[int] = ()
+) -> list[Json]:
+    """The browser keeps what it shows of the charts in the `lagging` places."""
+
+    def content(chart: Chart) -> Json:
+        return (
+            {"title": chart.title, "meaning": meaning_of(chart.title), "key": key_of(chart)}
+            | {"under": chart.under, "timed": chart.timed, "pointer": chart.pointer}
+            | ({} if key_of(chart) in have else {"layout": chart.layout, "still": chart.still})
+            | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
+        )
+
     return [
-        {"name": str(place), "title": chart.title, "meaning": meaning_of(chart.title), "key": chart.key + language}
-        | {"under": chart.under, "timed": chart.timed, "pointer": chart.pointer}
-        | ({} if chart.key + language in have else {"layout": chart.layout, "still": chart.still})
-        | {"run": chart.run(scene), "now": chart.now(scene, epoch)}
+        {"name": str(place)} | ({"lags": True} if place in lagging else content(chart))
         for place, chart in enumerate(charts)
     ]
 

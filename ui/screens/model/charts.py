@@ -25,7 +25,6 @@ def current(
     watched = {**scene.watched(), "held": (visit.canvas.held, len(visit.canvas.drawing.points))}
     columns = screen.data and (screen.data.class_names, screen.data.encoder.base_names)
     kept = screen.charts if columns == (scene.data.class_names, scene.columns) and not settle else {}
-    large = scene.settings["large"] if scene.settings["large"] < len(layout.charts) else 0
     is_moving = visit.choices.changed and not message.frames and message.epoch is None
 
     def is_good(old: Drawn) -> bool:
@@ -40,7 +39,7 @@ def current(
         old = kept.get(build)
         if old and is_good(old):
             drawn[build] = replace(old, lags=False)
-        elif old and place not in (0, large) and may_lag(old):
+        elif old and place not in (0, scene.settings["large"]) and may_lag(old):
             drawn[build] = replace(old, lags=True)
         else:
             chart = _on_axes_of(old.chart, build, scene) if old and old.rows != rows and not place else build(scene)

@@ -1,14 +1,12 @@
 """What the stage shows of a model: its charts, sliders, numbers and frames."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
 from linear_playground.core import DataError
 from linear_playground.core.words import Text, reason
 from linear_playground.ui import stage
-from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.readouts import readout
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.terms import meaning_of
@@ -20,7 +18,7 @@ from linear_playground.ui.stage import Json, Message
 from linear_playground.ui.stage.controls import MOST_FRAMES, frame_epochs
 
 from ..pages import lesson_of
-from . import editing
+from . import charts, editing
 
 FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
 
@@ -39,7 +37,8 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
     lesson = lesson_of(visit)
     editable = layout.editable and (lesson is None or "tool" in lesson.controls)
     tools = editing.tools(visit, scene.data) if editable else editing.Tools()
-    charts = _charts(visit, layout, scene, settle, bool(tools.in_hand))
+    drawn = charts.current(visit, layout, scene, message, settle, bool(tools.in_hand))
+    lagging = [place for place, each in enumerate(drawn) if each.lags]
 
     def allowed(controls: Sequence[Json]) -> list[Json]:
         return [control for control in controls if lesson is None or control["name"] in lesson.controls]
@@ -48,7 +47,7 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         return {"equation": page.equation(scene, epoch), "readout": readout(scene, epoch)}
 
     content = moment(scene.last) | {
-        "charts": stage.charts_content(charts, message.have, scene, scene.last),
+        "charts": stage.charts_content([each.chart for each in drawn], message.have, scene, scene.last, lagging),
         "large": scene.settings["large"],
         "sliders": allowed(layout.sliders),
         "switches": [*layout.switches, *allowed(layout.optional), *tools.switches],
@@ -59,7 +58,7 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         return content
     epochs = frame_epochs(scene.last, _affordable_frames(scene))
     frames = [
-        moment(epoch) | {"epoch": epoch, "now": [chart.now(scene, epoch) for chart in charts]}
+        moment(epoch) | {"epoch": epoch, "now": [each.chart.now(scene, epoch) for each in drawn]}
         for epoch in message.wanted(epochs)
     ]
     return content | {
@@ -80,24 +79,3 @@ def _affordable_frames(scene: Scene) -> int:
     reads_all_rows = scene.threshold != 0.5 or scene.settings["panel"] == "decisions"
     cells = scene.data.X_train.size if reads_all_rows else 4_000 * len(scene.data.feature_names)
     return int(np.clip(FRAME_WORK / cells, 12, MOST_FRAMES))
-
-
-def _charts(visit: Visit, layout: StageLayout, scene: Scene, settle: bool, editing: bool) -> list[Chart]:
-    """While the hand moves, each chart keeps its axes and still marks, unless it watches what has changed."""
-    screen = visit.screen
-    watched = {**scene.watched(), "held": (visit.canvas.held, len(visit.canvas.drawing.points))}
-    alike = screen.data is not None and screen.data.class_names == scene.data.class_names
-    alike = alike and screen.data is not None and screen.data.encoder.base_names == scene.columns
-    charts: dict[Hashable, tuple[Chart, object]] = {}
-    for build in layout.charts:
-        chart, values = screen.charts.get(build, (None, None)) if alike and not settle else (None, None)
-        current = [] if chart is None else [watched[name] for name in chart.watch]
-        if chart is None or (values != current and None not in current):  # what is not ready keeps its last picture
-            chart = build(scene)
-            if editing and build is layout.charts[0]:
-                chart = replace(chart, pointer="drag")
-            values = [watched[name] for name in chart.watch]
-        charts[build] = chart, values
-    drawn = [chart for chart, _ in charts.values()]
-    screen.charts, screen.data, screen.main = charts, scene.data, drawn[0]
-    return drawn

@@ -1,6 +1,7 @@
 // A Plotly plot with no axes of its own, laid over or under a chart's still layer.
 
 import { element } from "./dom.js";
+import { animateHeatmaps } from "./tuning.js";
 
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
@@ -11,12 +12,12 @@ function same(a, b) {
 /** All of a trace but where its marks are. */
 const styleOf = (trace) => ({ ...trace, x: trace.x?.length > 0, y: null, z: null, text: null });
 
-const unmoved = (a, b) => ["x", "y", "text"].every((name) => same(a[name], b[name]));
+const unmoved = (a, b) => ["x", "y", "z", "text"].every((name) => same(a[name], b[name]));
 
-/** Is it enough to move the marks? Then `animate` costs half of what `react` does. It would erase a heat-map. */
+/** Is it enough to move the marks? Then `animate` costs half of what `react` does. */
 export function haveOnlyMoved(traces, before) {
   const look = (some) => JSON.stringify(some.map(styleOf));
-  return traces.every((trace) => trace.type === "scatter") && look(traces) === look(before);
+  return traces.every((trace) => ["scatter", "heatmap"].includes(trace.type)) && look(traces) === look(before);
 }
 
 function animate(Plotly, node, frame) {
@@ -25,10 +26,15 @@ function animate(Plotly, node, frame) {
 
 /** Move the marks of a drawn plot. `asked` is the last call's traces: the plot lags behind until its frame has come. */
 export function move(Plotly, node, traces, asked) {
-  const moved = [...traces.keys()].filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], node.data[k]));
+  const all = [...traces.keys()];
+  let moved = all.filter((k) => !unmoved(traces[k], asked[k]) || !unmoved(traces[k], node.data[k]));
   if (!moved.length) return;
+  if (traces.some((trace) => trace.type === "heatmap")) {
+    animateHeatmaps(node);
+    moved = all; // a frame erases any type of trace that it leaves out
+  }
   // Plotly would look into each number of a typed array for a nested attribute.
-  const data = moved.map((k) => traces[k]).map(({ x, y, text }) => ({ x: [...x], y: [...y], text }));
+  const data = moved.map((k) => traces[k]).map(({ x, y, z, text }) => ({ x: x && [...x], y: y && [...y], z, text }));
   return animate(Plotly, node, { data, traces: moved });
 }
 

@@ -131,7 +131,7 @@ export class Timeline {
     this.playing = turn;
     this.withFrames(() => {
       if (this.playing !== turn) return this.showPlace();
-      const pace = Math.min(500, Math.max(15, 2200 / this.last)); // ms a frame: a short run is shown slowly
+      const pace = Math.min(500, Math.max(15, 1700 / this.last)); // ms a frame: a short run is shown slowly
       let due = performance.now() + pace - 16;
       const tick = (now) => {
         if (this.playing !== turn || !this.node.isConnected) return;
