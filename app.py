@@ -1,10 +1,10 @@
 """The app. Its pages are listed in `ui/screens/pages.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from linear_playground.ui.server.farewell import ROUTE as FAREWELL
+from linear_playground.ui.server import farewell, line, stage_files
 from linear_playground.ui.server.lifespan import lifespan, loading
-from linear_playground.ui.stage.routes import ROUTES
 
 
 def main() -> None:
@@ -16,4 +16,9 @@ def main() -> None:
 
 
 # As an App, it also serves a deep link to a server that has only just started.
-app = st.App(main, routes=[*ROUTES, FAREWELL], lifespan=lifespan)
+app = st.App(
+    main,
+    routes=[stage_files.ROUTE, line.ROUTE, farewell.ROUTE],
+    middleware=[Middleware(stage_files.preloading)],
+    lifespan=lifespan,
+)

@@ -14,7 +14,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from linear_playground.ui.stage.socket import TURN
+from linear_playground.ui.server.line import TURN
 from tests.driver import Server, Visitor, chromium
 
 from .pages import STANDARD

@@ -208,6 +208,30 @@ def test_the_points_move_before_a_sidebar_slider_is_released_and_the_address_aft
     expect(tab.settle().slider("Seed")).to_be_focused()
 
 
+def test_shading_that_was_moved_in_a_drag_is_that_which_is_drawn_afresh(tab):
+    shading = tab.open("/logistic?data=moons&eta=0.0001").stage.locator(".lp-moving .hm image")
+    before = shading.get_attribute("href")
+    tab.grab(ETA)
+    expect(shading).not_to_have_attribute("href", before)
+    tab.page.mouse.up()
+    tab.settle()
+    moved = shading.get_attribute("href")
+    tab.reload()
+    assert shading.get_attribute("href") == moved
+
+
+def test_a_tab_that_was_left_empty_out_of_sight_is_filled_with_the_newest_run(visit):
+    visitor = visit((1366, 600)).open("/linear?data=line")
+    tab = visitor.page.get_by_role("tabpanel").first
+    before = tab.inner_text()
+    visitor.box("Epochs").fill("1")
+    visitor.box("Epochs").press("Enter")
+    expect(tab.locator(".lp-owed")).to_have_count(1)
+    visitor.page.get_by_role("tab").first.evaluate("tab => tab.scrollIntoView()")
+    expect(tab).to_contain_text("after epoch 1.")
+    assert tab.inner_text() != before
+
+
 def test_a_sidebar_slider_leads_back_from_where_there_is_no_model(tab):
     tab.open("/gaussian?data=blobs&n=4&classes=10")
     assert not tab.stage.count()

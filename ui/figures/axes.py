@@ -11,6 +11,7 @@ from linear_playground.core.arrays import Array
 from .marks import plain
 
 Span = tuple[float, float]
+HEADROOM = 0.12
 REACH = 1e4  # how many axes' lengths away a browser still draws a mark in the right place
 
 
@@ -42,6 +43,12 @@ def holding(span: Span, values: Array) -> Span:
     room = 0.04 * (span[1] - span[0])
     low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
     return float(low - room if low < span[0] else span[0]), float(high + room if high > span[1] else span[1])
+
+
+def roomier(before: Span, needed: Span) -> Span:
+    """An axis in a drag. It only widens, or more noise would look like none; and by enough to last a few moves."""
+    (low, high), room = needed, HEADROOM * (needed[1] - needed[0])
+    return low - room if low < before[0] else before[0], high + room if high > before[1] else before[1]
 
 
 def within(values: ArrayLike, span: Span) -> Array:

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from linear_playground.core.words import Text
 from linear_playground.ui import language
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
@@ -50,9 +51,9 @@ def read(visit: Visit, page: Page) -> bool:
     choices.adopt(page, chosen)
     choices.notes = notes
     if chosen.get("data") == "drawn" and visit.canvas.is_empty and "lesson" not in chosen:
-        notes.append("Drawn points are not part of a link. Ask for the saved experiment, or draw your own.")
+        notes.append(Text("Drawn points are not part of a link. Ask for the saved experiment, or draw your own."))
     elif chosen.get("data") == "drawn" and visit.canvas.is_empty:
-        notes.append("Drawn points are not part of a link. Ask for the saved experiment, or restart the lesson.")
+        notes.append(Text("Drawn points are not part of a link. Ask for the saved experiment, or restart the lesson."))
     return not arrived
 
 

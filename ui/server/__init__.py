@@ -1,1 +1,1 @@
-"""The process: starting it, its memory, reloads, and every use of Streamlit's private API."""
+"""The process: starting it, its routes, its memory, reloads, and every use of Streamlit's private API."""

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from threading import Lock, Thread
+from time import sleep
 
 import streamlit as st
 from streamlit import net_util
@@ -15,6 +16,7 @@ from linear_playground.ui.server import options, theme, welcome
 
 # Set before NumPy loads: one visitor's large matrix product must leave a core for everyone else.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))
+BREATH = 0.5  # seconds between two loops, for the first visitor's page
 loading = Lock()  # two threads that import the same packages can each see the other's half-made modules
 
 
@@ -38,12 +40,17 @@ def _compile_loops() -> None:
         core.LinearRegression(loss="huber", **descent),
     ):
         model.fit([0, 1, 2, 3], [0, 1, 0, 1])
+        sleep(BREATH)
 
 
 def _warm_up() -> None:
     with loading:
+        gc.disable()  # importing makes many objects and frees few
         import_module("linear_playground.ui.server.memory").set_budget()
+        import_module("linear_playground.ui.screens.shell")
         import_module("linear_playground.ui.screens.model.page")
+        gc.freeze()
+        gc.enable()
         Thread(target=import_module("linear_playground.ui.server.tabs").keep_watch, daemon=True).start()
     import_module("linear_playground.ui.server.starting_table").upload()
     _compile_loops()

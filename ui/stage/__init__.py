@@ -16,8 +16,8 @@ from streamlit.components import v2
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.terms import meaning_of
 from linear_playground.ui.language import all_shown, spoken
+from linear_playground.ui.server import stage_files
 
-from . import files
 from .words import WORDS
 
 LOADER = (Path(__file__).with_name("assets") / "loader.js").read_text(encoding="utf-8")
@@ -68,9 +68,10 @@ def mount(key: str, content: Json, on_message: Callable[[Message], None] | None 
         if on_message:
             on_message(message)
 
+    words = {"words": WORDS} if kind == "stage" else {}
     data = {
-        **files.addresses(),
-        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, "words": WORDS, **content}),
+        **stage_files.addresses(),
+        "content": encode({"ack": st.session_state.get(f"{key}-ack", 0), "settled": True, **words, **content}),
     }
     component = v2.component(kind, js=LOADER, isolate_styles=False)
     component(key=key, data=data, on_message_change=received)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from time import monotonic
 
-from linear_playground.ui.figures.axes import Span
+from linear_playground.ui.figures.axes import Span, roomier
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.models.page import Builder, StageLayout
@@ -14,7 +14,6 @@ from linear_playground.ui.stage import Message, key_of
 
 ROWS = sorted(DATA_SETTINGS - {"degree"})  # every chart watches these
 LAG = 0.3  # seconds. New axes and contours cost as much as all else, so a small chart has them only so often
-HEADROOM = 0.12  # of an axis, so that it need not widen again at the next move
 
 
 def current(
@@ -55,15 +54,11 @@ def _spans(chart: Chart) -> list[Span]:
 
 
 def _on_axes_of(old: Chart, build: Builder, scene: Scene) -> Chart:
-    """The main chart of other rows. Its axes only widen, or more noise would look like none."""
+    """The main chart of other rows, on axes that hold still where they can."""
 
     def built(spans: list[Span]) -> Chart:
         return build(replace(scene, settings={**scene.settings, "axes": tuple(end for span in spans for end in span)}))
 
-    def widened(before: Span, needed: Span) -> Span:
-        (low, high), room = needed, HEADROOM * (needed[1] - needed[0])
-        return low - room if low < before[0] else low, high + room if high > before[1] else high
-
     before = _spans(old)
     chart = built(before)
-    return chart if _spans(chart) == before else built(list(map(widened, before, _spans(chart))))
+    return chart if _spans(chart) == before else built(list(map(roomier, before, _spans(chart))))

@@ -12,10 +12,10 @@ from linear_playground.ui.fitting import jobs, studies
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.language import speaking
 from linear_playground.ui.models.page import AnyModelPage
+from linear_playground.ui.server.line import Line
+from linear_playground.ui.server.turns import behind_drags
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
-from linear_playground.ui.stage.socket import Line
-from linear_playground.ui.stage.turns import behind_drags
 from linear_playground.ui.widgets.state import current
 
 from .. import address

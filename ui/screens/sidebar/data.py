@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from linear_playground.core.words import count
+from linear_playground.core.words import Text
 from linear_playground.ui.data.drawing import Drawing
+from linear_playground.ui.language import shown, tr
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES, generator_options
 from linear_playground.ui.widgets.controls import bound, control, unfolded
 from linear_playground.ui.widgets.text import say
@@ -14,14 +15,20 @@ from .fields import Context, field
 
 FIRST = ("n", "noise", "data_seed")  # a generator's other settings fold away
 COLUMNS = ("target", "features", "positive")
+SOURCES = {
+    "Generate": Text("Generate", "source of data"),
+    "Sample": Text("Sample", "source of data"),
+    "Upload": Text("Upload", "source of data"),
+    "Draw": Text("Draw", "source of data"),
+}
 
 
 def data_controls(context: Context) -> None:
     settings, data = context.settings, context.data
-    st.header("Data", anchor=False)
+    st.header(tr("Data"), anchor=False)
     _source_controls(context)
     if data is not None:
-        say(f"Predicting “{data.target.name}” from {count(len(data.features), 'column')}.")
+        say(tr("Predicting “{target}” from {n:#column}.", target=data.target.name, n=len(data.features)))
     if context.table is None or settings["data"] == "drawn":
         return
     live = context.visit.choices.page.live_settings(settings)
@@ -33,7 +40,7 @@ def data_controls(context: Context) -> None:
     for name in first:
         field(context, name)
     terms.show(context.visit, context.table, data)
-    if box := unfolded("More data settings"):
+    if box := unfolded(Text("More data settings")):
         with box:
             for name in more:
                 field(context, name)
@@ -49,8 +56,9 @@ def _source_controls(context: Context) -> None:
         "source",
         kind,
         lambda chosen: visit.choices.change(data=first[chosen]),
-        "Source",
+        Text("Source"),
         list(first),
+        format_func=lambda kind: shown(SOURCES[kind]),
         default=kind,
         required=True,
         label_visibility="collapsed",
@@ -63,23 +71,23 @@ def _source_controls(context: Context) -> None:
             control(option)
     elif kind == "Sample":
         control("data", {sample: TITLES[sample] for sample in SAMPLES}, label_visibility="collapsed")
-        say(f"{SAMPLES[name]['about']} Credit: {SAMPLES[name]['credit']}", "quiet")
+        say(tr("{about} Credit: {credit}", about=SAMPLES[name]["about"], credit=SAMPLES[name]["credit"]), "quiet")
         if "subsets" in SAMPLES[name]:
             control("subset")
     elif kind == "Upload" and context.table is not None:
-        upload, rows = visit.files.uploads["data"], count(len(context.table.frame), "row")
-        say(f"{upload.name}: {rows}. Links do not hold it; a saved experiment does.", "quiet")
+        upload, rows = visit.files.uploads["data"], len(context.table.frame)
+        say(tr("{file}: {n:#row}. Links do not hold it; a saved experiment does.", file=upload.name, n=rows), "quiet")
         if visit.choices.page is not DATA:
             if upload.table is not None and upload.table.encodings:
-                say("Its encoding is a guess. Check its letters on the Data page.", "quiet")
-            dropzone.show(visit, "Another file")
+                say(tr("Its encoding is a guess. Check its letters on the Data page."), "quiet")
+            dropzone.show(visit, tr("Another file"))
     elif kind == "Draw":
-        say(
+        how = tr(
             "Add, move and erase points with the buttons above the chart. Links do not hold them; a saved experiment "
-            "does.",
-            "quiet",
+            "does."
         )
-        st.button("Clear the canvas", on_click=visit.canvas.replace, args=(Drawing(),), disabled=visit.canvas.is_empty)
+        say(how, "quiet")
+        st.button(tr("Clear the canvas"), on_click=visit.canvas.replace, args=(Drawing(),), disabled=visit.canvas.is_empty)
 
 
 def _preparing(context: Context) -> list[str]:

@@ -8,8 +8,10 @@ import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.labels import find_levels
+from linear_playground.core.words import Text, together
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets, formulas, roles
+from linear_playground.ui.language import tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES
 from linear_playground.ui.settings.table import SETTINGS
@@ -35,7 +37,7 @@ class Context:
     @property
     def columns(self) -> dict[str, str]:
         """With a label for each."""
-        return {name: name or "(no name)" for name in self.table.columns} if self.table else {}
+        return {name: name or tr("(no name)") for name in self.table.columns} if self.table else {}
 
     @property
     def target(self) -> str:
@@ -71,7 +73,7 @@ def _features(context: Context) -> None:
         _features_of_formula(context, others)
         return
     chosen = context.settings["features"] or (data.features if data and len(data.features) <= MOST_LISTED else ())
-    control("features", others, [name for name in chosen if name in others], placeholder="All useful columns")
+    control("features", others, [name for name in chosen if name in others], placeholder=tr("All useful columns"))
 
 
 def _features_of_formula(context: Context, others: dict[str, str]) -> None:
@@ -84,8 +86,8 @@ def _features_of_formula(context: Context, others: dict[str, str]) -> None:
         added, removed = [name for name in chosen if name not in shown], [name for name in shown if name not in chosen]
         mistakes.attempt_with(visit, partial(roles.with_features, visit, added, removed))
 
-    about = "Those that the formula uses. Taking one out takes out all of its terms."
-    options = {"format_func": others.get, "help": about, "placeholder": "Those of the formula", "disabled": not data}
+    about = tr("Those that the formula uses. Taking one out takes out all of its terms.")
+    options = {"format_func": others.get, "help": about, "placeholder": tr("Those of the formula"), "disabled": not data}
     bound(st.multiselect, "features", shown, change, SETTINGS["features"].label, list(others), shown, **options)
 
 
@@ -124,20 +126,20 @@ def _positive(context: Context) -> None:
             "positive",
             positive[0],
             lambda level: change(positive=(level,)),
-            "Positive class",
+            tr("Positive class"),
             sorted(levels),
             sorted(levels).index(positive[0]),
             literal,
             horizontal=True,
-            help="It counts as “yes”, and the other as “no”.",
+            help=tr("It counts as “yes”, and the other as “no”."),
         )
     else:
-        control("positive", {level: level for level in levels}, positive, placeholder="None: keep all classes apart")
+        control("positive", {level: level for level in levels}, positive, placeholder=tr("None: keep all classes apart"))
 
 
 def _weights(context: Context) -> None:
     numeric = [name for name, column in context.table.columns.items() if column.numeric] if context.table else []
-    options = {None: "None: each row counts once"} | {name: name for name in numeric if name != context.target}
+    options = {None: tr("None: each row counts once")} | {name: name for name in numeric if name != context.target}
     control("weights", options)
 
 
@@ -152,7 +154,7 @@ def _split(context: Context) -> None:
 def _test_fraction(context: Context) -> None:
     fraction, change = context.settings["test_fraction"], context.visit.choices.change
     if context.has_test_table:
-        label, on = "Test on the separate test rows", fraction != 0
+        label, on = tr("Test on the separate test rows"), fraction != 0
         bound(st.toggle, "use-test", on, lambda on: change(test_fraction=None if on else 0.0), label, value=on)
     else:
         automatic = 0.2 if context.data is None or len(context.data.y_test) else 0.0
@@ -178,7 +180,7 @@ def _solver(context: Context) -> None:
 
 def _folds(context: Context) -> None:
     numbers = sorted({2, 3, 5, 10, 20, context.settings["folds"]} - {None, "loo"})
-    control("folds", {None: "Auto"} | {number: str(number) for number in numbers} | dict(SETTINGS["folds"].options))
+    control("folds", {None: tr("Auto")} | {number: str(number) for number in numbers} | dict(SETTINGS["folds"].options))
 
 
 def _view(context: Context) -> None:
@@ -187,7 +189,7 @@ def _view(context: Context) -> None:
 
 def _axis(name: str, context: Context) -> None:
     columns = context.data.encoder.base_names if context.data else []
-    control(name, {"": "The most telling column"} | {column: column for column in columns}, also={"view": "slice"})
+    control(name, {"": tr("The most telling column")} | {column: column for column in columns}, also={"view": "slice"})
 
 
 def _priors(context: Context) -> None:
@@ -195,16 +197,16 @@ def _priors(context: Context) -> None:
         return
     priors, names, change = context.settings["priors"], context.data.class_names, context.visit.choices.change
     own, equal = len(priors or ()) == len(names), (round(1 / len(names), 3),) * len(names)
-    about = f"{SETTINGS['priors'].help} Off, they are the classes' shares."
+    about = together(SETTINGS["priors"].help, Text("Off, they are the classes' shares."))
     bound(
-        st.toggle, "own-priors", own, lambda on: change(priors=equal if on else None), "Set the priors", own, help=about
+        st.toggle, "own-priors", own, lambda on: change(priors=equal if on else None), tr("Set the priors"), own, help=about
     )
 
     def reweigh(k: int, share: float) -> None:
         change(priors=(*priors[:k], share, *priors[k + 1 :]))
 
     for k, name in enumerate(names if own else ()):
-        label = f"Weight of {literal(name)}"
+        label = tr("Weight of {name}", name=literal(name))
         bound(st.number_input, f"prior-{k}", priors[k], partial(reweigh, k), label, 1e-9, 1e9, priors[k], 0.05, "%g")
 
 

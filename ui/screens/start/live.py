@@ -9,9 +9,9 @@ import streamlit as st
 
 from linear_playground.ui import stage
 from linear_playground.ui.language import speaking, spoken
+from linear_playground.ui.server.line import Line
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.stage import Json, Message
-from linear_playground.ui.stage.socket import Line
 
 from . import story
 

@@ -13,9 +13,9 @@ from linear_playground.ui.fitting.studies import Study
 from linear_playground.ui.fitting.suggestions import Suggestion, Suggestions
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
+from linear_playground.ui.server.turns import behind_drags
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
-from linear_playground.ui.stage.turns import behind_drags
 from linear_playground.ui.widgets.controls import button
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import literal, say

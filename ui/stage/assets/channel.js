@@ -3,7 +3,7 @@
 const LOST = 4000; // ms after which a reply is given up on
 const REST = 200; // ms without input after which the hand has come to rest
 const LEISURE = 3000; // ms of rest after which a tab is filled though it is out of sight
-const TURN = "turn"; // see socket.py
+const TURN = "turn"; // see ui/server/line.py
 
 /** Only the first tab may be emptied. Another was opened on purpose, and may hold what the visitor has typed. */
 function canTabWait() {

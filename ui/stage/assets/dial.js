@@ -4,12 +4,14 @@
 import { Channel } from "./channel.js";
 import { element } from "./dom.js";
 import { Slider } from "./slider.js";
+import { Tip } from "./terms.js";
 
 export class Dial {
   constructor(parent, directChannel) {
     this.directChannel = directChannel;
     this.channel = new Channel(() => this.describe());
     this.node = element("div", { className: "lp-dial" });
+    this.tip = new Tip(this.node);
     parent.append(this.node);
   }
 
@@ -40,9 +42,9 @@ export class Dial {
 
   receive(data) {
     this.channel.receive(data);
-    if (data.slider.label !== this.slider?.spec.label) {
+    if (!this.slider) {
       this.slider = new Slider(data.slider, this);
-      this.node.replaceChildren(this.slider.node);
+      this.node.append(this.slider.node);
     }
     this.slider.update(data.slider);
     this.channel.follow();
@@ -50,6 +52,7 @@ export class Dial {
   }
 
   destroy() {
+    this.tip.destroy();
     this.channel.close();
   }
 }

@@ -10,9 +10,11 @@ from pathlib import Path
 from threading import Lock
 from zlib import crc32
 
+from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _packing = Lock()
@@ -23,7 +25,7 @@ def _folders() -> dict[str, dict[str, Path]]:
     plotly = find_spec("plotly")
     assert plotly is not None
     assert plotly.origin is not None
-    ours = sorted(Path(__file__).with_name("assets").iterdir())
+    ours = sorted((Path(__file__).parents[1] / "stage" / "assets").iterdir())
     return {
         "assets": {file.name: file for file in ours if file.suffix in _TYPES},
         "plotly": {"plotly.min.js": Path(plotly.origin).with_name("package_data") / "plotly.min.js"},
@@ -55,6 +57,22 @@ def _serve(request: Request) -> Response:
     with _packing:  # a class that arrives together has it compressed once
         body = _compressed(file)
     return Response(body, headers=headers | {"Content-Encoding": "gzip"}, media_type=_TYPES[file.suffix])
+
+
+def preloading(app: ASGIApp) -> ASGIApp:
+    """Middleware. The browser fetches plotly.js beside Streamlit's own scripts, and not after the page's first run."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_link(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if headers.get("Content-Type", "").startswith("text/html"):
+                    headers.append("Link", f"<{addresses()['plotly']}plotly.min.js>; rel=preload; as=script")
+            await send(message)
+
+        await app(scope, receive, send_with_link if scope["type"] == "http" else send)
+
+    return answer
 
 
 # Whatever base path the server has comes first.
