@@ -233,7 +233,7 @@ def test_a_tab_that_was_left_empty_out_of_sight_is_filled_with_the_newest_run(vi
 
 
 def test_a_sidebar_slider_leads_back_from_where_there_is_no_model(tab):
-    tab.open("/gaussian?data=blobs&n=4&classes=10")
+    tab.open("/logistic?data=blobs&noise=0.1&where=x1>3")
     assert not tab.stage.count()
-    assert "n=300" in tab.type("Points", 300).page.url
+    assert "noise=4" in tab.type("Noise", 4).page.url
     assert tab.stage.count()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from linear_playground.core.words import Text
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import lesson_files
@@ -11,11 +12,11 @@ from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.settings.page import Page
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "pages"
-START = Page(path="start", title="Start", linked=False)
-DATA = Page(path="data", title="Data")
-COMPARE = Page(path="compare", title="Compare")
-THEORY = Page(path="theory", title="Theory", linked=False)
-LESSONS = Page(path="lessons", title="Lessons", linked=False)
+START = Page(path="start", title=Text("Start", "page"), linked=False)
+DATA = Page(path="data", title=Text("Data"))
+COMPARE = Page(path="compare", title=Text("Compare"))
+THEORY = Page(path="theory", title=Text("Theory"), linked=False)
+LESSONS = Page(path="lessons", title=Text("Lessons"), linked=False)
 PAGES = {page.path: page for page in (START, DATA, *MODELS, COMPARE, THEORY, LESSONS)}
 
 

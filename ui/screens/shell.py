@@ -20,11 +20,12 @@ def show() -> None:
         st.Page(script(page), title=shown(page.tab or page.title), default=page is START) for page in PAGES.values()
     ]
     chosen = st.navigation(scripts, position="top")
-    st.set_page_config(f"{chosen.title} · Linear Playground", layout="wide")
+    page = PAGES.get(chosen.url_path, START)
+    st.set_page_config(f"{shown(page.title)} · Linear Playground", layout="wide")
     with visit.lock:
         visit.screen.clear()
         visit.screen.aside = False
-        adopted = address.read(visit, PAGES.get(chosen.url_path, START))
+        adopted = address.read(visit, page)
     sheets = ["page.css", "cards.css", "columns.css"]
     inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
     with (unseen := st.container(key="script")):
