@@ -6,8 +6,9 @@ import pandas as pd
 from linear_playground.core.arrays import ALL
 from linear_playground.core.data.new_rows import NewRows
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.language import ENGLISH, shown, speaking, tr
 
-from .spreadsheet import beside
+from .spreadsheet import beside, to_csv
 from .tables import predictions
 
 
@@ -16,5 +17,10 @@ def answered(scene: Scene, cells: pd.DataFrame, found: NewRows, rows: slice = AL
     added = predictions(scene, found.X[rows])
     added.loc[np.array([bool(problem) for problem in problems], dtype=bool)] = np.nan
     if any(found.problems) or any(found.remarks):
-        added["note"] = [problem or remark for problem, remark in zip(problems, remarks, strict=True)]
+        added[tr("note")] = [shown(problem or remark) for problem, remark in zip(problems, remarks, strict=True)]
     return beside(cells.iloc[rows], added)
+
+
+@speaking(ENGLISH)
+def answered_csv(scene: Scene, cells: pd.DataFrame, found: NewRows) -> bytes:
+    return to_csv(answered(scene, cells, found))

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from linear_playground.ui.language import tr
+
 FORMULA = r"[=+\-@\t\r]"  # a spreadsheet would run text that starts so
 # But not one number, however it is written, or a telephone number: with a single sign there is nothing to work out.
 NUMBER = "[+-][$€£¥]? ?[.,]?[0-9][0-9.,' \u00a0\u202f]*(?:[eE][+-]?[0-9]+)? ?[%$€£¥]?"
@@ -26,7 +28,7 @@ def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     taken, names = set(rows.columns), []
     for name in added.columns:
         while name in taken:
-            name += " (new)"
+            name = tr("{name} (new)", name=name)
         taken.add(name)
         names.append(name)
     return pd.concat([rows.reset_index(drop=True), added.set_axis(names, axis=1)], axis=1)

@@ -1,4 +1,7 @@
-"""A run's predictions and history, as the tabs show them and the downloads hold them."""
+"""A run's predictions and history, as the tabs show them and the downloads hold them.
+
+Programs read the downloads, so those are in English whatever the screen speaks.
+"""
 
 import numpy as np
 import pandas as pd
@@ -7,35 +10,30 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, log_probabilities
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.language import ENGLISH, shown, speaking, tr
 
 from .spreadsheet import beside
 
 
 def predictions(scene: Scene, X: Array) -> pd.DataFrame:
     """In the target's own units, with a 95% interval where the fit has one: for a new row, or for the probability."""
-    scores, names, heading = scene.predictions(X), scene.data.class_names, f"predicted {scene.data.target.raw_name}"
-    ends = scene.interval(X, "confidence" if names else "prediction")
+    scores, names = scene.predictions(X), scene.data.class_names
+    heading = tr("predicted {target}", target=scene.data.target.raw_name)
     if not names:
-        return pd.DataFrame(
-            {
-                heading: scene.in_own_units(scores),
-                **_ends("", None if ends is None else scene.data.target.inverse(ends)),
-            }
-        )
-    chances = {f"probability of {name}": p for name, p in zip(names, np.exp(log_probabilities(scores)).T, strict=True)}
-    return pd.DataFrame(
-        {
-            heading: np.array(names)[decide(scores, scene.threshold)],
-            **chances,
-            **_ends(f" (probability of {names[1]})", ends),
-        }
-    )
+        columns = {heading: scene.in_own_units(scores)}
+        if (ends := scene.interval(X, "prediction")) is not None:
+            columns[tr("95% from")], columns[tr("95% to")] = scene.data.target.inverse(ends).T
+        return pd.DataFrame(columns)
+    columns = {heading: np.array(names)[decide(scores, scene.threshold)]}
+    for name, chances in zip(names, np.exp(log_probabilities(scores)).T, strict=True):
+        columns[tr("probability of {name}", name=name)] = chances
+    if (ends := scene.interval(X, "confidence")) is not None:
+        columns[tr("95% from (probability of {name})", name=names[1])] = ends[:, 0]
+        columns[tr("95% to (probability of {name})", name=names[1])] = ends[:, 1]
+    return pd.DataFrame(columns)
 
 
-def _ends(of_what: str, ends: Array | None) -> dict[str, Array]:
-    return {} if ends is None else {f"95% from{of_what}": ends[:, 0], f"95% to{of_what}": ends[:, 1]}
-
-
+@speaking(ENGLISH)
 def rows_with_predictions(scene: Scene, frame: pd.DataFrame, test: pd.DataFrame | None) -> pd.DataFrame:
     """The rows that were used, as the table has them, each with its part and its prediction."""
     data, parts = scene.data, []
@@ -49,19 +47,26 @@ def rows_with_predictions(scene: Scene, frame: pd.DataFrame, test: pd.DataFrame 
     return pd.concat(parts).sort_index()
 
 
+def on_part(measure: str, test: bool) -> str:
+    return tr("test {measure}", measure=measure) if test else tr("train {measure}", measure=measure)
+
+
 def by_epoch(scene: TrainedScene) -> pd.DataFrame:
-    history = scene.history
-    score = scene.score_name if scene.threshold == 0.5 else f"{scene.score_name} at threshold {scene.threshold:g}"
+    history, score = scene.history, scene.score_name
+    if scene.threshold != 0.5:
+        score = tr("{measure} at threshold {threshold:g}", measure=score, threshold=scene.threshold)
     columns = {
-        f"train {scene.loss_label}": history.train_loss,
-        "test loss": history.test_loss,
-        f"train {score}": scene.scores_by_epoch(test=False),
-        f"test {score}": scene.scores_by_epoch(test=True),
-        "seconds": history.seconds,
+        on_part(scene.loss_label, test=False): history.train_loss,
+        on_part(tr("loss"), test=True): history.test_loss,
+        on_part(score, test=False): scene.scores_by_epoch(test=False),
+        on_part(score, test=True): scene.scores_by_epoch(test=True),
+        tr("seconds"): history.seconds,
     }
-    return pd.DataFrame({name: values for name, values in columns.items() if len(values)}).rename_axis(scene.step_name)
+    table = pd.DataFrame({name: values for name, values in columns.items() if len(values)})
+    return table.rename_axis(shown(scene.step_name))
 
 
+@speaking(ENGLISH)
 def by_epoch_with_weights(scene: TrainedScene) -> pd.DataFrame:
     """Several classes are read as among the coefficients: against the first, unless L1 has fixed their zeros."""
     table, weights, terms = by_epoch(scene).reset_index(), scene.history.weights, scene.problem.design.terms

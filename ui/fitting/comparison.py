@@ -23,6 +23,7 @@ from linear_playground.core.selection.folds import can_train, held_rows, in_fold
 from linear_playground.core.selection.steps import Steps
 from linear_playground.core.selection.tuning import tuning
 from linear_playground.core.selection.validation import Fold, validating
+from linear_playground.core.words import Text
 from linear_playground.ui.figures import classes, gaussian, regression
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.gaussian import GaussianScene
@@ -32,7 +33,8 @@ from linear_playground.ui.settings.values import Settings
 from .generative import check_covariances
 
 FOLDS = 5  # unless the visitor chooses, and for tuning inside a fold
-MANY_WAYS = ("Logistic regression", "One-vs-rest", "One-vs-one")  # to make one model serve more than two classes
+# To make one model serve more than two classes.
+MANY_WAYS = (Text("Logistic regression"), Text("One-vs-rest"), Text("One-vs-one"))
 
 
 @dataclass(frozen=True)
@@ -51,21 +53,25 @@ class Entrant:
 
 def entrants(settings: Settings, data: Dataset) -> dict[str, Entrant]:
     if not data.class_names:
-        found = {
-            "Least squares": Entrant(LinearRegression(), regression.main_chart),
-            "Ridge": Entrant(LinearRegression(), regression.main_chart, tuned="l2"),
-            "Lasso": Entrant(LinearRegression(), regression.main_chart, tuned="l1"),
-            "Huber": Entrant(LinearRegression(loss="huber"), regression.main_chart),
+        found: dict[str, Entrant] = {
+            Text("Least squares"): Entrant(LinearRegression(), regression.main_chart),
+            Text("Ridge"): Entrant(LinearRegression(), regression.main_chart, tuned="l2"),
+            Text("Lasso"): Entrant(LinearRegression(), regression.main_chart, tuned="l1"),
+            Text("Huber"): Entrant(LinearRegression(loss="huber"), regression.main_chart),
         }
-        return found | {"Poisson": Entrant(PoissonRegression(), regression.main_chart)} if holds_counts(data) else found
+        if holds_counts(data):
+            found[Text("Poisson")] = Entrant(PoissonRegression(), regression.main_chart)
+        return found
     check_covariances(data)
     logistic = LogisticRegression(l1=settings["l1"], l2=settings["l2"])
     found = {
         MANY_WAYS[0]: Entrant(logistic, classes.main_chart),
-        "Gaussian, shared": Entrant(GaussianClassifier(), gaussian.main_chart, GaussianScene),
-        "Gaussian, per class": Entrant(GaussianClassifier(covariance="per_class"), gaussian.main_chart, GaussianScene),
-        "Naive Bayes": Entrant(GaussianClassifier(covariance="diagonal"), gaussian.main_chart, GaussianScene),
-        "Fisher's LDA": Entrant(FisherLDA(), classes.main_chart),
+        Text("Gaussian, shared"): Entrant(GaussianClassifier(), gaussian.main_chart, GaussianScene),
+        Text("Gaussian, per class"): Entrant(
+            GaussianClassifier(covariance="per_class"), gaussian.main_chart, GaussianScene
+        ),
+        Text("Naive Bayes"): Entrant(GaussianClassifier(covariance="diagonal"), gaussian.main_chart, GaussianScene),
+        Text("Fisher's LDA"): Entrant(FisherLDA(), classes.main_chart),
     }
     if len(data.class_names) > 2:
         found[MANY_WAYS[1]] = Entrant(OneVsRest(logistic), classes.main_chart)
@@ -88,7 +94,7 @@ class Comparison:
     scenes: dict[str, Scene] = field(default_factory=dict)
     folds: dict[str, list[Fold]] = field(default_factory=dict)
     progress: float = 0.0
-    pictures: tuple[list[Chart], str] | None = None  # drawn once, while the folds are still being scored
+    pictures: dict[str, tuple[list[Chart], str]] = field(default_factory=dict)  # drawn once for each language
 
     @property
     def fold_count(self) -> int | str:
@@ -114,10 +120,11 @@ class Comparison:
         for place, held in enumerate(parts):
             with in_fold(place):
                 train, test = self._encoded(others(held, len(self.data.y_train)))
-                for name, entrant in self.entrants.items() if len(test.y) and can_train(first, train) else ():
-                    model = yield from entrant.ready_for(train)
-                    self.folds.setdefault(name, []).append((yield from validating(model, train, test)))
-                    self.progress += share
+                if len(test.y) and can_train(first, train):
+                    for name, entrant in self.entrants.items():
+                        model = yield from entrant.ready_for(train)
+                        self.folds.setdefault(name, []).append((yield from validating(model, train, test)))
+                        self.progress += share
             yield place
 
     def _encoded(self, training: Array) -> tuple[Sample, Sample]:

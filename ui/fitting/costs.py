@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.solvers.limits import MOST_PARAMETERS
+from linear_playground.core.words import Text
 from linear_playground.ui.session.budget import Cost
 from linear_playground.ui.session.cache import Cache, Key
 from linear_playground.ui.settings.values import Settings
@@ -95,14 +96,16 @@ def _history(shape: Shape, settings: Settings) -> int:
 def advice(shape: Shape, settings: Settings) -> str:
     """Names the setting that would save most."""
     if 7 * shape.scores > 3 * shape.matrix and shape.classes > 2:
-        return f"Each of the {shape.classes} classes adds to that: choose positive classes, or another target."
+        return Text(
+            "Each of the {n} classes adds to that: choose positive classes, or another target.", n=shape.classes
+        )
     if 4 * _history(shape, settings) > 3 * shape.matrix + 7 * shape.scores:
-        return "Lower the epochs."
+        return Text("Lower the epochs.")
     if settings["degree"] > 1:
-        return "Lower the degree, or choose fewer features."
+        return Text("Lower the degree, or choose fewer features.")
     if shape.columns > 3:
-        return "Choose fewer features, or pool the rare levels."
-    return "Use a table with fewer rows."
+        return Text("Choose fewer features, or pool the rare levels.")
+    return Text("Use a table with fewer rows.")
 
 
 def reserve_fits(cache: Cache, key: Key, data: Dataset, settings: Settings, kept: int = 0) -> None:

@@ -9,7 +9,7 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.frames import counterparts
 from linear_playground.core.data.gaps import codes_by_column
 from linear_playground.core.data.labels import find_levels, places_among
-from linear_playground.core.words import listing
+from linear_playground.core.words import Text, reason, together
 from linear_playground.ui.data import sources
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.data.uploads import Upload
@@ -120,11 +120,16 @@ def idle_test_note(visit: Visit, settings: Settings, table: Rows) -> str:
     if file is None or not lacking:
         return ""
     if is_test_unlabelled(visit, settings, table):
-        return (
-            f"{file.name} has no values of {listing(lacking)}, so it cannot test the model. "
-            "Its rows are in the Predict tab."
+        return Text(
+            "{file} has no values of {columns}, so it cannot test the model. Its rows are in the Predict tab.",
+            file=file.name,
+            columns=lacking,
         )
-    return f"{file.name} lacks {listing(lacking)}, so it is not used for testing. Change the features or the file."
+    return Text(
+        "{file} lacks {columns}, so it is not used for testing. Change the features or the file.",
+        file=file.name,
+        columns=lacking,
+    )
 
 
 def separate_test(visit: Visit, settings: Settings, table: Rows) -> Any:
@@ -142,14 +147,14 @@ def test_table(visit: Visit, settings: Settings, table: Rows) -> Any:
 
 def drop_strangers(visit: Visit, table: Rows) -> list[str]:
     """Forget settings that name columns or classes which this table lacks, as an edited link may."""
-    notes, codes = [], visit.settings()["column_gap_codes"]
+    notes, codes = list[str](), visit.settings()["column_gap_codes"]
     for code in codes:
         try:
             codes_by_column(table.frame, (), [code])
         except DataError as error:
             codes = tuple(other for other in codes if other != code)
             visit.choices.change(column_gap_codes=codes)
-            notes.append(f"{error} That code was dropped.")
+            notes.append(together(reason(error), Text("That code was dropped.")))
     for name in ("target", "features", "weights", "positive"):
         settings = visit.settings()
         value = settings[name]
@@ -165,7 +170,9 @@ def drop_strangers(visit: Visit, table: Rows) -> list[str]:
             strangers = [column for column in (value if name == "features" else [value]) if column not in table.columns]
         if strangers:
             visit.choices.forget([name])
-            notes.append(f"This data has no {listing(strangers)}, so “{name}” has its default.")
+            notes.append(
+                Text("This data has no {names}, so “{setting}” has its default.", names=strangers, setting=name)
+            )
     return notes
 
 
@@ -278,9 +285,13 @@ def dataset(
         is_stand_in = chosen["formula"] and chosen["target"]  # the formula names no target, or has a mistake
         if settings["data"] != "drawn" and column.distinct > 1 and not is_stand_in:
             if task == "regression" and not column.can_be_measured:
-                raise Unsuitable(f"Regression predicts a number, but “{column.name}” holds classes.")
+                raise Unsuitable(
+                    Text("Regression predicts a number, but “{column}” holds classes.", column=column.name)
+                )
             if task != "regression" and column.can_be_measured and not column.can_be_classes:
-                raise Unsuitable(f"A classifier predicts classes, but “{column.name}” holds measurements.")
+                raise Unsuitable(
+                    Text("A classifier predicts classes, but “{column}” holds measurements.", column=column.name)
+                )
 
         def check(rows: int, columns: int) -> None:
             reserve(_expected_shape(chosen, table, test is not None, column.distinct, rows, columns))

@@ -4,6 +4,7 @@ from typing import Any
 
 from linear_playground.core import DataError
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import Text
 
 from .runs import Request
 
@@ -22,6 +23,11 @@ def check_covariances(data: Dataset) -> None:
     classes, columns = len(data.class_names), len(data.feature_names)
     if classes * columns**2 > MOST_COVARIANCES:
         raise DataError(
-            f"{classes} classes on {columns:,} columns need more covariances than a page works out "
-            f"({MOST_COVARIANCES:,}). Lower the degree, choose fewer features, or use logistic regression."
+            Text(
+                "{classes} classes on {columns} columns need more covariances than a page works out ({most}). "
+                "Lower the degree, choose fewer features, or use logistic regression.",
+                classes=classes,
+                columns=columns,
+                most=MOST_COVARIANCES,
+            )
         )

@@ -4,6 +4,7 @@ import pandas as pd
 
 from linear_playground.core import DataError
 from linear_playground.core.data.new_rows import NewRows
+from linear_playground.core.words import Text
 from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.session.visit import Visit
@@ -26,7 +27,7 @@ def encoded(visit: Visit, scene: Scene, upload: Upload) -> tuple[pd.DataFrame, N
         key = datasets.key(visit, scene.settings, data.task).then("new rows")
         if key in visit.cache.kept and visit.cache.kept[key][0] is not upload:
             visit.cache.drop({key})
-        visit.cache.reserve({key: costs.new_rows(shape, frame.size)}, "Upload fewer new rows at a time.")
+        visit.cache.reserve({key: costs.new_rows(shape, frame.size)}, Text("Upload fewer new rows at a time."))
         _, found = visit.cache.recall(key, encode)
     # A saved experiment has a test file's values, but not its text.
     return frame if table is None or table.text is None else table.text, found

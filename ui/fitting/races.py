@@ -11,6 +11,7 @@ from linear_playground.core.findings.symptoms import blows_up
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Problem
 from linear_playground.core.solvers.exact import affordable, solve
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.settings.values import Settings
 
@@ -46,14 +47,15 @@ class Race(Trials):
         problem, epochs = self.posed()
         batch = max(2, min(16, problem.n // 4))
         racers: dict[str, dict[str, object]] = {
-            "Batch descent": {"solver": "descent"},
-            f"Mini-batches of {batch}": {"solver": "descent", "batch_size": batch},
-            "One row a step": {"solver": "descent", "batch_size": 1},
-            "Momentum": {"solver": "momentum"},
-            "Adam": {"solver": "adam"},
-            "Coordinate descent" if self.settings["l1"] else "Newton": {},
+            Text("Batch descent"): {"solver": "descent"},
+            Text("Mini-batches of {n}", n=batch): {"solver": "descent", "batch_size": batch},
+            Text("One row a step"): {"solver": "descent", "batch_size": 1},
+            Text("Momentum"): {"solver": "momentum"},
+            Text("Adam"): {"solver": "adam"},
+            Text("Coordinate descent") if self.settings["l1"] else Text("Newton"): {},
         }
-        yield from solve(problem) if affordable(problem) else ()
+        if affordable(problem):
+            yield from solve(problem)
         for name, own in racers.items():
             model = self.model(epochs=epochs, **own)
             yield from model.train(problem)

@@ -8,6 +8,7 @@ from linear_playground.core import DataError, generate
 from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.selection.steps import Steps
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.settings.presets import generator_options, is_as_made
 from linear_playground.ui.settings.values import Settings
@@ -22,7 +23,7 @@ Draw = tuple[Array, Array, Array | None]  # base columns, targets and row weight
 
 
 def source_of(settings: Settings) -> str:
-    return "fresh points" if is_as_made(settings) else "resampled rows"
+    return Text("fresh points") if is_as_made(settings) else Text("resampled rows")
 
 
 def redraw_study(request: Request, scene: TrainedScene) -> Study[Array]:

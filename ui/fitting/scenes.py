@@ -7,6 +7,7 @@ from typing import Any
 from linear_playground.core import DataError
 from linear_playground.core.arrays import Array
 from linear_playground.core.data.generators import true_weights
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.scene import Overlay, Scene
 from linear_playground.ui.session.budget import LIGHT, Cost, Refused
@@ -26,7 +27,7 @@ class Work:
     scene: Scene
     run: Job  # the main one
     others: list[Job]  # the runs beside it, and the studies of it
-    pinned: dict[str, Scene]  # by label, whether the charts can draw them or not
+    pinned: dict[str, Scene]  # by label, a Text and so English, whether the charts can draw them or not
     notes: list[str]  # on what could not be done as set
 
     @property
@@ -61,7 +62,7 @@ def gather(visit: Visit, recipe: Recipe, companions: Sequence[Companion] = ()) -
         try:
             run = _run(other.recipe, _request(visit, other.recipe, other.settings))
         except DataError as error:
-            notes.append(f"“{other.label}” cannot be shown. {error}")
+            notes.append(Text("“{run}” cannot be shown. {reason}", run=other.label, reason=error))
         else:
             if _same_axes(run.scene, main.scene):
                 overlays.append(Overlay(other.label, other.colour, run.scene))
@@ -94,7 +95,7 @@ def _keys(visit: Visit, recipe: Recipe, settings: Settings) -> Keys:
 def _request(visit: Visit, recipe: Recipe, settings: Settings) -> Request:
     table = datasets.rows(visit, settings)
     if table is None:  # a message from the stage can arrive before the page has caught up
-        raise DataError("No file has been uploaded yet.")
+        raise DataError(Text("No file has been uploaded yet."))
     keys = _keys(visit, recipe, settings)
 
     def ahead(shape: Shape) -> dict[Key, Cost]:

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from linear_playground.core import DataError
 from linear_playground.core.selection.steps import Steps
+from linear_playground.core.words import reason
 
 from . import costs
 from .jobs import Job
@@ -29,7 +30,7 @@ class Study(Job, Generic[T]):
         except StopIteration as end:
             self.result = end.value
         except DataError as error:
-            self.fault = str(error)
+            self.fault = reason(error)
 
 
 def study(request: Request, kind: str, asked: Hashable, begin: Callable[[], Steps[T]]) -> Study[T]:

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-import pandas as pd
-
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.generative import GenerativeModel
-from linear_playground.core.words import rounded
+from linear_playground.core.words import Text, rounded
 from linear_playground.ui.figures import classes, decisions, digits
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import even_stops, shortcut, slider
 
-from .page import Builder
+from .page import Builder, Coefficients, headings
+
+DECISIONS = Text("Decisions")
 
 
 def class_prior(data: Dataset) -> float:
@@ -26,8 +26,8 @@ def threshold_slider(scene: Scene) -> list[Json]:
         return []
     prior = class_prior(scene.data)
     on = scene.threshold == prior
-    hint = f"Say “{scene.data.class_names[1]}” above this probability."
-    button = shortcut("Class prior", 0.5 if on else prior, on)
+    hint = Text("Say “{name}” above this probability.", name=scene.data.class_names[1])
+    button = shortcut(Text("Class prior"), 0.5 if on else prior, on)
     return [slider("threshold", scene.threshold, even_stops(0.01, 0.99, 0.01), hint=hint, shortcut=button)]
 
 
@@ -50,8 +50,10 @@ def pictures(scene: Scene) -> list[Callable[[Any], Chart | None]]:
     return [*found, classes.on_the_sigmoid] if scene.binary else found
 
 
-def means_table(scene: Scene, model: GenerativeModel) -> pd.DataFrame:
+def class_means(scene: Scene, model: GenerativeModel) -> Coefficients:
     """Its summary, with the classes by name."""
-    names = enumerate(scene.data.class_names)
-    renamed = {f"{kind} {k}": f"{kind} {name}" for k, name in names for kind in ("mean", "coef")}
-    return model.summary().rename(columns=renamed).reset_index()
+    names: dict[str, str] = {}
+    for k, name in enumerate(scene.data.class_names):
+        names |= {f"mean {k}": Text("mean {name}", name=name), f"coef {k}": Text("coef {name}", name=name)}
+    table = model.summary().rename(columns=names).reset_index()
+    return Coefficients(table, headings=headings(*names.values()))

@@ -4,21 +4,22 @@ import pandas as pd
 
 from linear_playground.core.evaluation.inference import coefficient_table
 from linear_playground.core.evaluation.validity import obstacle
+from linear_playground.core.words import Text
 from linear_playground.ui.figures.trained import TrainedScene
 
 from .page import Coefficients
 
 MUCH = 1.5  # the factor by which a robust error must differ from the usual one, for both to be shown
-DASH = "A dash marks a term that is redundant, or that separates the classes: the data does not pin it down."
+DASH = Text("A dash marks a term that is redundant, or that separates the classes: the data does not pin it down.")
 
 
 def coefficients(scene: TrainedScene) -> Coefficients:
     """With descent, the exact fit stands beside the run, since standard errors belong to it alone."""
     model, problem, best, errors = scene.model, scene.problem, scene.problem.optimum, scene.settings["errors"]
-    remarks = []
+    remarks: list[str] = []
     if scene.iterative and not (best and best.finite):
         table = coefficient_table(problem, model.weights_, None)[["coef"]].rename(columns={"coef": "this run"})
-        remarks.append("Standard errors and p-values belong to an exact fit that has a finite optimum.")
+        remarks.append(Text("Standard errors and p-values belong to an exact fit that has a finite optimum."))
     else:
         table = coefficient_table(problem, scene.inferred, errors)
         if reason := obstacle(problem, scene.inferred):
@@ -32,20 +33,25 @@ def coefficients(scene: TrainedScene) -> Coefficients:
     if "class" in table:
         table["class"] = [scene.data.class_names[k] for k in table["class"]]
     textbook = {"solver": model.exact_solver, "l1": 0.0, "l2": 0.0}
-    return Coefficients(
-        table, remarks, exactly={n: value for n, value in textbook.items() if value != scene.settings[n]}
-    )
+    exactly = {name: value for name, value in textbook.items() if value != scene.settings[name]}
+    return Coefficients(table, remarks, exactly=exactly)
 
 
 def _add_other_errors(table: pd.DataFrame, scene: TrainedScene) -> list[str]:
     """Where the usual and the robust errors differ much, the table shows both. Returns remarks on it."""
-    own, other = ("robust", "usual") if scene.settings["errors"] == "robust" else ("usual", "robust")
+    is_robust = scene.settings["errors"] == "robust"
+    other = "usual" if is_robust else "robust"
     errors = coefficient_table(scene.problem, scene.inferred, other)["std_err"]
-    ratios, remarks = errors / table["std_err"], [DASH] if table["std_err"].isna().any() else []
+    ratios, remarks = errors / table["std_err"], list[str]()
     if ((ratios > MUCH) | (ratios < 1 / MUCH)).any():
         table.insert(list(table.columns).index("std_err") + 1, f"{other}_std_err", errors)
-        return [
-            f"The usual and the robust errors differ much. The p-values and intervals use the {own} ones.",
-            *remarks,
-        ]
-    return ["The standard errors are the robust ones.", *remarks] if own == "robust" else remarks
+        remarks.append(
+            Text("The usual and the robust errors differ much. The p-values and intervals use the robust ones.")
+            if is_robust
+            else Text("The usual and the robust errors differ much. The p-values and intervals use the usual ones.")
+        )
+    elif is_robust:
+        remarks.append(Text("The standard errors are the robust ones."))
+    if table["std_err"].isna().any():
+        remarks.append(DASH)
+    return remarks

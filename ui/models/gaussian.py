@@ -17,15 +17,22 @@ from linear_playground.ui.stage.controls import even_stops, slider
 from . import classifier
 from .logistic import LOGISTIC
 from .maths import gaussian as maths
-from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout
+from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout, headings
 
+RIVAL = Text("logistic regression")
 QUICK = 1e9  # rows × weights² of a logistic regression that is fitted without being asked for
 
 
 def fit(request: Request) -> Run:
     priors, classes, notes = request.settings["priors"], len(request.data.class_names), []
     if priors and len(priors) != classes:
-        notes.append(f"The priors are for {len(priors)} classes, but there are {classes}, so their shares are used.")
+        notes.append(
+            Text(
+                "The priors are for {given} classes, but there are {classes}, so their shares are used.",
+                given=len(priors),
+                classes=classes,
+            )
+        )
     model = learnt(request, priors=None if notes else priors or None)
     return Run(GaussianScene(settings=request.settings, data=request.data, model=model), notes=notes)
 
@@ -38,7 +45,7 @@ def controls(settings: Settings, data: Dataset | None) -> Controls:
 
 def companions(settings: Settings) -> list[Companion]:
     newton = as_usual(settings) | {"solver": "newton"}
-    return [Companion("logistic regression", TRUTH, LOGISTIC.recipe, newton)] if settings["show_logistic"] else []
+    return [Companion(RIVAL, TRUTH, LOGISTIC.recipe, newton)] if settings["show_logistic"] else []
 
 
 def charts(scene: GaussianScene) -> StageLayout:
@@ -50,24 +57,29 @@ def charts(scene: GaussianScene) -> StageLayout:
 
 def equation(scene: GaussianScene, epoch: int) -> str:
     if scene.model.weights_ is None or not scene.binary:
-        return "p(class | x) ∝ prior × N(x; μ, Σ)"
+        return Text("p(class | x) ∝ prior × N(x; μ, Σ)")
     return f"p = σ({linear_score(scene, scene.model.weights_)})"
 
 
 def coefficients(scene: GaussianScene) -> Coefficients:
     model, data, names = scene.model, scene.data, scene.data.feature_names
-    table = classifier.means_table(scene, model)
+    means, beside = classifier.class_means(scene, model), Text("logistic regression's")
+    table = means.table
     if "coef" in table and len(data.y_train) * len(table) ** 2 < QUICK:
         rival = LogisticRegression().fit(data.X_train, data.y_train)
-        table.insert(2, "logistic regression's", np.append(rival.intercept_, rival.coef_))
-    matrices, covariance = [Matrix("Priors", model.priors_[:, None], data.class_names, ["prior"])], model.covariance_
+        table.insert(2, beside, np.append(rival.intercept_, rival.coef_))
+    matrices, covariance = (
+        [Matrix(Text("Priors"), model.priors_[:, None], data.class_names, [Text("prior")])],
+        model.covariance_,
+    )
     if covariance.ndim == 2:
-        matrices.append(Matrix("Σ, shared", covariance, names, names))
+        matrices.append(Matrix(Text("Σ, shared"), covariance, names, names))
     else:
         matrices += [
-            Matrix(f"Σ of {k}", own, names, names) for k, own in zip(data.class_names, covariance, strict=True)
+            Matrix(Text("Σ of {name}", name=name), own, names, names)
+            for name, own in zip(data.class_names, covariance, strict=True)
         ]
-    return Coefficients(table, matrices=matrices)
+    return Coefficients(table, matrices=matrices, headings={**means.headings, **headings(beside)})
 
 
 GAUSSIAN = ModelPage[GaussianScene](

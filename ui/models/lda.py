@@ -6,7 +6,7 @@ import numpy as np
 
 from linear_playground.core import FisherLDA
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.words import Text, figure
+from linear_playground.core.words import Text
 from linear_playground.ui.export.scikit_learn import fisher_lines, projection_lines
 from linear_playground.ui.figures import classes, lda
 from linear_playground.ui.figures.fisher import FisherScene
@@ -19,6 +19,8 @@ from linear_playground.ui.stage.controls import shortcut, slider, switch
 from . import classifier
 from .maths import fisher as maths
 from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout
+
+RIVALS = {"Means": Text("Means", "a direction"), "Principal": Text("Principal", "a direction")}  # of `scene.angles`
 
 
 def fit(request: Request) -> Run:
@@ -37,12 +39,12 @@ def charts(scene: FisherScene) -> StageLayout:
     threshold, decisions = classifier.threshold_slider(scene), classifier.decision_charts(scene)
     if not scene.has_plane:
         return StageLayout([classes.main_chart, *decisions], threshold)
-    fishers = shortcut("Fisher's", None, not scene.is_turned)
+    fishers = shortcut(Text("Fisher's"), None, not scene.is_turned)
     sliders = [slider("angle", round(scene.angle, 1), range(181), shortcut=fishers), *threshold]
     panel = "decisions" if scene.settings["panel"] == "decisions" else "loss"
-    switches = [switch("panel", panel, {"loss": "Projection", "decisions": "Decisions"}.items(), 1)]
+    switches = [switch("panel", panel, [("loss", Text("Projection")), ("decisions", classifier.DECISIONS)], 1)]
     if panel == "loss":
-        rivals = [(round(scene.angles[name], 1), name) for name in ("Means", "Principal")]
+        rivals = [(round(scene.angles[name], 1), label) for name, label in RIVALS.items()]
         switches.append(switch("angle", scene.settings["angle"], rivals, 2))
     side = decisions if panel == "decisions" else [lda.histograms, lda.criterion_curve]
     editable = scene.data.encoder.straight
@@ -53,43 +55,46 @@ def _directions_used(scene: FisherScene) -> str:
     discriminants = len(scene.fisher.criterion_)
     if discriminants == 1:
         return ""
-    return "Predicting from this 1 direction" if scene.is_turned else f"Predicting from {discriminants} discriminants"
+    if scene.is_turned:
+        return Text("Predicting from this 1 direction")
+    return Text("Predicting from {n} discriminants", n=discriminants)
 
 
 def equation(scene: FisherScene, epoch: int) -> str:
     if not scene.has_plane:
-        return "With one feature there is only one direction."
+        return Text("With one feature there is only one direction.")
     # As long as the textbook's w, and pointing as the histograms have it.
     w = scene.plane.weights(scene.angle)
     w *= np.linalg.norm(scene.fisher.direction_) / np.linalg.norm(w)
-    return f"J = {figure(scene.model.criterion_[0])} along {weighted_sum(w, scene.data.feature_names)}"
+    direction = weighted_sum(w, scene.data.feature_names)
+    return Text("J = {J} along {direction}", J=scene.model.criterion_[0], direction=direction)
 
 
 def remark(scene: FisherScene) -> str:
     if not scene.is_turned:
         return ""
     share = scene.model.criterion_[0] / (scene.fisher.criterion_[0] or 1)
-    return f"This direction reaches {share:.0%} of the J of Fisher's, which is the highest there is."
+    return Text("This direction reaches {share:.0%} of the J of Fisher's, which is the highest there is.", share=share)
 
 
 def coefficients(scene: FisherScene) -> Coefficients:
     model, names = scene.model, scene.data.feature_names
-    table = classifier.means_table(scene, model)
+    means = classifier.class_means(scene, model)
     if not model.criterion_.size:
-        return Coefficients(table)
-    axes = ["your direction"] if scene.is_turned else [f"LD{k + 1}" for k in range(len(model.criterion_))]
-    directions = Matrix("Directions", model.scalings_, names, axes)
+        return means
+    axes = [Text("your direction")] if scene.is_turned else [f"LD{k + 1}" for k in range(len(model.criterion_))]
+    directions = Matrix(Text("Directions"), model.scalings_, names, axes)
     if scene.binary and not scene.is_turned:
         both = np.column_stack([model.direction_, model.scalings_])
         directions = replace(directions, values=both, columns=["w = S_w⁻¹(μ₁ − μ₀)", *axes])
     separation = np.column_stack([model.criterion_, model.explained_variance_ratio_])
     matrices = [
         directions,
-        Matrix("Separation", separation, axes, ["J", "share"]),
-        Matrix("S_w, within the classes", model.within_, names, names),
-        Matrix("S_b, between the classes", model.between_, names, names),
+        Matrix(Text("Separation"), separation, axes, ["J", Text("share", "of the separation")]),
+        Matrix(Text("S_w, within the classes"), model.within_, names, names),
+        Matrix(Text("S_b, between the classes"), model.between_, names, names),
     ]
-    return Coefficients(table, matrices=matrices)
+    return replace(means, matrices=matrices)
 
 
 def turn(scene: FisherScene) -> list[str]:

@@ -21,9 +21,8 @@ from .trained import DESCENTS, TrainedPage, in_scikit_learn
 
 def controls(settings: Settings, data: Dataset | None) -> Controls:
     usual = regression.controls(settings, data)
-    return replace(
-        usual, more=["loss", *usual.more], stage=[*usual.stage, *(["delta"] if settings["loss"] == "huber" else [])]
-    )
+    stage = [*usual.stage, "delta"] if settings["loss"] == "huber" else usual.stage
+    return replace(usual, more=["loss", *usual.more], stage=stage)
 
 
 def companions(settings: Settings) -> list[Companion]:
@@ -32,7 +31,9 @@ def companions(settings: Settings) -> list[Companion]:
         return []
     squared = as_usual(settings) | {name: settings[name] for name in ("l1", "l2", "scale", "fit_intercept")}
     return [
-        Companion("least squares", WRONG, Recipe(LinearRegression, LINEAR.task), squared | {"solver": "closed_form"})
+        Companion(
+            Text("least squares"), WRONG, Recipe(LinearRegression, LINEAR.task), squared | {"solver": "closed_form"}
+        )
     ]
 
 

@@ -32,22 +32,22 @@ def companions(settings: Settings) -> list[Companion]:
     found = []
     if settings["show_newton"] and settings["solver"] != "newton":
         newton = {**settings, "solver": "newton", "eta": None, "epochs": 1, "batch_size": None}
-        found.append(Companion("Newton's method", TRUTH, LOGISTIC.recipe, newton))
+        found.append(Companion(Text("Newton's method"), TRUTH, LOGISTIC.recipe, newton))
     if settings["show_least_squares"]:
         recipe = Recipe(LeastSquaresClassifier, LOGISTIC.task)
-        found.append(Companion("least squares", WRONG, recipe, as_usual(settings)))
+        found.append(Companion(Text("least squares"), WRONG, recipe, as_usual(settings)))
     return found
 
 
 def charts(scene: TrainedScene) -> StageLayout:
-    panels = {"score": "Accuracy", "decisions": "Decisions"}
+    panels: dict[str, str] = {"score": Text("Accuracy"), "decisions": classifier.DECISIONS}
     layout = trained.layout(scene, main_chart, panels, classifier.threshold_slider(scene))
     if scene.settings["panel"] != "decisions":
         return layout
     balanced = scene.settings["class_weight"]
     weighing = toggle(
         "class_weight",
-        "Weigh classes equally",
+        Text("Weigh classes equally"),
         bool(balanced),
         None if balanced else "balanced",
         len(layout.charts) - 1,
@@ -66,7 +66,7 @@ def scikit_learn(scene: TrainedScene) -> list[str]:
 
 def equation(scene: TrainedScene, epoch: int) -> str:
     if not scene.binary:
-        return f"p = softmax(Wx + b), for {len(scene.data.class_names)} classes"
+        return Text("p = softmax(Wx + b), for {n} classes", n=len(scene.data.class_names))
     return f"p = σ({linear_score(scene, scene.history.scaled[epoch])})"
 
 

@@ -1,6 +1,6 @@
 """A model page is one object. Shared code asks it, and never asks which one it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -54,12 +54,18 @@ class Matrix:
 
 @dataclass(frozen=True)
 class Coefficients:
-    """The fitted numbers, in the user's units and names."""
+    """The fitted numbers, in the user's units and names. The table's columns are named as in its download."""
 
     table: pd.DataFrame
     remarks: Sequence[str] = ()
     matrices: Sequence[Matrix] = ()
     exactly: Settings = field(default_factory=dict)  # the settings for a textbook's fit, where this is not one
+    headings: Mapping[str, str] = field(default_factory=dict)  # on screen, of the columns that the page has named
+
+
+def headings(*names: str) -> dict[str, str]:
+    """A DataFrame keeps only a Text's English, by which this finds it again."""
+    return {str(name): name for name in names}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

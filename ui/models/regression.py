@@ -22,7 +22,9 @@ def controls(settings: Settings, data: Dataset | None) -> Controls:
 
 
 def charts(scene: TrainedScene, sliders: Sequence[Json] = ()) -> StageLayout:
-    return trained.layout(scene, regression.main_chart, {"score": scene.score_name, "weights": "Weights"}, sliders)
+    return trained.layout(
+        scene, regression.main_chart, {"score": scene.score_name, "weights": trained.WEIGHTS}, sliders
+    )
 
 
 def least_squares(model: TrainedModel, pull: str, target: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from linear_playground.core.selection.grids import grid_of
 from linear_playground.core.solvers.exact import optimum
 from linear_playground.core.solvers.plan import eta_limit
-from linear_playground.core.words import figure, rounded
+from linear_playground.core.words import Text, figure, rounded, together
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.fitting.tuning import top_degree
 from linear_playground.ui.stage import Json
@@ -16,10 +16,11 @@ from linear_playground.ui.stage.controls import even_stops, log_stops, shortcut,
 
 def descent_sliders(scene: TrainedScene) -> list[Json]:
     plan, n, epochs = scene.model.plan_, scene.problem.n, scene.settings["epochs"]
-    passes = "Passes through the training rows."
+    passes = Text("Passes through the training rows.")
     if plan.epochs < epochs:
-        passes += f" This model can remember {plan.epochs:,}."
-    rows, everything = f"Rows that each step looks at, of {n:,}.", shortcut("All", None, plan.batch_size == n)
+        passes = together(passes, Text("This model can remember {epochs}.", epochs=plan.epochs))
+    rows = Text("Rows that each step looks at, of {n}.", n=n)
+    everything = shortcut(Text("All", "rows in a batch"), None, plan.batch_size == n)
     return [
         _eta_slider(scene),
         slider("epochs", epochs, log_stops(1, 2_000, whole=True), hint=passes),
@@ -29,18 +30,20 @@ def descent_sliders(scene: TrainedScene) -> list[Json]:
 
 def _eta_slider(scene: TrainedScene) -> Json:
     plan, problem = scene.model.plan_, scene.problem
-    limit, hints = eta_limit(problem, plan.solver), ["Step size."]
+    limit, hints = eta_limit(problem, plan.solver), [Text("Step size.")]
     if limit is not None:
         sharp = (
             problem.loss.quadratic and not problem.regulariser.l1 and plan.batch_size == problem.n and not plan.decay
         )
         past = figure(limit, 2)
-        hints.append(f"Past {past} it diverges." if sharp else f"Past {past} it may not settle.")
+        hints.append(
+            Text("Past {eta} it diverges.", eta=past) if sharp else Text("Past {eta} it may not settle.", eta=past)
+        )
     if 1 < plan.batch_size < problem.n:
-        hints.append(f"Code that sums a batch: {figure(plan.eta / plan.batch_size, 2)}.")
+        hints.append(Text("Code that sums a batch: {eta}.", eta=figure(plan.eta / plan.batch_size, 2)))
     auto = scene.settings["eta"] is None
-    button = shortcut("Auto", plan.eta if auto else None, auto)
-    return slider("eta", plan.eta, log_stops(1e-5, 100), limit=limit, hint=" ".join(hints), shortcut=button)
+    button = shortcut(Text("Auto"), plan.eta if auto else None, auto)
+    return slider("eta", plan.eta, log_stops(1e-5, 100), limit=limit, hint=together(*hints), shortcut=button)
 
 
 def can_curve(scene: TrainedScene) -> bool:
@@ -55,7 +58,7 @@ def tuning_sliders(scene: TrainedScene) -> list[Json]:
         button = None
         if validated is not None and validated.tuning.name == name:
             best = validated.tuning.best if name == "degree" else rounded(validated.tuning.best, 3)
-            button = shortcut("Best", best, best == settings[name])
+            button = shortcut(Text("Best"), best, best == settings[name])
         return slider(name, settings[name], stops, hint=hint, shortcut=button)
 
     def strengths(name: str) -> list[float]:
@@ -63,21 +66,23 @@ def tuning_sliders(scene: TrainedScene) -> list[Json]:
         return [0, *log_stops(rounded(weakest, 1), rounded(1.2 * strongest))]
 
     sliders = [
-        knob("l1", strengths("l1"), "The lasso: sets weights to exactly zero."),
-        knob("l2", strengths("l2"), "Ridge: shrinks all the weights."),
+        knob("l1", strengths("l1"), Text("The lasso: sets weights to exactly zero.")),
+        knob("l2", strengths("l2"), Text("Ridge: shrinks all the weights.")),
     ]
     if not can_curve(scene):
         return sliders
     degrees = range(1, max(top_degree(scene.data), settings["degree"]) + 1)
-    return [knob("degree", degrees, "How much the fit may curve."), *sliders]
+    return [knob("degree", degrees, Text("How much the fit may curve.")), *sliders]
 
 
 def delta_slider(scene: TrainedScene, delta: float) -> Json:
     """From a hundredth of the target's spread to where every miss counts by its square."""
     spread, auto = float(scene.data.y_train.std()) or 1.0, scene.settings["delta"] is None
     stops, shown = log_stops(rounded(spread / 100, 1), rounded(10 * spread, 1)), rounded(delta, 3)
-    button = shortcut("Auto", shown if auto else None, auto)
-    return slider("delta", shown if auto else delta, stops, hint="Misses beyond this pull no harder.", shortcut=button)
+    button = shortcut(Text("Auto"), shown if auto else None, auto)
+    return slider(
+        "delta", shown if auto else delta, stops, hint=Text("Misses beyond this pull no harder."), shortcut=button
+    )
 
 
 def hand_sliders(scene: TrainedScene) -> list[Json]:

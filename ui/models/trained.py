@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from linear_playground.core.solvers.exact import affordable
-from linear_playground.core.words import figure
+from linear_playground.core.words import Text, together
 from linear_playground.ui.figures import curves
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.landscape import landscape
@@ -29,6 +29,7 @@ from .page import Builder, Coefficients, Controls, ModelPage, StageLayout
 from .sliders import can_curve, descent_sliders, tuning_sliders
 
 DESCENTS = ("descent", "momentum", "adam")
+WEIGHTS = Text("Weights", "of a model")
 
 
 def controls(settings: Settings, picture: Sequence[str], stage: Sequence[str] = ()) -> Controls:
@@ -48,9 +49,9 @@ def controls(settings: Settings, picture: Sequence[str], stage: Sequence[str] = 
 def _panels(scene: TrainedScene, own: dict[str, str]) -> dict[str, str]:
     """The choices of side charts. An exact fit has no run to speak of, so its charts are for choosing a model."""
     if scene.iterative:
-        return {"loss": "Loss", **own}
-    steps = {"steps": "Steps"} if scene.settings["solver"] == "newton" else {}
-    return {"tune": "Tune", **steps, "weights": "Weights", **{k: v for k, v in own.items() if k == "decisions"}}
+        return {"loss": Text("Loss"), **own}
+    steps = {"steps": Text("Steps")} if scene.settings["solver"] == "newton" else {}
+    return {"tune": Text("Tune"), **steps, "weights": WEIGHTS, **{k: v for k, v in own.items() if k == "decisions"}}
 
 
 def layout(scene: TrainedScene, main: Builder, own: dict[str, str], sliders: Sequence[Json] = ()) -> StageLayout:
@@ -77,7 +78,7 @@ def layout(scene: TrainedScene, main: Builder, own: dict[str, str], sliders: Seq
         [*(descent_sliders(scene) if scene.iterative else tuning_sliders(scene)), *sliders],
         switches,
         optional=_draw_again(scene, panel),
-        status="Diverged" if scene.history.diverged else "",
+        status=Text("Diverged") if scene.history.diverged else "",
         timeline={"unit": scene.step_name, "total": scene.planned} if stepped else None,
     )
 
@@ -91,7 +92,9 @@ def _draw_again(scene: TrainedScene, panel: str) -> list[Json]:
         on_main = (columns <= 2 or scene.settings["view"] == "slice") if scene.binary else columns > 1
     if not (on_main or draw or panel == "weights"):
         return []
-    options = [(draw + 1, "Draw again"), (0, "Hide")] if draw else [(1, "Draw again")]
+    options = [(draw + 1, Text("Draw again"))]
+    if draw:
+        options.append((0, Text("Hide")))
     return [switch("draw", draw, options, 1 if panel == "weights" and not on_main else 0)]
 
 
@@ -103,15 +106,15 @@ def remark(scene: TrainedScene) -> str:
     if not scene.by_hand:
         return ""
     loss, objective = scene.history.train_loss[0], scene.history.objective[0]
-    sentences = [f"Your line's loss, the mean area of its squares, is {figure(loss)}."]
     if scene.is_weighted or not scene.problem.loss.quadratic:
-        sentences = [f"Your line's loss is {figure(loss)}."]
+        sentences = [Text("Your line's loss is {loss}.", loss=loss)]
+    else:
+        sentences = [Text("Your line's loss, the mean area of its squares, is {loss}.", loss=loss)]
     if objective != loss:
-        sentences.append(f"With the penalty it is {figure(objective)}.")
-    sentences.append(
-        f"The lowest possible is {figure(scene.best.objective)}." if scene.best else "Can you make it lower?"
-    )
-    return " ".join(sentences)
+        sentences.append(Text("With the penalty it is {loss}.", loss=objective))
+    if scene.best:
+        return together(*sentences, Text("The lowest possible is {loss}.", loss=scene.best.objective))
+    return together(*sentences, Text("Can you make it lower?"))
 
 
 def exact_summary(scene: TrainedScene) -> list[str]:

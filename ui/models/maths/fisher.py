@@ -2,16 +2,21 @@
 
 from linear_playground.core import FisherLDA
 from linear_playground.core.models import generative
+from linear_playground.core.words import Text
 
-from .latex import beside, matrix, number, part, sources
+from .latex import ALGORITHM, MODEL, NUMBERS, STRATEGY, beside, matrix, number, part, sources
 
 
 def show(model: FisherLDA) -> None:
     binary, pooled = len(model.classes_) == 2, model.within == "pooled"
     part(
-        "Model",
-        r"Project each row on a direction. There, each class is a bell of one shared width, and Bayes' rule weighs the "
-        r"bells by the classes' shares $\pi_k$.",
+        MODEL,
+        [
+            Text(
+                "Project each row on a direction. There, each class is a bell of one shared width, and Bayes' rule "
+                r"weighs the bells by the classes' shares $\pi_k$."
+            )
+        ],
         beside([r"z = w^\top x", r"p(k \mid x) \propto \pi_k\, \mathcal N(z;\, w^\top \mu_k, \sigma^2)"]),
     )
     if binary:
@@ -26,17 +31,17 @@ def show(model: FisherLDA) -> None:
     if model.shrinkage:
         shrink = r"S_w \leftarrow (1 - s)\, S_w + s \operatorname{diag}(S_w)"
         formulas.append(beside([shrink, f"s = {number(model.shrinkage)}"]))
-    part("Strategy", "Put the class means far apart, for their spread.", *formulas)
+    part(STRATEGY, [Text("Put the class means far apart, for their spread.")], *formulas)
     solution = r"S_b\, w = J\, S_w\, w"
     if binary:
-        solution = beside([solution, r"\text{so} \quad w = S_w^{-1} (\mu_1 - \mu_0)"])
-    part("Algorithm", "The best direction solves an eigenvalue problem.", solution)
+        solution = rf"{solution} \quad \Longrightarrow \quad w = S_w^{{-1}} (\mu_1 - \mu_0)"
+    part(ALGORITHM, [Text("The best direction solves an eigenvalue problem.")], solution)
     if model.criterion_.size:
         means = [rf"\mu_{k} = {matrix(mean)}" for k, mean in enumerate(model.means_[:4])]
         scatters = [f"S_w = {matrix(model.within_)}", f"S_b = {matrix(model.between_)}"]
         part(
-            "With this run's numbers",
-            "$w$ is the direction in use, and $J$ is its own.",
+            NUMBERS,
+            [Text("$w$ is the direction in use, and $J$ is its own.")],
             beside([rf"\pi = {matrix(model.priors_)}", *means]),
             beside([*scatters, f"w = {matrix(model.direction_)}", f"J = {number(model.criterion_[0])}"]),
         )

@@ -9,9 +9,13 @@ import numpy as np
 import streamlit as st
 
 from linear_playground.core.arrays import Array
+from linear_playground.core.words import Text, together
+from linear_playground.ui.language import tr
 
 MOST_ROWS = 16
 MOST_COLUMNS = 4
+MODEL, STRATEGY, ALGORITHM = Text("Model"), Text("Strategy"), Text("Algorithm")
+NUMBERS = Text("With this run's numbers")
 
 
 def number(value: float) -> str:
@@ -54,13 +58,13 @@ def beside(formulas: Iterable[str]) -> str:
     return r", \qquad ".join(formulas)
 
 
-def part(title: str, words: str, *formulas: str) -> None:
-    st.markdown(f"**{title}.** {words}")
+def part(title: str, sentences: Iterable[str], *formulas: str) -> None:
+    st.markdown(tr("**{title}.** {words}", title=title, words=together(*sentences)))
     for formula in formulas:
         st.latex(formula)
 
 
 def sources(*definitions: Any) -> None:
-    with st.expander("The source of `core` that does it"):
+    with st.expander(tr("The source of `core` that does it")):
         for definition in definitions:
             st.code(inspect.cleandoc("\n" + inspect.getsource(inspect.unwrap(definition))), language="python")

@@ -6,29 +6,31 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.evaluation.metrics import ranking, regression_metrics
 from linear_playground.core.selection.folds import mean_and_error
 from linear_playground.core.selection.validation import Fold, overall
-from linear_playground.core.words import count, figure
+from linear_playground.core.words import Text, commas, figure
 from linear_playground.ui import stage
+from linear_playground.ui.export.tables import on_part
 from linear_playground.ui.figures import compare as figures
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.fitting.comparison import MANY_WAYS, Comparison, entrants
+from linear_playground.ui.language import spoken, tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets.text import say, table
 
 from .work import advanced
 
-CAPTION = "Scores. Cross-validation uses the training rows only."
+CAPTION = Text("Scores. Cross-validation uses the training rows only.")
 
 
 def show(visit: Visit, data: Dataset, message: stage.Message) -> None:
     settings = visit.settings()
-
     models = entrants(settings, data)
     work = advanced(visit, data, len(models), lambda: Comparison(settings, data, models))
     found, caption = work.results, ""
     charts: list[Chart] = []
     if found.is_fitted:
-        found.pictures = found.pictures or _pictures(found)
-        charts, caption = found.pictures
+        if spoken() not in found.pictures:
+            found.pictures[spoken()] = _pictures(found)
+        charts, caption = found.pictures[spoken()]
     scored = work.job.done and bool(found.folds)
     if scored and not data.class_names:
         charts = [*charts, figures.validated_errors({name: _squared_error(own) for name, own in found.folds.items()})]
@@ -51,18 +53,23 @@ def _pictures(found: Comparison) -> tuple[list[Chart], str]:
     return charts, mains[first].title
 
 
-def _folds_name(found: Comparison) -> str:
-    return "leave-one-out" if found.fold_count == "loo" else f"{found.fold_count}-fold"
+def _head(found: Comparison, validated: str, *measures: str) -> list[str]:
+    """One cross-validated measure, and the others on the test rows if there are any."""
+    if found.fold_count == "loo":
+        first = tr("leave-one-out {measure}", measure=validated)
+    else:
+        first = tr("{n}-fold {measure}", n=found.fold_count, measure=validated)
+    return ["", first, *(on_part(measure, test=len(found.data.y_test) > 0) for measure in measures)]
 
 
 def _classifiers(found: Comparison) -> None:
-    part, rows = "test" if len(found.data.y_test) else "train", []
+    rows = []
     for name, scene in found.scenes.items():
         y, scores, counts = scene.outcomes(scene.has_test)
         ranked, folds = ranking(y == 1, scores) if scene.binary else None, found.folds.get(name, [])
         accuracies = [fold.score for fold in folds]
         if len(folds) < 2:
-            validated = "too few rows"
+            validated = tr("too few rows")
         elif found.fold_count == "loo":  # each fold is all right or all wrong, so their spread says nothing
             validated = f"{overall(scene.model, folds).score:.1%}"
         else:
@@ -70,17 +77,16 @@ def _classifiers(found: Comparison) -> None:
         X = scene.part(scene.has_test)[0]
         loss = float(-scene.log_probabilities(X)[np.arange(len(y)), y].mean())
         rows.append([name, validated, f"{counts.trace() / len(y):.1%}", loss, ranked.roc_area if ranked else np.nan])
-    spread = "accuracy" if found.fold_count == "loo" else "accuracy ± standard deviation"
-    head = ["", f"{_folds_name(found)} {spread}", f"{part} accuracy", f"{part} log loss", f"{part} ROC area"]
-    table(CAPTION, head, rows, 3)
-    if MANY_WAYS[-1] in found.scenes:
+    spread = tr("accuracy") if found.fold_count == "loo" else tr("accuracy ± standard deviation")
+    table(CAPTION, _head(found, spread, tr("accuracy"), tr("log loss"), tr("ROC area")), rows, 3)
+    if len(found.data.class_names) > 2:
         said = [found.scenes[name].model.predict(found.data.X_train) for name in MANY_WAYS]
-        differing = count(int(np.count_nonzero(np.ptp(said, axis=0))), "training row")
-        say(
+        ways = tr(
             "Logistic regression fits all classes at once, by softmax. One-vs-rest fits each class against all the "
-            f"others, and one-vs-one each pair. They disagree on {differing}.",
-            "quiet",
+            "others, and one-vs-one each pair. They disagree on {n:#training row}.",
+            n=np.count_nonzero(np.ptp(said, axis=0)),
         )
+        say(ways, "quiet")
 
 
 def _squared_error(folds: list[Fold]) -> tuple[float, float]:
@@ -91,16 +97,18 @@ def _squared_error(folds: list[Fold]) -> tuple[float, float]:
 
 
 def _regressions(found: Comparison) -> None:
-    part, rows = "test" if len(found.data.y_test) else "train", []
+    rows = []
     for name, scene in found.scenes.items():
         X, y = scene.part(scene.has_test)
         errors, tuned = regression_metrics(y, scene.predictions(X)), found.entrants[name].tuned
         mean, error = _squared_error(found.folds[name])
-        label = f"{name}, {tuned.upper()} {figure(scene.model.get_params()[tuned], 2)}" if tuned else name
+        label = name
+        if tuned:
+            strength = figure(scene.model.get_params()[tuned], 2)
+            label = commas([name, f"{tuned.upper()} {strength}"])
         rows.append([label, f"{figure(mean, 4)} ± {figure(error, 2)}", errors["MSE"], errors["MAE"], errors["R²"]])
-    head = ["", f"{_folds_name(found)} MSE ± standard error", f"{part} MSE", f"{part} MAE", f"{part} R²"]
-    table(CAPTION, head, rows)
+    table(CAPTION, _head(found, tr("MSE ± standard error"), "MSE", "MAE", "R²"), rows)
     say(
-        "Ridge and the lasso choose their penalties afresh inside each fold, by a cross-validation of their own.",
+        tr("Ridge and the lasso choose their penalties afresh inside each fold, by a cross-validation of their own."),
         "quiet",
     )

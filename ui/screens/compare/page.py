@@ -5,6 +5,7 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.ui import stage
 from linear_playground.ui.fitting import datasets
+from linear_playground.ui.language import all_shown, tr
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.widgets.controls import bound
 from linear_playground.ui.widgets.state import current
@@ -27,21 +28,21 @@ def show() -> None:
     with st.sidebar:
         context = sidebar.Context(visit, table, data)
         sidebar.data_controls(context)
-        st.header("Model", anchor=False)
+        st.header(tr("Model"), anchor=False)
         for name in names:
             sidebar.field(context, name)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Compare", anchor=False, width="content")
+        st.title(tr("Compare"), anchor=False, width="content")
         bound(
             st.segmented_control,
             "compare",
             view,
             lambda chosen: visit.choices.change(compare=chosen),
-            "View",
+            tr("View"),
             list(labels),
             default=view,
-            format_func=labels.get,
+            format_func=all_shown(dict(labels)).get,
             required=True,
             label_visibility="collapsed",
         )
@@ -60,4 +61,4 @@ def _view() -> None:
         VIEWS[visit.settings()["compare"]](visit, datasets.natural(visit, table), message)
     except DataError as error:
         visit.cache.keep_only([])
-        say(str(error), "warning")
+        say(error, "warning")

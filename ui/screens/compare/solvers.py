@@ -4,11 +4,13 @@ import numpy as np
 import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.figures.race import race
 from linear_playground.ui.figures.sweep import sweep
 from linear_playground.ui.fitting.races import ETAS, SHARED, Race, Sweep
 from linear_playground.ui.fitting.runs import as_usual
+from linear_playground.ui.language import tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit
@@ -19,7 +21,7 @@ from linear_playground.ui.widgets.text import say, table
 from ..pages import go_to
 from .work import advanced
 
-SEPARABLE = (
+SEPARABLE = Text(
     "Newton's method stopped as soon as it had every training row right. These classes are separable, so the loss "
     "has no lowest point: the others go lower only by growing their weights for ever. A little L2 gives them a goal."
 )
@@ -41,7 +43,7 @@ def show_race(visit: Visit, data: Dataset, message: stage.Message) -> None:
     content = {
         "charts": stage.charts_content(charts, message.have, None, last),
         "height": 25,
-        "timeline": {"epochs": epochs, "unit": "epoch", "total": last, "run": work.job.name},
+        "timeline": {"epochs": epochs, "unit": Text("epoch"), "total": last, "run": work.job.name},
     }
     if wanted := message.wanted(epochs):
         content["frames"] = [{"epoch": epoch, "now": [chart.now(None, epoch) for chart in charts]} for epoch in wanted]
@@ -49,13 +51,15 @@ def show_race(visit: Visit, data: Dataset, message: stage.Message) -> None:
 
     lines, stopped = [], False
     for name, run in runs.items():
-        arrival: object = work.results.arrival(name)
-        if arrival is None:
-            arrival, stopped = ("not reached", stopped) if run.iterative else ("stopped on purpose", True)
+        arrival: int | str | None = work.results.arrival(name)
+        if arrival is None and run.iterative:
+            arrival = tr("not reached")
+        elif arrival is None:
+            arrival, stopped = tr("stopped on purpose"), True
         loss, seconds = float(run.history.train_loss[-1]), float(run.history.seconds[-1])
         lines.append([name, run.model.eta_ or np.nan, loss, arrival, 1e3 * seconds])
-    head = ["", "η", "final train loss", "epochs until it stays within 1% of the best", "milliseconds"]
-    table("Each solver at its Auto rate", head, lines, 3)
+    head = ["", "η", tr("final train loss"), tr("epochs until it stays within 1% of the best"), tr("milliseconds")]
+    table(tr("Each solver at its Auto rate"), head, lines, 3)
     if stopped:
         say(SEPARABLE, "info")
 
@@ -78,8 +82,8 @@ def show_sweep(visit: Visit, data: Dataset, message: stage.Message) -> None:
     chart = sweep(ETAS, found.batches, found.cells, found.baseline)
     stage.mount("contest", work.status | {"charts": stage.charts_content([chart], message.have), "height": 30})
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        eta = st.selectbox("Learning rate η", ETAS, 6, format_func="{:g}".format, width=160)
-        batch_size = st.selectbox("Batch size", found.batches, width=160)
-        if st.button("Open this run"):
+        eta = st.selectbox(tr("Learning rate η"), ETAS, 6, format_func="{:g}".format, width=160)
+        batch_size = st.selectbox(tr("Batch size"), found.batches, width=160)
+        if st.button(tr("Open this run")):
             open_run(eta, batch_size)
         work.stop_button()

@@ -8,6 +8,7 @@ import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.ui.fitting import costs, datasets, jobs
+from linear_playground.ui.language import tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json
 
@@ -32,16 +33,18 @@ class Work(Generic[T]):
     @property
     def status(self) -> Json:
         """For the stage."""
-        if self.job.done or self.cancelled:
-            return {"more": False, "status": "" if self.job.done else f"Cancelled at {self.results.progress:.0%}"}
-        return {"more": True, "progress": self.results.progress, "status": "Working"}
+        if self.job.done:
+            return {"more": False, "status": ""}
+        if self.cancelled:
+            return {"more": False, "status": tr("Cancelled at {share:.0%}", share=self.results.progress)}
+        return {"more": True, "progress": self.results.progress, "status": tr("Working")}
 
     def stop_button(self) -> None:
         def switch() -> None:
             self.cancelled = not self.cancelled
 
         if not self.job.done:
-            st.button("Carry on" if self.cancelled else "Cancel", key="cancel", on_click=switch)
+            st.button(tr("Carry on") if self.cancelled else tr("Cancel"), key="cancel", on_click=switch)
 
 
 def advanced(visit: Visit, data: Dataset, copies: int, begin: Callable[[], T]) -> Work[T]:

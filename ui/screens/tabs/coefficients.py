@@ -69,7 +69,8 @@ def blocks(scene: Scene, found: Coefficients) -> list[str]:
     table = found.table.head(MOST_TERMS)
     if "p_value" in table:
         table = table.assign(p_value=[p_value(value) for value in table["p_value"]])
-    head = [HEADINGS.get(name, name) for name in table.columns]
+    headings = {**HEADINGS, **found.headings}
+    head = [headings.get(name, name) for name in table.columns]
     parts = [
         Table(_title(scene, found), head, table.itertuples(index=False, name=None)).html(),
         paragraph(together(*_remarks(scene, found), *found.remarks), "quiet"),

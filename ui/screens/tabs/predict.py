@@ -14,8 +14,7 @@ from linear_playground.core.data.encoding import Category, Number
 from linear_playground.core.data.labels import GAP
 from linear_playground.core.words import Text, together
 from linear_playground.ui.data.uploads import Upload
-from linear_playground.ui.export.answers import answered
-from linear_playground.ui.export.spreadsheet import to_csv
+from linear_playground.ui.export.answers import answered, answered_csv
 from linear_playground.ui.export.tables import predictions
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting import datasets, new_rows
@@ -121,6 +120,6 @@ def _answers(visit: Visit, scene: Scene, upload: Upload) -> None:
     download(
         label,
         f"{PurePath(upload.name).name.partition('.')[0] or 'new_rows'}_predicted.csv",
-        lambda: to_csv(answered(scene, cells, found)),
+        lambda: answered_csv(scene, cells, found),
         mime="text/csv",
     )
