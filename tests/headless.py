@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
@@ -64,6 +65,11 @@ class App:
         """Those with a name, by it."""
         layers = self.stage["charts"][chart]
         return {t["name"]: t for t in layers["still"] + layers["run"] + layers["now"] if t.get("name")}
+
+    @property
+    def verdict(self):
+        """The colours of its two parts."""
+        return re.findall(r'lp-(\w+)"[^>]*><strong>(?:Training|Model)', self.text)[:2]
 
     def readout(self, label):
         return next(

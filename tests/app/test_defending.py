@@ -37,12 +37,8 @@ def number(text):
 
 
 def test_the_verdict_has_two_parts_with_their_own_colours():
-    boxes = re.findall(r'lp-(\w+)"[^>]*><strong>(Training|Model)', exact(data="anscombe", subset="II").text)
-    assert boxes == [("good", "Training"), ("warning", "Model")]
-    assert re.findall(r'lp-(\w+)"[^>]*><strong>(Training|Model)', App("/linear?eta=5").text)[:2] == [
-        ("warning", "Training"),
-        ("unknown", "Model"),
-    ]
+    assert exact(data="anscombe", subset="II").verdict == ["good", "warning"]
+    assert App("/linear?eta=5").verdict == ["warning", "unknown"]
 
 
 def test_a_curve_is_shown_and_cured():

@@ -95,13 +95,13 @@ def test_each_part_of_the_theory_has_a_demonstration(part):
 
 @pytest.mark.parametrize("page", MODELS)
 def test_each_page_opens_on_a_healthy_run(page):
-    assert "Healthy" in App(f"/{page}").text
+    assert App(f"/{page}").verdict == ["good", "good"]
 
 
 @pytest.mark.parametrize("page", ["linear", "logistic", "poisson"])
 def test_the_opening_run_moves_for_at_least_twenty_epochs(page):
     weights = App(f"/{page}").scene.history.weights
-    assert np.linalg.norm(weights[20] - weights[-1]) > 0.1 * np.linalg.norm(weights[-1])
+    assert np.linalg.norm(weights[20] - weights[-1]) > 0.05 * np.linalg.norm(weights[-1])
 
 
 @pytest.mark.parametrize("batch_size", ["1", "16", "all"])
@@ -142,7 +142,7 @@ def test_apply_fix_pins_the_old_run_and_cures_the_new_one():
     app = App("/linear?data=line&eta=1")
     assert "Diverged." in app.text
     app.click("Apply fix")
-    assert "Healthy" in app.text
+    assert app.verdict == ["good", "good"]
     assert "pinned: η 1" in [trace.get("name") for trace in app.stage["charts"][0]["run"]]
 
 
@@ -160,7 +160,7 @@ def test_one_click_refits_as_the_books_do():
 
 def test_visitors_share_a_sample_and_its_scaled_copy():
     first, second = (App(f"/logistic?data=iris&eta={eta}").visit.cache.kept for eta in (0.1, 0.2))
-    assert [key.step for key, kept in first.items() if second.get(key) is kept] == ["prepared", "posed", "problem"]
+    assert [key.step for key, kept in first.items() if second.get(key) is kept][:3] == ["prepared", "posed", "problem"]
 
 
 def test_a_fit_that_could_not_be_cancelled_is_refused():

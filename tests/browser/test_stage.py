@@ -112,7 +112,7 @@ def test_one_click_from_the_start_page_sets_something_moving(visitor):
 
 def test_a_run_that_blows_up_says_so_and_its_fix_recovers(visitor):
     assert "Diverged" in visitor.open("/linear").type(ETA, 5).stage.inner_text()
-    assert "Healthy" in visitor.click("Apply fix").text
+    assert visitor.click("Apply fix").page.locator(".st-key-finding .lp-good").count() == 2
     assert "pinned: η 5" in visitor.text
 
 

@@ -87,7 +87,9 @@ def _source_controls(context: Context) -> None:
             "does."
         )
         say(how, "quiet")
-        st.button(tr("Clear the canvas"), on_click=visit.canvas.replace, args=(Drawing(),), disabled=visit.canvas.is_empty)
+        st.button(
+            tr("Clear the canvas"), on_click=visit.canvas.replace, args=(Drawing(),), disabled=visit.canvas.is_empty
+        )
 
 
 def _preparing(context: Context) -> list[str]:

@@ -87,7 +87,12 @@ def _features_of_formula(context: Context, others: dict[str, str]) -> None:
         mistakes.attempt_with(visit, partial(roles.with_features, visit, added, removed))
 
     about = tr("Those that the formula uses. Taking one out takes out all of its terms.")
-    options = {"format_func": others.get, "help": about, "placeholder": tr("Those of the formula"), "disabled": not data}
+    options = {
+        "format_func": others.get,
+        "help": about,
+        "placeholder": tr("Those of the formula"),
+        "disabled": not data,
+    }
     bound(st.multiselect, "features", shown, change, SETTINGS["features"].label, list(others), shown, **options)
 
 
@@ -134,7 +139,9 @@ def _positive(context: Context) -> None:
             help=tr("It counts as “yes”, and the other as “no”."),
         )
     else:
-        control("positive", {level: level for level in levels}, positive, placeholder=tr("None: keep all classes apart"))
+        control(
+            "positive", {level: level for level in levels}, positive, placeholder=tr("None: keep all classes apart")
+        )
 
 
 def _weights(context: Context) -> None:
@@ -199,7 +206,13 @@ def _priors(context: Context) -> None:
     own, equal = len(priors or ()) == len(names), (round(1 / len(names), 3),) * len(names)
     about = together(SETTINGS["priors"].help, Text("Off, they are the classes' shares."))
     bound(
-        st.toggle, "own-priors", own, lambda on: change(priors=equal if on else None), tr("Set the priors"), own, help=about
+        st.toggle,
+        "own-priors",
+        own,
+        lambda on: change(priors=equal if on else None),
+        tr("Set the priors"),
+        own,
+        help=about,
     )
 
     def reweigh(k: int, share: float) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from linear_playground.core.words import Text, commas, figure, joined, listing, quoted, rounded, together
+from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.export.tables import by_epoch
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.fitting.scenes import Work
-from linear_playground.ui.language import shown, spoken, tr
+from linear_playground.ui.language import shown
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.text import say
 
@@ -32,11 +32,8 @@ def show(page: AnyModelPage, work: Work, later: bool = False) -> None:
     tabs[Text("The maths")] = lambda: page.maths(scene.model)
     tabs[Text("Predict")] = lambda: predict.show(scene)
     tabs[Text("Export")] = lambda: export.show(page, work)
-    for tab, fill in zip(
-        st.tabs([shown(title) for title in tabs], key=f"tabs-{len(tabs)}", on_change="rerun"),
-        tabs.values(),
-        strict=True,
-    ):
+    bar = st.tabs([shown(title) for title in tabs], key=f"tabs-{len(tabs)}", on_change="rerun")
+    for tab, fill in zip(bar, tabs.values(), strict=True):
         if tab.open and later:
             tab.html('<div class="lp-owed"></div>')
         elif tab.open:

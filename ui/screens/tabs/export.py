@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from linear_playground.core.words import Text
 from linear_playground.ui.export import experiment, script, tables
 from linear_playground.ui.export.spreadsheet import to_csv
 from linear_playground.ui.fitting import datasets
@@ -25,21 +26,25 @@ def show(page: AnyModelPage, work: Work) -> None:
     source = script.source(scene, preparing, test is not None, page.after_fit(scene), page.scikit_learn(scene))
     name = visit.files.uploads["data"].name if settings["data"] == "upload" else TITLES[settings["data"]]
     with st.container(horizontal=True, vertical_alignment="center"):
-        download("Report", "report.html", lambda: report(page, scene, work.pinned, name, table, source))
-        say("One page to hand over or print: the data, the model, the verdict, the pictures and the script.")
-    say("Tables that open in Excel. For a picture, use PNG at the corner of any chart.")
+        download(Text("Report"), "report.html", lambda: report(page, scene, work.pinned, name, table, source))
+        say(Text("One page to hand over or print: the data, the model, the verdict, the pictures and the script."))
+    say(Text("Tables that open in Excel. For a picture, use PNG at the corner of any chart."))
     with st.container(horizontal=True):
         download(
-            "Predictions", "predictions.csv", lambda: to_csv(tables.rows_with_predictions(scene, table.frame, test))
+            Text("Predictions"),
+            "predictions.csv",
+            lambda: to_csv(tables.rows_with_predictions(scene, table.frame, test)),
         )
-        download("Coefficients", "coefficients.csv", lambda: to_csv(page.coefficients(scene).table))
+        download(Text("Coefficients"), "coefficients.csv", lambda: to_csv(page.coefficients(scene).table))
         if run := scene.as_run():
-            download("History", "history.csv", lambda: to_csv(tables.by_epoch_with_weights(run)))
+            download(Text("History"), "history.csv", lambda: to_csv(tables.by_epoch_with_weights(run)))
     say(
-        "The address bar always holds a link to these settings. An experiment holds your own "
-        "data too, and opens on the Data page."
+        Text(
+            "The address bar always holds a link to these settings. An experiment holds your own "
+            "data too, and opens on the Data page."
+        )
     )
     with st.container(horizontal=True):
-        download("Save the experiment", *experiment.saver(visit))
-        download("Python script with its data", "run.zip", lambda: script.bundle(source, table.frame, test))
+        download(Text("Save the experiment"), *experiment.saver(visit))
+        download(Text("Python script with its data"), "run.zip", lambda: script.bundle(source, table.frame, test))
     st.code(source, language="python")
