@@ -36,7 +36,7 @@ SETTLED = """() => {
         && has('[data-testid=stApp][data-test-script-state=notRunning]')
         && has('[data-testid=stMain] h1, [data-testid=stException]')
         && !has('[data-testid=stSkeleton], [data-testid=stFileChip]')
-        && !has('.stBidiComponent:not(.st-key-ticket *, :has(.lp-stage, .lp-dial))')
+        && !has('.stBidiComponent:not(.st-key-ticket *, .st-key-progress *, :has(.lp-stage, .lp-dial))')
         && !has('[data-settled=false], .lp-hero:not([data-settled]), .lp-plot[aria-busy]');
     const quiet = (window.quiet = calm && (window.quiet || { since: performance.now(), frames: 0 }));
     if (!calm || ++quiet.frames < 10 || performance.now() - quiet.since < 350) return false;

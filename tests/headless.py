@@ -11,7 +11,7 @@ from streamlit.util import calc_hash
 
 from linear_playground.ui.export import experiment
 from linear_playground.ui.screens.model import gestures
-from linear_playground.ui.screens.pages import PAGES, catalogue
+from linear_playground.ui.screens.pages import PAGES, catalogue, lesson_of
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Message
 
@@ -109,6 +109,12 @@ class App:
 
     def click(self, label, place=0):
         [button for button in self.at.button if button.label.startswith(label)][place].click()
+        return self.run()
+
+    def take(self, place):
+        """As one of the lesson's buttons would, counted from 0."""
+        lesson = lesson_of(self.visit)
+        self.visit.choices.take_step(lesson, [n for n, step in enumerate(lesson.steps, 1) if step.settings][place])
         return self.run()
 
     def change(self, **settings):

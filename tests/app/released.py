@@ -33,7 +33,7 @@ def shown(link, steps=0):
     """With `steps`, after that many of a lesson's buttons, in order."""
     app = App(link)
     for place in range(steps):
-        app.click("Do it", place)
+        app.take(place)
     if link.startswith("/data"):
         return {"rows": re.findall(r"[\d,]+ training and [\d,]+ test rows", app.text)}
     if link.startswith("/compare"):

@@ -54,7 +54,9 @@ class _Reader:
         steps = _part(entry, "steps", list)
         if len(steps) > MOST_STEPS:
             raise DataError(Text("A lesson can have at most {most} steps.", most=MOST_STEPS))
-        learnt = self.lines(entry, "learnt")
+        learnt, pictured = self.lines(entry, "learnt"), entry.get("picture", 0)
+        if type(pictured) is not int or not 0 <= pictured <= len(steps):
+            raise DataError(Text("“picture” must be a step's number, from 0 to {most}.", most=len(steps)))
         return Lesson(
             name=name,
             title=self.prose(entry, "title"),
@@ -63,6 +65,7 @@ class _Reader:
             question=self.prose(entry, "question"),
             notice=self.prose(entry, "notice", "" if learnt else None),
             learnt=learnt,
+            pictured=pictured,
             controls=list(dict.fromkeys(controls)),
             settings=settings,
             steps=[self.step(step, number) for number, step in enumerate(steps, 1)],

@@ -44,6 +44,7 @@ class Lesson:
     steps: Sequence[Step]
     chapter: str = ""
     learnt: Sequence[str] = ()
+    pictured: int = 0  # the step after which its picture in the gallery is taken
     idle_controls: Sequence[str] = ()  # asked for, but of no use with its page, data and solver
 
     @property
@@ -81,10 +82,10 @@ class Lesson:
         moved = {name: settings[name] for name in self.controls if settings[name] != given[name]}
         gone = outdated(given, moved) - {"data", *moved}
         expected = completed({name: value for name, value in differences(given).items() if name not in gone} | moved)
-        free = {*self.controls, *gone}
-        if "tool" in free and settings["data"] == "drawn":
-            free |= DATA_SETTINGS
-        return [name for name in SETTINGS if name in DECISIVE - free and settings[name] != expected[name]]
+        fixed = DECISIVE - set(self.controls)
+        if "tool" in self.controls and settings["data"] == "drawn":
+            fixed -= DATA_SETTINGS - {"degree"}
+        return [name for name in SETTINGS if name in fixed and settings[name] not in (given[name], expected[name])]
 
     def opened(self, chosen: Settings) -> dict[str, Any]:
         """The choices of a link that leaves to this lesson what it does not name."""

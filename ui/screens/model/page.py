@@ -3,6 +3,7 @@
 import streamlit as st
 
 from linear_playground.core import DataError
+from linear_playground.ui.language import shown
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.state import current
 
@@ -23,7 +24,7 @@ def show(page: AnyModelPage) -> None:
     context = sidebar.Context(visit, table, scene.data if scene else None)
 
     if lesson := lesson_of(visit):
-        left, main = st.columns([1, 3.3], gap="medium")
+        left, main = st.columns([1, 3.1], gap="medium")
         with left, st.container(key="lesson"):
             lesson_card.show(context, page, lesson, scene)
     else:
@@ -34,7 +35,7 @@ def show(page: AnyModelPage) -> None:
 
     with main:
         if table is None or (fault and visit.settings()["data"] != "drawn"):
-            st.title(page.title, anchor=False)
+            st.title(shown(page.title), anchor=False)
             guidance.way_out(visit, table, fault)
         else:
             live.show(page)
