@@ -1,6 +1,7 @@
 """Whether a fitted scene meets a step's goal."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from linear_playground.core.evaluation.metrics import class_report
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.settings.goals import MEASURES, Bounds, Goal
 from linear_playground.ui.settings.lessons import Lesson
+from linear_playground.ui.settings.table import SETTINGS
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,19 @@ def reading(name: str, scene: Scene) -> float:
 
 
 def _is_set(goal: Goal, scene: Scene) -> bool:
-    return all(
-        wanted.hold(scene.settings[name]) if isinstance(wanted, Bounds) else scene.settings[name] == wanted
-        for name, wanted in goal.settings.items()
-    )
+    def holds(name: str, wanted: Any) -> bool:
+        value = scene.settings[name]
+        if isinstance(wanted, Bounds):
+            return wanted.hold(value)
+        if SETTINGS[name].many and SETTINGS[name].kind is str:  # columns may be picked in any order
+            return set(value or ()) == set(wanted or ())
+        return bool(value == wanted)
+
+    return all(holds(name, wanted) for name, wanted in goal.settings.items())
 
 
 def _has_findings(goal: Goal, scene: Scene) -> bool:
     if not goal.findings:  # they can take longer than the fit
         return True
-    kinds = {finding.kind for finding in scene.model.findings_}
+    kinds = {finding.kind for finding in scene.model.diagnose(scene.threshold).findings}
     return all((kind in kinds) == wanted for kind, wanted in goal.findings.items())

@@ -34,7 +34,7 @@ def show() -> None:
                     if slot := _card(visit.course, lesson, lessons.index(lesson) + 1):
                         blank.append((lesson, slot))
     for fault in found.faults:
-        say(shown(fault), "warning")
+        say(fault, "warning")
     # Only a server's first visitor waits for pictures, with the page already there. Runs in batches take longest.
     for lesson, slot in sorted(blank, key=lambda waiting: "batch_size" in waiting[0].settings):
         slot.html(_picture(lesson_pictures.picture(lesson)))
@@ -72,7 +72,7 @@ def _link(course: Course, lesson: Lesson, label: str) -> None:
     """To where the learner left off."""
     query, record = {"lesson": lesson.name}, course.record(lesson)
     if record.place > 1 and record.open_steps(lesson):
-        query["step"] = str(record.place - 1)
+        query["step"] = str(lesson.start_of(record.place))
     st.page_link(script(lesson.page), label=literal(label), query_params=query)
 
 

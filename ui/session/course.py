@@ -98,9 +98,10 @@ class Course:
 
     def go_to(self, choices: Choices, lesson: Lesson, place: int) -> None:
         """To the start of a step. What the learner has set stays, unless a button lies between there and here."""
-        low, high = sorted((choices.settings()["step"] or 0, place - 1))
+        start = lesson.start_of(place)
+        low, high = sorted((choices.settings()["step"] or 0, start))
         if any(step.settings for step in lesson.steps[low:high]):
-            choices.take_step(lesson, place - 1)
+            choices.take_step(lesson, start)
         else:
-            choices.change(step=place - 1)
+            choices.change(step=start)
         self.record(lesson).place = place

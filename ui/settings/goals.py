@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
+from linear_playground.core.finding import TRAINING
 from linear_playground.core.words import Text, joined
 
 from .pins import setting_text
@@ -34,10 +35,9 @@ MEASURES = {
     "weights": Measure(Text("non-zero weights")),
 }
 FINDINGS = (
-    *("diverged", "overshoot", "batch_noise", "unscaled", "unfinished", "separable"),
-    *("overfit", "overpenalised", "no_skill", "imbalanced", "collinear", "separated_level", "overdispersed"),
-    *("curved", "fanning", "interaction", "influential", "unstable", "miscalibrated"),
-)
+    *TRAINING, "overfit", "overpenalised", "no_skill", "imbalanced", "collinear", "curved", "interaction", "fanning",
+    "influential", "unstable", "miscalibrated", "overdispersed", "negative_counts",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from linear_playground.core import DataError
-from linear_playground.core.words import Text, listing, together
+from linear_playground.core.words import Text, listing, reason, together
+from linear_playground.ui.language import shipped
 
 from .lesson_format import from_toml
 from .lessons import Lesson
@@ -34,12 +34,11 @@ def _catalogue(pages: tuple[Page, ...], files: tuple[tuple[Path, int, int], ...]
     lessons: dict[str, Lesson] = {}
     faults: list[str] = []
     for path, *_ in files:
-        name, words = re.sub(r"^\d+-", "", path.stem), Text if path.parent == FOLDER else str
+        name, words = re.sub(r"^\d+-", "", path.stem), shipped if path.parent == FOLDER else str
         try:
             lesson = from_toml(path.read_text(encoding="utf-8-sig"), name, pages, words)
         except (ValueError, OSError) as fault:
-            cause = fault.args[0] if isinstance(fault, DataError) else str(fault)
-            faults.append(together(Text("The lesson file {file} cannot be used.", file=path.name), cause))
+            faults.append(together(Text("The lesson file {file} cannot be used.", file=path.name), reason(fault)))
             continue
         if name in lessons:
             if path.stem in lessons:

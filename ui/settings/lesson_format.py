@@ -7,7 +7,7 @@ from math import isfinite
 from typing import Any
 
 from linear_playground.core import DataError
-from linear_playground.core.words import Text, joined, listing, quoted, together
+from linear_playground.core.words import Text, joined, listing, quoted, reason, together
 
 from .defaults import completed
 from .goals import FINDINGS, MEASURES, Bounds, Goal
@@ -66,6 +66,7 @@ class _Reader:
             notice=self.prose(entry, "notice", "" if learnt else None),
             learnt=learnt,
             pictured=pictured,
+            bare=_part(entry, "bare", bool, False),
             controls=list(dict.fromkeys(controls)),
             settings=settings,
             steps=[self.step(step, number) for number, step in enumerate(steps, 1)],
@@ -83,7 +84,7 @@ class _Reader:
                 self.prediction(_part(entry, "predict", Mapping)) if "predict" in entry else None,
             )
         except DataError as error:
-            raise DataError(together(Text("See step {number}.", number=number), error.args[0])) from None
+            raise DataError(together(Text("See step {number}.", number=number), reason(error))) from None
 
     def prediction(self, entry: Entry) -> Prediction:
         options = self.lines(entry, "options")
@@ -145,8 +146,13 @@ def _part(entry: Entry, key: str, kind: type, default: object = None) -> Any:
     if value is None:
         raise DataError(Text("It lacks “{key}”.", key=key))
     if not isinstance(value, kind):
-        kinds: dict[type, Text] = {str: Text("text"), list: Text("a list"), Mapping: Text("a table of keys and values")}
-        raise DataError(Text("“{key}” must be {kind}.", key=key, kind=kinds[kind]))
+        kinds: dict[type, Text] = {
+            str: Text("“{key}” must be text in quotes.", key=key),
+            bool: Text("“{key}” must be true or false.", key=key),
+            list: Text("“{key}” must be a list.", key=key),
+            Mapping: Text("“{key}” must be a table of keys and values.", key=key),
+        }
+        raise DataError(kinds[kind])
     return value
 
 

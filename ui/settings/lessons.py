@@ -45,6 +45,7 @@ class Lesson:
     chapter: str = ""
     learnt: Sequence[str] = ()
     pictured: int = 0  # the step after which its picture in the gallery is taken
+    bare: bool = False  # only the main chart shows: no side charts, verdict or tabs
     idle_controls: Sequence[str] = ()  # asked for, but of no use with its page, data and solver
 
     @property
@@ -75,6 +76,10 @@ class Lesson:
             gone = outdated(before, taken.settings)
             chosen = {name: value for name, value in chosen.items() if name not in gone} | dict(taken.settings)
         return self._beneath(chosen) | {"lesson": self.name, "step": min(step, len(self.steps))}
+
+    def start_of(self, step: int) -> int:
+        """How many steps are taken as one begins. Where it has a goal, its own settings are where the task starts."""
+        return step if step in self.goals and self.steps[step - 1].settings else step - 1
 
     def strayed(self, step: int, settings: Settings) -> list[str]:
         """The settings that are not as the lesson's own controls could have made them from this step's."""

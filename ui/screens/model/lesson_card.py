@@ -86,7 +86,7 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
         _words(view, tr("Predict first"), shown(step.prediction.question))
         for option, text in enumerate(step.prediction.options, 1):
             st.button(
-                literal(shown(text)),
+                literal(text),
                 key=f"option-{number}-{option}",
                 width="stretch",
                 on_click=record.answers.setdefault,
@@ -95,13 +95,13 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
         return
     else:
         _explanation(step.prediction, record.answers[number], view)
-        say(shown(step.text))
-    if step.settings:
-        kind = "secondary" if _is_taken(visit, number) else "primary"
-        st.button(tr("Do it"), key=f"step-{number}", type=kind, on_click=_take, args=(visit, lesson, number))
-    if step.goal:
+        say(step.text)
+    if lesson_goal.is_on_show(visit, lesson, number):
         lesson_goal.show(visit, lesson, number)
         st.button(tr("Put it back"), key="put-back", on_click=_take, args=(visit, lesson, number))
+    elif step.settings:
+        kind = "secondary" if _is_taken(visit, number) else "primary"
+        st.button(tr("Do it"), key=f"step-{number}", type=kind, on_click=_take, args=(visit, lesson, number))
 
 
 def _explanation(asked: Prediction, chosen: int, view: str) -> None:
@@ -151,7 +151,7 @@ def _ending(visit: Visit, lesson: Lesson, view: str) -> None:
     record = visit.course.record(lesson)
     _words(view, tr("What you learnt"), "" if lesson.learnt else shown(lesson.notice))
     if lesson.learnt:
-        bullets(map(shown, lesson.learnt))
+        bullets(lesson.learnt)
     if lesson.learnt and lesson.notice:
         st.html(f"<details><summary>{escape(tr('What to notice'))}</summary>{escape(shown(lesson.notice))}</details>")
     if waiting := record.open_steps(lesson):

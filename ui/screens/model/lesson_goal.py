@@ -6,6 +6,7 @@ from math import isfinite
 import streamlit as st
 
 from linear_playground.core.words import Text, joined, listing
+from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting.goals import Judgement, judge
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.language import shown, tr
@@ -16,6 +17,13 @@ from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.stage import Json
 
 from .. import progress
+
+
+def is_on_show(visit: Visit, lesson: Lesson, number: int) -> bool:
+    """A goal waits for its step's prediction, and for the settings that it starts from."""
+    if number not in lesson.goals or (number in lesson.predictions.keys() - visit.course.record(lesson).answers.keys()):
+        return False
+    return not lesson.steps[number - 1].settings or (visit.settings()["step"] or 0) >= number
 
 
 def show(visit: Visit, lesson: Lesson, number: int) -> None:
@@ -38,8 +46,7 @@ def follow(visit: Visit, lesson: Lesson, work: Work) -> Json:
     """Judge the goal on show, and say what the card and the browser's memory should now hold."""
     record, settings = visit.course.record(lesson), work.scene.settings
     number = record.shown(lesson, settings["step"])
-    is_hidden = number in lesson.predictions and number not in record.answers
-    if number not in lesson.goals or is_hidden or not work.run.done:
+    if not (is_on_show(visit, lesson, number) and work.run.done):
         return {}
     found = judge(lesson, number, work.scene)
     if found.met and number not in record.met:
@@ -47,20 +54,20 @@ def follow(visit: Visit, lesson: Lesson, work: Work) -> Json:
         if settings["data"] == "drawn":
             record.drawings[number] = visit.canvas.drawing
     met = number in record.met
-    state, now = "met" if met else "open", _readings(found)
+    state, now = "met" if met else "open", _readings(found, work.scene)
     if found.strayed and not met:
-        if lesson.steps[number - 1].settings and (settings["step"] or 0) < number:
-            now = tr("Press “Do it” first.")
-        else:
-            names = listing(SETTINGS[name].label for name in found.strayed)
-            state, now = "strayed", tr("This counts only with {names} as the lesson has it.", names=names)
+        names = listing(SETTINGS[name].label for name in found.strayed)
+        state, now = "strayed", tr("This counts only with the lesson's own {names}.", names=names)
     goal = {"step": number, "state": state, "label": _label(met), "now": now}
     return {"goal": goal, "kept": progress.kept(visit, lesson)}
 
 
-def _readings(found: Judgement) -> str:
+def _readings(found: Judgement, scene: Scene) -> str:
+    labels = {name: measure.label for name, measure in MEASURES.items()}
+    if scene.score_name == "D²":
+        labels |= {"r2": Text("train D²"), "test_r2": Text("test D²")}
     parts = [
-        Text("{name} {value}", name=MEASURES[name].label, value=MEASURES[name].written(value))
+        Text("{name} {value}", name=labels[name], value=MEASURES[name].written(value))
         for name, value in found.readings.items()
         if isfinite(value)
     ]
