@@ -1,13 +1,13 @@
 """A lesson that the gallery accepts works, and each step shows what it says, however it is reached."""
 
-import random
-
 import pytest
 
 from linear_playground.ui.export import experiment
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens.pages import catalogue
+from linear_playground.ui.settings.lessons import ANSWERS
 from linear_playground.ui.settings.table import SETTINGS
+from tests.app.course import LESSONS, begun
 from tests.headless import App, opened, values
 
 # Between them, these give every setting something to do.
@@ -116,30 +116,20 @@ def test_links_and_experiments_outlive_their_lesson(write, edit):
         assert (again.stage["equation"], again.stage["readout"]) == (app.stage["equation"], app.stage["readout"])
 
 
-@pytest.mark.parametrize("lesson", catalogue().lessons.values(), ids=lambda lesson: lesson.name)
-def test_steps_taken_in_any_order_show_the_same(lesson):
-    buttons, seen = range(sum(bool(step.settings) for step in lesson.steps)), {}
-    app, rng = App(f"/{lesson.page.path}?lesson={lesson.name}"), random.Random(0)
-    for place in [*buttons, *reversed(buttons)]:
-        app.click("Do it", place)
-        shown = app.link, app.stage["readout"], list(app.traces())
-        assert seen.setdefault(place, shown) == shown
-        app.visit.choices.change(seed=rng.randrange(9), threshold=0.7, test_fraction=0.5)  # a learner meddles
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=lambda lesson: lesson.name)
+def test_steps_taken_in_any_order_give_the_same_settings(lesson):
+    steps, seen, visit = range(len(lesson.steps) + 1), {}, begun(lesson)
+    for step in [*steps, *reversed(steps)]:
+        visit.choices.take_step(lesson, step)
+        shown = {name: value for name, value in visit.settings().items() if name not in ANSWERS}
+        assert seen.setdefault(step, shown) == shown
+        visit.choices.change(seed=step + 1, threshold=0.7, test_fraction=0.5)  # a learner meddles
 
 
 def test_a_step_keeps_the_line_that_the_learner_has_made():
-    app = App("/linear?lesson=least-squares").change(hand_slope=2.8).click("Do it")
+    app = App("/linear?lesson=least-squares").change(hand_slope=2.8).click("Next").click("Do it")
     assert app.stage["equation"] == "ŷ = 2.8·x + 1"
-    assert (
-        len(
-            [
-                name
-                for name in app.click("Do it", 1).click("Do it", 1).traces()
-                if "slope 2.8" in name or "By hand" in name
-            ]
-        )
-        == 1
-    )
+    assert len([name for name in app.take(1).take(1).traces() if "slope 2.8" in name or "By hand" in name]) == 1
     assert app.click("Restart").stage["equation"] == "ŷ = 1.5·x + 1"
 
 
@@ -150,7 +140,7 @@ def test_a_link_can_name_a_step():
 def test_far_points_leave_the_axes_and_the_logistic_boundary_where_they_were():
     app = App("/gaussian?lesson=generative")
     layout, boundary = app.stage["charts"][0]["layout"], values(app.traces()["logistic regression"]["x"])
-    assert app.click("Do it").stage["charts"][0]["layout"] == layout
+    assert app.take(0).stage["charts"][0]["layout"] == layout
     assert values(app.traces()["logistic regression"]["x"])[[0, -1]] == pytest.approx(boundary[[0, -1]], abs=0.6)
 
 

@@ -5,12 +5,12 @@ import pytest
 
 from linear_playground.core import DataError
 from linear_playground.core.words import Text
-from linear_playground.ui.fitting import jobs
 from linear_playground.ui.fitting.goals import judge
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens.pages import catalogue, lesson_of
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.lesson_format import from_entry, from_toml
+from tests.app.course import begun, finished
 
 ASKED = {"question": "Which?", "options": ["This", "That"], "answer": 2}
 
@@ -29,13 +29,10 @@ def lesson_with(step=(), **changes):
 
 
 def judged(lesson, **settings):
-    visit = Visit()
-    visit.choices.arrive(lesson.page)
-    visit.choices.take_step(lesson, 1)
+    visit = begun(lesson, 1)
     visit.choices.change(**settings)
-    work = lesson.page.work(visit)
-    jobs.advance([work.run], np.inf)
-    return judge(lesson, 1, work.scene), work.scene
+    scene = finished(visit)
+    return judge(lesson, 1, scene), scene
 
 
 def test_a_goal_reads_the_loss_that_arithmetic_gives():
