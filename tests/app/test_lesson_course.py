@@ -68,7 +68,7 @@ def test_dragging_the_last_point_down_meets_its_goal_and_keeps_the_drawing():
     last = data.X_train[:, 0].argmax()
     x, y = float(data.X_train[last, 0]), float(data.y_train[last])
     moves = [("down", y), ("move", bottom), ("up", bottom)]
-    app.send(pointer=[{"chart": "0", "phase": phase, "x": x, "y": y, "reach": [0.05, 0.05]} for phase, y in moves])
+    app.send(pointer=[{"phase": phase, "x": x, "y": y, "pixel": (0.01, 0.01)} for phase, y in moves])
     assert app.stage["lesson"]["goal"]["state"] == "met"
     assert app.visit.course.record(LESSONS["outliers"]).drawings == {1: app.visit.canvas.drawing}
 
@@ -131,7 +131,7 @@ def test_the_gallery_has_a_light_picture_of_each_lesson_and_leads_on_from_the_la
         address = lesson_pictures.at_hand(lesson)
         marks = [node.tag.rpartition("}")[2] for node in ElementTree.fromstring(b64decode(address[26:])).iter()]
         assert address in app.text
-        assert len(address) < 60_000
+        assert len(address) < 80_000
         assert marks.count("circle") >= 10
     app.visit.course.records = {"lasso": Record(passed={3}, place=2), "generative": Record({2: 1}, passed={1})}
     app.visit.course.latest = "lasso"

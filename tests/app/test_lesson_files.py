@@ -22,7 +22,7 @@ SETUPS = {
     "gaussian": ['data = "wine"'],
     "lda": ['data = "stretched"'],
 }
-NEVER = {"lesson", "step", "present", "compare", "task", "start", "axes"}
+NEVER = {"lesson", "step", "present", "compare", "task", "start", "axes", "errors", "large"}
 
 
 @pytest.fixture
@@ -43,7 +43,9 @@ def shown_controls(app):
     """The settings that have a widget, a slider or a switch."""
     widgets = {key.rpartition("-")[0] for key in app.at.session_state["widget-keys"].values()}
     dragged = {control["name"] for control in app.stage["sliders"] + app.stage["switches"]}
-    return dragged | {"priors" if name == "own-priors" else name for name in widgets - {"present"}}
+    parts = [part.proto for part in app.at.get("bidi_component") if part.proto.component_name != "stage"]
+    dials = {part.id.rpartition("-dial-")[2] for part in parts if "-dial-" in part.id}
+    return dragged | dials | {"priors" if name == "own-priors" else name for name in widgets - {"present"}}
 
 
 def test_every_setting_works_as_a_control_or_is_refused_by_name(write):

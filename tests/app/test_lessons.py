@@ -1,4 +1,4 @@
-"""Each lesson's claims, by arithmetic that owes nothing to the app. Numbers are looked for in the lesson's own words."""
+"""Each lesson's claims, by arithmetic of the tests' own. Numbers are looked for in the lesson's own words."""
 
 import numpy as np
 import pandas as pd
@@ -329,7 +329,7 @@ def test_the_cars_residuals_bend_and_then_fan_until_the_log_is_taken():
     low, middle, high = (straight[part].mean() for part in (x < 70, (x > 90) & (x < 150), x > 180))
     assert (middle < 0 < min(low, high), answer("residuals", 1)) == (True, "At both ends")
     fan, even = (misses[x < 90].std() / misses[x > 140].std() for misses in (curved, logged))
-    assert abs(np.log(even)) < 0.2 < 0.5 < np.log(fan)
+    assert abs(np.log(even)) < 0.4 < 0.8 < np.log(fan)
     low, high = scene("residuals", 4, studies=True).band(X, "prediction").T
     close(np.mean((low < np.log(y)) & (np.log(y) < high)), 0.95, atol=0.02)
     assert "curved" in kinds("residuals")

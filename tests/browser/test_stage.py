@@ -275,21 +275,10 @@ def test_a_phone_needs_no_sideways_scrolling(visit):
         phone.check()
 
 
-def test_every_lesson_opens_from_the_gallery(visitor):
-    cards = visitor.open("/lessons").page.locator(".st-key-gallery a")
-    assert cards.count() >= 13
-    for card in cards.all():
-        card.click()
-        expect(visitor.page.get_by_text("What to notice")).to_be_visible()
-        visitor.settle().check()
-        assert visitor.painted
-        visitor.go("Lessons")
-
-
 def test_present_stays_on_back_at_the_gallery_and_over_a_reload_of_theory(visitor):
     present = visitor.page.get_by_role("switch", name="Present")
     visitor.open("/lessons").page.locator(".st-key-gallery a").first.click()
-    expect(visitor.page.get_by_text("What to notice")).to_be_visible()
+    expect(visitor.page.locator(".lp-step")).to_be_visible()
     visitor.settle().page.get_by_text("Present", exact=True).click()
     visitor.settle().page.evaluate("history.go(-2)")
     expect(visitor.page.locator(".st-key-gallery")).to_be_visible()

@@ -12,11 +12,11 @@ from linear_playground.core.arrays import Array, spread_out
 
 from .axes import Span
 from .chart import Chart
-from .colours import GREY
+from .colours import GREY, PAPER
 from .marks import Trace
 
 WIDTH, HEIGHT = 480, 288  # large enough for whole numbers to do as coordinates
-MOST_MARKS = 250  # of all traces together
+MOST_MARKS = 500  # of all traces together
 DASHES = {"dash": "12 8", "dot": "3 7", "dashdot": "12 6 3 6"}
 
 
@@ -108,6 +108,8 @@ def _shading(frame: _Frame, trace: Trace) -> str:
 
 def _colour(colour: object) -> str:
     """A picture cannot ask the page for its theme, and grey shows on both."""
+    if colour == PAPER:
+        return "#ffffff99"
     return colour if isinstance(colour, str) and colour.startswith("#") else GREY
 
 

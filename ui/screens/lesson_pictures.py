@@ -10,6 +10,7 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.lessons import Lesson
 
 PATIENCE = 5  # seconds for one run. A longer one is pictured as far as it has come
+LARGE = 50_000  # cells of X past which a picture does without the optimum and the pins
 _made: dict[str, str] = {}
 _making = Lock()  # a class arrives all at once
 
@@ -39,7 +40,8 @@ def _drawn(lesson: Lesson) -> str:
     nobody.choices.take_step(lesson, lesson.pictured)
     nobody.choices.change(panel="weights")  # no study is needed of side charts that nobody will see
     try:
-        jobs.advance(page.work(nobody).jobs, PATIENCE)
+        work = page.work(nobody)
+        jobs.advance([work.run] if work.scene.data.X_train.size > LARGE else work.jobs, PATIENCE)
         scene = page.work(nobody).scene
         return miniature(page.charts(scene).charts[0](scene).frozen(scene))
     finally:

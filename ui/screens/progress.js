@@ -18,7 +18,7 @@ function exchange(state, kept) {
   const stored = read();
   if (stored && JSON.stringify(stored) !== state.known) {
     state.known = JSON.stringify(stored);
-    state.send({ ...stored, turn: (state.asked = Date.now()) });
+    state.send({ ...stored, turn: state.asked = Date.now() });
   } else if (kept && (!state.asked || state.asked === state.heard)) {
     state.known = JSON.stringify({ latest: kept.name, lessons: { ...stored?.lessons, [kept.name]: kept.entry } });
     withStorage(() => localStorage.setItem(KEY, state.known));

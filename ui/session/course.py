@@ -30,6 +30,10 @@ class Record:
         taken = min(taken or 0, len(lesson.steps))
         return self.place if self.place - taken in (0, 1) else max(taken, 1)
 
+    def answer(self, step: int, option: int) -> None:
+        """Only the first choice counts."""
+        self.answers.setdefault(step, option)
+
     def open_steps(self, lesson: Lesson) -> list[int]:
         return [number for number in range(1, len(lesson.steps) + 1) if not self._is_done(lesson, number)]
 
@@ -57,7 +61,7 @@ class Record:
         self.passed |= passed & set(range(1, len(lesson.steps) + 1))
         for number, asked in lesson.predictions.items():
             if 1 <= answers.get(number, 0) <= len(asked.options):
-                self.answers.setdefault(number, answers[number])
+                self.answer(number, answers[number])
         self.met = {number: met[number] for number in met.keys() & lesson.goals.keys()} | self.met
 
 

@@ -1,6 +1,7 @@
 """What the stage shows of a model: its charts, sliders, numbers and frames."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from linear_playground.ui.stage import Json, Message
 from linear_playground.ui.stage.controls import MOST_FRAMES, frame_epochs
 
 from ..pages import lesson_of
-from . import charts, editing
+from . import charts, editing, lesson_goal
 
 FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
 
@@ -35,6 +36,8 @@ def without_model(visit: Visit, error: DataError) -> Json:
 def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, settle: bool) -> Json:
     scene, layout = work.scene, page.charts(work.scene)
     lesson = lesson_of(visit)
+    if lesson and lesson.bare:
+        layout = replace(layout, charts=layout.charts[:1], switches=())
     editable = layout.editable and (lesson is None or "tool" in lesson.controls)
     tools = editing.tools(visit, scene.data) if editable else editing.Tools()
     drawn = charts.current(visit, layout, scene, message, settle, bool(tools.in_hand))
@@ -53,6 +56,7 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         "switches": [*layout.switches, *allowed(layout.optional), *tools.switches],
         "status": tools.status or layout.status or ("" if work.run.done else Text("Training")),
         "progress": _progress(work, layout),
+        "lesson": lesson and lesson_goal.follow(visit, lesson, work),
     }
     if layout.timeline is None:
         return content

@@ -9,6 +9,7 @@ from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
 
 from .. import tabs
+from ..pages import lesson_of
 from . import pinned, verdict
 
 
@@ -25,6 +26,8 @@ def _show(page: AnyModelPage) -> None:
     try:
         work = page.work(visit)
     except DataError:  # a canvas with too few points; the stage says so
+        return
+    if (lesson := lesson_of(visit)) and lesson.bare:
         return
     if not work.run.done:
         say(tr("Training. Any change of setting starts it afresh."), "info")

@@ -89,7 +89,7 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
                 literal(text),
                 key=f"option-{number}-{option}",
                 width="stretch",
-                on_click=record.answers.setdefault,
+                on_click=record.answer,
                 args=(number, option),
             )
         return
@@ -100,8 +100,13 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
         lesson_goal.show(visit, lesson, number)
         st.button(tr("Put it back"), key="put-back", on_click=_take, args=(visit, lesson, number))
     elif step.settings:
-        kind = "secondary" if _is_taken(visit, number) else "primary"
-        st.button(tr("Do it"), key=f"step-{number}", type=kind, on_click=_take, args=(visit, lesson, number))
+        st.button(
+            tr("Do it"),
+            key=f"step-{number}",
+            type="secondary" if _is_taken(visit, number) else "primary",
+            on_click=_take,
+            args=(visit, lesson, number),
+        )
 
 
 def _explanation(asked: Prediction, chosen: int, view: str) -> None:
@@ -135,11 +140,11 @@ def _next(visit: Visit, lesson: Lesson, number: int) -> None:
         record.passed.add(number)
         visit.course.go_to(visit.choices, lesson, number + 1)
 
-    is_waiting = (step.prediction and number not in record.answers) or (step.settings and not _is_taken(visit, number))
+    is_asking = step.prediction and number not in record.answers  # it must not look like one more option
     st.button(
-        tr("Next"),
+        tr("Skip") if is_asking else tr("Next"),
         key="next-step",
-        type="secondary" if is_waiting else "primary",
+        type="tertiary" if is_asking else "secondary" if step.settings and not _is_taken(visit, number) else "primary",
         icon=":material/arrow_forward:",
         icon_position="right",
         width="stretch",
@@ -157,7 +162,9 @@ def _ending(visit: Visit, lesson: Lesson, view: str) -> None:
     if waiting := record.open_steps(lesson):
         say(tr("Steps still open: {steps}.", steps=joined(waiting)), "quiet")
     if record.answers or record.met:
-        st.button(tr("Clear my answers and ticks"), key="afresh", type="tertiary", on_click=_afresh, args=(visit, lesson))
+        st.button(
+            tr("Clear my answers and ticks"), key="afresh", type="tertiary", on_click=_afresh, args=(visit, lesson)
+        )
 
 
 def _afresh(visit: Visit, lesson: Lesson) -> None:

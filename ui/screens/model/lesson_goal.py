@@ -5,7 +5,7 @@ from math import isfinite
 
 import streamlit as st
 
-from linear_playground.core.words import Text, joined, listing
+from linear_playground.core.words import Text, commas, listing
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting.goals import Judgement, judge
 from linear_playground.ui.fitting.scenes import Work
@@ -71,4 +71,4 @@ def _readings(found: Judgement, scene: Scene) -> str:
         for name, value in found.readings.items()
         if isfinite(value)
     ]
-    return tr("Now: {readings}", readings=joined(parts, len(parts))) if parts else ""
+    return tr("Now: {readings}", readings=commas(parts)) if parts else ""

@@ -2,7 +2,7 @@
 //
 // The content may hold: heading, lead, equation, sliders, remark, charts, switches, timeline, frames, readout, status,
 // progress, height (else the charts fill the screen), large (which chart is), play (each new value plays the run),
-// words, the direct line, and the flags `more` and `settled`.
+// words, lesson (passed on to its card), the direct line, and the flags `more` and `settled`.
 
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
@@ -82,6 +82,7 @@ export class Stage {
     if (data.words) speak(data.words, this.node);
     this.theme ??= readTheme(this.node);
     this.updateControls(data);
+    if (data.lesson) dispatchEvent(new CustomEvent("lp-lesson", { detail: data.lesson }));
     // Without the frame that the timeline stands at, the old picture stays until that has come.
     if (!this.timeline.accept(data.timeline, data.frames, data.timeline && subjectOf(data))) return;
     this.updateCharts(data);
