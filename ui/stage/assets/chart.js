@@ -3,10 +3,10 @@
 
 import { Caption } from "./caption.js";
 import { element, setScrolling } from "./dom.js";
-import { revealed, stillLayout, themed } from "./figure.js";
+import { revealed, stillLayout, themed, usualMargins } from "./figure.js";
 import { Geometry } from "./geometry.js";
 import { haveOnlyMoved, Layer, move } from "./layer.js";
-import { fittedLabels, fittedLayout, leastSize } from "./lettering.js";
+import { fittedLabels, fittedLayout, LEAST_HEIGHT, leastSize } from "./lettering.js";
 import { savePicture } from "./picture.js";
 import { DOUBLE_CLICK, watchClicks, watchDrags } from "./pointer.js";
 import { word } from "./words.js";
@@ -26,6 +26,7 @@ export class Chart {
   stillTraces = [];
   geometry = null;
   zoom = null;
+  reserved = 0;
 
   constructor(Plotly, name, channel, theme) {
     Object.assign(this, { Plotly, name, theme });
@@ -53,6 +54,7 @@ export class Chart {
     if (spec.lags) return; // it keeps its whole picture a little longer
     if (spec.layout && spec.key !== this.key) {
       if (this.source && framingOf(spec.layout) !== framingOf(this.source.layout)) this.zoom = null;
+      if (!this.source && spec.layout.xaxis?.title?.text) this.reserveRoom(spec.layout);
       const stillTraces = themed(spec.still, this.theme);
       if (this.keepsItsAxes(spec.layout, stillTraces)) this.shiftedFrom ??= this.stillTraces;
       else this.stale = true;
@@ -187,9 +189,16 @@ export class Chart {
     this.axes = geometry && { ...geometry.bareLayout(), font: this.still.layout.font };
   }
 
+  /** Most plots need no more. One that asked for it only once drawn would have all its neighbours drawn again. */
+  reserveRoom(layout) {
+    this.reserved = LEAST_HEIGHT + usualMargins(layout, this.theme).b + Math.round(0.9 * this.theme.size);
+    this.plot.style.minHeight = `${this.reserved}px`;
+  }
+
   makeRoom({ width, height }) {
+    const least = { minWidth: `${width}px`, minHeight: `${Math.max(height, this.reserved)}px` };
     // Not at once, since a resize may have led here, and must not lead straight to another.
-    requestAnimationFrame(() => Object.assign(this.plot.style, { minWidth: `${width}px`, minHeight: `${height}px` }));
+    requestAnimationFrame(() => Object.assign(this.plot.style, least));
   }
 
   /** The data's values under a pointer event. */

@@ -30,9 +30,9 @@ export function themed(value, theme, key = "") {
 
 const GRID = { gridcolor: "#8882", zerolinecolor: "#8885", linecolor: "#8886", exponentformat: "e", minexponent: 5 };
 
-function flatAxis(theme, given = {}, standoff = 7) {
+function flatAxis(theme, given = {}, standoff = 5) {
   const title = { standoff, font: { size: theme.size * 0.9 }, ...given.title };
-  return { ...GRID, automargin: true, ...given, title };
+  return { ...GRID, ticks: "", automargin: true, ...given, title };
 }
 
 /** WebGL has no margins to grow, so in a narrow plot the camera stands back until the titles are in view. */
@@ -50,16 +50,22 @@ function sceneLayout(theme, given, { width, height }) {
   };
 }
 
+/** What a title and short tick labels need. Plotly widens a margin that is too small, but draws all twice to do so. */
+export function usualMargins({ xaxis, yaxis }, { size }) {
+  const room = (axis, lines) => (axis?.title && axis.visible !== false ? Math.round(lines * size) : 6);
+  return { l: room(yaxis, 2.85), r: 12, t: Math.round(0.55 * size), b: room(xaxis, 2.55) };
+}
+
 export function stillLayout(layout, theme, size) {
   const own = themed(layout, theme);
   const axes = own.scene
     ? { scene: sceneLayout(theme, own.scene, size), uirevision: "kept" }
-    : { xaxis: flatAxis(theme, own.xaxis, 2), yaxis: { ...flatAxis(theme, own.yaxis), ticklabeloverflow: "allow" } };
+    : { xaxis: flatAxis(theme, own.xaxis, 0), yaxis: { ...flatAxis(theme, own.yaxis), ticklabeloverflow: "allow" } };
   return {
     font: { color: theme.ink, family: theme.family, size: theme.size * 0.84 },
     paper_bgcolor: "#0000",
     plot_bgcolor: "#0000",
-    margin: { l: 6, r: 12, t: Math.round(0.55 * theme.size), b: 6 }, // the topmost tick's label always has room
+    margin: usualMargins(own, theme),
     showlegend: false,
     hovermode: "closest",
     ...own,

@@ -1,6 +1,6 @@
 // Fits a chart's words to the room that it has: axis titles, named ticks, and labels on the plot.
 
-const LEAST_HEIGHT = 102; // px between the axes' ends
+export const LEAST_HEIGHT = 102; // px between the axes' ends
 const MOST_NAMED_ROWS = 12; // a plot grows to name this many; of more, it names some
 const MOST_WIDTH = 1200;
 const LINE = 1.25; // a line's height, in letter sizes
