@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from math import inf, isfinite
 from numbers import Integral, Real
 
+from .words import Text, together
+
 
 class DataError(ValueError):
     """Data or settings that cannot be used. The message names the cause and the way out."""
@@ -28,11 +30,22 @@ def not_fitted(model: object) -> NotFittedError:
 
 def check_choice(name: str, value: object, options: Sequence[str]) -> None:
     if not isinstance(value, str) or value not in options:
-        raise DataError(f"{name} cannot be {value!r}. Choose one of: {', '.join(map(repr, options))}.")
+        raise DataError(
+            Text(
+                "{name} cannot be {value!r}. Choose one of: {options}.",
+                name=name,
+                value=value,
+                options=", ".join(map(repr, options)),
+            )
+        )
 
 
 def check_number(name: str, value: object, low: float, high: float = inf, *, whole: bool = False) -> None:
     kinds = (int, Integral) if whole else (float, int, Real)
     if not (isinstance(value, kinds) and isfinite(value) and low <= float(value) <= high):
-        span = f"of at least {low:g}" if high == inf else f"from {low:g} to {high:g}"
-        raise DataError(f"{name} cannot be {value!r}. Use a {'whole number' if whole else 'number'} {span}.")
+        kind = Text("a whole number") if whole else Text("a number")
+        if high == inf:
+            advice = Text("Use {kind} of at least {low:g}.", kind=kind, low=low)
+        else:
+            advice = Text("Use {kind} from {low:g} to {high:g}.", kind=kind, low=low, high=high)
+        raise DataError(together(Text("{name} cannot be {value!r}.", name=name, value=value), advice))

@@ -1,35 +1,15 @@
 """One thing worth telling the user, with its numbers and its cure."""
 
 from dataclasses import dataclass, field, replace
-from numbers import Integral, Real
-from string import Formatter
 from typing import Any, Self
 
 from .arrays import Array
-from .words import count, figure, joined, listing
+from .words import Text, joined, sentences, together
 
 NOTES = ("collinear", "separated_level")
 TRAINING = (
     "diverged", "overshoot", "batch_noise", "unscaled", "unfinished", "separable", "separated_level", "class_order",
 )  # fmt: skip
-
-
-class _Wording(Formatter):
-    """A bare field is written as a sentence would have it: 0.123, 12,000, “a” and “b”. `{n:#row}` is "3 rows"."""
-
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec.startswith("#"):
-            return count(value, format_spec[1:])
-        if format_spec or isinstance(value, str):
-            return format(value, format_spec)
-        if isinstance(value, Integral):
-            return f"{value:,}"
-        return figure(float(value)) if isinstance(value, Real) else listing(value)
-
-
-def sentence(template: str, **fields: Any) -> str:
-    """The template with its fields filled in. Braces inside a field's value stay as they are."""
-    return _Wording().vformat(template, (), fields)
 
 
 @dataclass(frozen=True)
@@ -54,9 +34,9 @@ class Evidence:
 @dataclass(frozen=True)
 class Finding:
     kind: str
-    template: str  # whole sentences with named fields; plain text where there are no fields
+    message: str  # a Text, or several put together
     fix: dict[str, Any] = field(default_factory=dict)  # settings that cure it, or none
-    fields: dict[str, Any] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)  # what else was measured, and the message may not say
     cures: tuple[Cure, ...] = ()  # best first
     evidence: Evidence | None = None
 
@@ -66,13 +46,17 @@ class Finding:
         return "training" if self.kind in TRAINING else "model"
 
     @property
-    def message(self) -> str:
-        return sentence(self.template, **self.fields) if self.fields else self.template
+    def fields(self) -> dict[str, Any]:
+        """The numbers and names in the message, and the other facts."""
+        return self.facts | {name: value for said in sentences(self.message) for name, value in said.fields.items()}
 
     @property
     def is_note(self) -> bool:
         """A note leaves a run healthy."""
         return self.kind in NOTES
+
+    def adding(self, sentence: Text) -> Self:
+        return replace(self, message=together(self.message, sentence))
 
     def among(self, places: Array) -> Self:
         """For a fit to some rows of a larger X: with its rows at their places there."""
@@ -86,10 +70,11 @@ class Finding:
         """With its rows called by other numbers, one for each row of the training X."""
         if self.evidence is None or not self.evidence.rows:
             return self
-        return replace(self, fields=self.fields | {"row_numbers": row_numbers(numbers[list(self.evidence.rows)])})
+        called = row_numbers(numbers[list(self.evidence.rows)])
+        return replace(self, message=together(*(said.but(row_numbers=called) for said in sentences(self.message))))
 
 
-def row_numbers(numbers: Array) -> str:
+def row_numbers(numbers: Array) -> Text:
     """3, 17 and 1204. A thousands' comma would read as two rows."""
     return joined(numbers[:6].tolist(), total=len(numbers))
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, NamedMatrix
 from .errors import DataError, NotNumbersError
+from .words import Text
 
 EPSILON = float(np.finfo(np.float64).eps)
 MOST_SCORES = 50_000_000  # rows × classes: a fit holds several tables of that size, of 400 MB each
@@ -84,10 +85,15 @@ def as_numbers(values: ArrayLike | pd.DataFrame, name: str) -> Array:
         bad = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))
         if len(bad):
             raise DataError(
-                f"{name} holds {len(bad):,} missing (NaN) or infinite values, the first in row {bad[0][0]}. "
-                "Fill or drop them; prepare() does either."
+                Text(
+                    "{name} holds {bad} missing (NaN) or infinite values, the first in row {row:d}. Fill or drop them; "
+                    "prepare() does either.",
+                    name=name,
+                    bad=len(bad),
+                    row=bad[0][0],
+                )
             )
-        raise DataError(f"{name} holds numbers too large to square (beyond 1e150). Use a larger unit.")
+        raise DataError(Text("{name} holds numbers too large to square (beyond 1e150). Use a larger unit.", name=name))
     return numbers
 
 
@@ -175,7 +181,7 @@ def as_weights(sample_weight: ArrayLike, rows: int) -> Array:
             f"A row's weight cannot be negative, but row {row} has {weights[row]:g}. Use 0 to leave it out."
         )
     if rows and not weights.any():
-        raise DataError("Every row's weight is zero, which leaves no rows. Give some a positive weight.")
+        raise DataError(Text("Every row's weight is zero, which leaves no rows. Give some a positive weight."))
     return weights.copy()
 
 
@@ -190,9 +196,15 @@ def find_classes(labels: Array) -> tuple[Array, Array]:
     except TypeError as error:
         raise DataError("y mixes numbers and text. Use one kind of label.") from error
     if len(classes) < 2:
-        raise DataError(f"y has only one class ({classes[0]}). A classifier needs rows of at least two classes.")
+        raise DataError(
+            Text(
+                "y has only one class ({only}). A classifier needs rows of at least two classes.", only=str(classes[0])
+            )
+        )
     if labels.dtype.kind == "f" and len(classes) > 20 and (classes % 1).any():
-        raise DataError(f"y holds {len(classes):,} continuous measurements, not classes. Use LinearRegression.")
+        raise DataError(
+            Text("y holds {classes} continuous measurements, not classes. Use LinearRegression.", classes=len(classes))
+        )
     check_scores(len(labels), len(classes))
     return classes, classes.searchsorted(labels)
 
@@ -200,8 +212,15 @@ def find_classes(labels: Array) -> tuple[Array, Array]:
 def check_scores(rows: int, classes: int) -> None:
     if classes > 2 and rows * classes > MOST_SCORES:
         raise DataError(
-            f"{rows:,} rows of {classes:,} classes need {rows * classes:,} scores, and memory is kept for "
-            f"{MOST_SCORES:,}. Use at most {MOST_SCORES // classes:,} rows, or merge some classes."
+            Text(
+                "{rows} rows of {classes} classes need {scores} scores, and memory is kept for {most}. Use at most "
+                "{fewer} rows, or merge some classes.",
+                rows=rows,
+                classes=classes,
+                scores=rows * classes,
+                most=MOST_SCORES,
+                fewer=MOST_SCORES // classes,
+            )
         )
 
 

@@ -30,6 +30,10 @@ class Text(str):
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (self.template, self.context, self.fields)
 
+    def but(self, **changes: Any) -> "Text":
+        """With other values for those of these fields that it has."""
+        return _rebuilt(self.template, self.context, {n: changes.get(n, value) for n, value in self.fields.items()})
+
     def translated(self, translate: Translate) -> str:
         template = translate(self.template, self.context)
         return _Wording(translate).vformat(template, (), self.fields) if self.fields else template
@@ -114,8 +118,12 @@ def joined(items: Iterable[object], most: int = 5, total: int = 0) -> Text:
 
 def commas(items: Iterable[str]) -> Text:
     """a, b, c."""
-    words = list(items) or [""]
-    return verbatim(_strung(words, lambda before, after: Text("{before}, {after}", before=before, after=after)))
+    return _strung(list(items), lambda before, after: Text("{before}, {after}", before=before, after=after))
+
+
+def semicolons(items: Iterable[str]) -> Text:
+    """a; b; c."""
+    return _strung(list(items), lambda before, after: Text("{before}; {after}", before=before, after=after))
 
 
 def listing(names: Iterable[object], most: int = 5) -> Text:
@@ -125,11 +133,21 @@ def listing(names: Iterable[object], most: int = 5) -> Text:
 
 def together(*sentences: str) -> Text:
     """One after another, without the empty ones. Not every language puts a space between them."""
-    said = [sentence for sentence in sentences if sentence] or [""]
-    return verbatim(_strung(said, lambda before, after: Text("{before} {after}", before=before, after=after)))
+    said = [sentence for sentence in sentences if sentence]
+    return _strung(said, lambda before, after: Text("{before} {after}", before=before, after=after))
 
 
-def _strung(parts: list[str], pair: Callable[[str, str], Text]) -> str:
+def sentences(said: str) -> list[Text]:
+    """What was put `together`, apart again."""
+    text = verbatim(said)
+    if text.template == "{before} {after}":
+        return sentences(text.fields["before"]) + sentences(text.fields["after"])
+    return [text]
+
+
+def _strung(parts: list[str], pair: Callable[[str, str], Text]) -> Text:
     """By halves, so that a long list does not nest deeply."""
+    if len(parts) < 2:
+        return verbatim(parts[0] if parts else "")
     half = len(parts) // 2
-    return pair(_strung(parts[:half], pair), _strung(parts[half:], pair)) if half else parts[0]
+    return pair(_strung(parts[:half], pair), _strung(parts[half:], pair))

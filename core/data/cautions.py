@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Array, spread_out
 from ..finding import Finding
-from ..words import joined
+from ..words import Text, joined, together
 from .columns import Column, is_number, numbers
 from .features import Category
 from .gaps import Codes, column_code, without_codes
@@ -34,10 +34,13 @@ def gap_codes(tables: Sequence[pd.DataFrame], codes: Codes, already: Sequence[st
     named = [column_code(name, code) for name, suspects in found.items() for code in suspects]
     return Finding(
         "gap_code",
-        "{codes} in {columns} lies far from all other values, and looks like a code for a gap. "
-        "Taken as a measurement, it distorts the fit.",
+        Text(
+            "{codes} in {columns} lies far from all other values, and looks like a code for a gap. Taken as a "
+            "measurement, it distorts the fit.",
+            codes=joined(f"{code:g}" for code in sorted(set().union(*found.values()))),
+            columns=list(found),
+        ),
         {"column_gap_codes": list(dict.fromkeys([*already, *named]))},
-        {"codes": joined(f"{code:g}" for code in sorted(set().union(*found.values()))), "columns": list(found)},
     )
 
 
@@ -61,27 +64,32 @@ def date_order(frame: pd.DataFrame, columns: dict[str, Column]) -> Finding | Non
     for name in (column.name for column in columns.values() if column.role == "date" and column.distinct > 2):
         dates = frame[name].dropna()
         if dates.is_monotonic_increasing or dates.is_monotonic_decreasing:
-            split = "last" if dates.is_monotonic_increasing else "first"
-            return Finding(
-                "date_order",
+            risk = Text(
                 "The rows are in date order (“{column}”). A random split tests on rows whose neighbours in time were "
-                "trained on, which flatters the model. Testing on the {split} rows, the newest, shows how it "
-                "forecasts.",
-                {"split": split},
-                {"column": name, "split": split},
+                "trained on, which flatters the model.",
+                column=name,
             )
+            if dates.is_monotonic_increasing:
+                split, cure = "last", Text("Testing on the last rows, the newest, shows how it forecasts.")
+            else:
+                split, cure = "first", Text("Testing on the first rows, the newest, shows how it forecasts.")
+            return Finding("date_order", together(risk, cure), {"split": split})
     return None
 
 
 def repeats(originals: Array, kept_together: bool) -> Finding:
-    template = (
-        "{copies} of the {rows} rows are copies of others, too many to be chance. "
-        "Each counts as new evidence, so the fit looks surer than it is."
+    copies = int(np.count_nonzero(originals != np.arange(len(originals))))
+    message = Text(
+        "{copies} of the {rows} rows are copies of others, too many to be chance. Each counts as new evidence, so the "
+        "fit looks surer than it is.",
+        copies=copies,
+        rows=len(originals),
     )
     if kept_together:
-        template += " The copies of a row stay on one side of the split, so that no test row was trained on."
-    copies = int(np.count_nonzero(originals != np.arange(len(originals))))
-    return Finding("repeats", template, {"drop_repeats": True}, {"copies": copies, "rows": len(originals)})
+        message = together(
+            message, Text("The copies of a row stay on one side of the split, so that no test row was trained on.")
+        )
+    return Finding("repeats", message, {"drop_repeats": True})
 
 
 def leak(
@@ -101,19 +109,21 @@ def leak(
         return None
     sample = frame.iloc[rows[some]]
     telling = [name for name in features if _gives_away(sample[name], y[some], classes)]
-    template = (
+    message = Text(
         "{columns} alone predicts the target almost perfectly. If it is derived from the target, or is only known "
-        "afterwards, the scores are too good to be true."
+        "afterwards, the scores are too good to be true.",
+        columns=telling,
     )
     if not telling and not classes:
         telling = _parts(sample[[name for name in features if is_number(sample[name])]], y[some])
-        template = (
-            "{columns} together give the target exactly. If they are its parts, or are only known afterwards, "
-            "the scores are too good to be true."
+        message = Text(
+            "{columns} together give the target exactly. If they are its parts, or are only known afterwards, the "
+            "scores are too good to be true.",
+            columns=telling,
         )
     if not telling or len(telling) == len(features):
         return None
-    return Finding("leak", template, without(telling), {"columns": telling})
+    return Finding("leak", message, without(telling))
 
 
 def _gives_away(column: "pd.Series", y: Array, classes: bool) -> bool:
@@ -171,8 +181,12 @@ def rare_levels(categories: Sequence[Category], rows: int) -> Finding | None:
         return None
     return Finding(
         "rare_levels",
-        "{number:#level} with fewer than {rows} training rows ({levels}) would get weights that are mostly chance. "
-        "Pooling such levels steadies them.",
+        Text(
+            "{number:#level} with fewer than {rows} training rows ({levels}) would get weights that are mostly chance. "
+            "Pooling such levels steadies them.",
+            number=len(rare),
+            rows=FEW_ROWS,
+            levels=rare,
+        ),
         {"pool_below": FEW_ROWS},
-        {"number": len(rare), "rows": FEW_ROWS, "levels": rare},
     )

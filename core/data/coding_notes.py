@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..words import listing
+from ..words import Text, listing, semicolons
 from .encoding import Encoder
 from .features import Number
 from .labels import GAP, merged_spellings
@@ -12,33 +12,50 @@ from .target import Target
 def coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[str]:
     notes = []
     if target.positive:
-        notes.append(f"The positive class is {listing(target.positive, 10)}.")
+        notes.append(Text("The positive class is {positive}.", positive=listing(target.positive, 10)))
     categories = encoder.categories
-    usual = "their first level, as in R" if encoder.model else "their most frequent level"
-    for chosen, against in ((False, usual), (True, "the level that you chose")):
-        if pairs := [f"{c.name} = {c.reference}" for c in categories if (c.name in encoder.reference) == chosen]:
-            notes.append(f"Categories are coded against {against}: {listing(pairs, 12)}.")
+    pairs = {c.name: f"{c.name} = {c.reference}" for c in categories}
+    usual = [pair for name, pair in pairs.items() if name not in encoder.reference]
+    if usual and encoder.model:
+        notes.append(
+            Text("Categories are coded against their first level, as in R: {pairs}.", pairs=listing(usual, 12))
+        )
+    elif usual:
+        notes.append(Text("Categories are coded against their most frequent level: {pairs}.", pairs=listing(usual, 12)))
+    if chosen := [pair for name, pair in pairs.items() if name in encoder.reference]:
+        notes.append(Text("Categories are coded against the level that you chose: {pairs}.", pairs=listing(chosen, 12)))
     if target.transform:
         notes.append(
-            f"The model fits “{target.name}”. Predictions of “{target.raw_name}” itself are corrected for the bias "
-            "of going back."
+            Text(
+                "The model fits “{name}”. Predictions of “{raw_name}” itself are corrected for the bias of going back.",
+                name=target.name,
+                raw_name=target.raw_name,
+            )
         )
     labelled = [category.name for category in categories]
     if target.levels:
         labelled.append(target.name)
     for name in (name for name in labelled if name in rows):
         if merged := merged_spellings(rows[name]):
-            groups = "; ".join(listing(group) for group in merged[:3])
+            groups = [listing(group) for group in merged[:3]]
             if len(merged) > 3:
-                groups += "; and more"
-            notes.append(f"In “{name}”, these spellings count as one label: {groups}.")
+                groups.append(Text("and more"))
+            notes.append(
+                Text("In “{name}”, these spellings count as one label: {groups}.", name=name, groups=semicolons(groups))
+            )
     if gappy := [category.name for category in categories if GAP in (*category.levels, category.reference)]:
-        notes.append(f"A gap in {listing(gappy)} is a level of its own.")
+        notes.append(Text("A gap in {columns} is a level of its own.", columns=listing(gappy)))
     if pooled := [category.name for category in categories if category.pooled]:
         notes.append(
-            f"The rare levels of {listing(pooled)} are pooled; where they are still too few, "
-            "they join the most frequent level."
+            Text(
+                "The rare levels of {columns} are pooled; where they are still too few, they join the most frequent "
+                "level.",
+                columns=listing(pooled),
+            )
         )
     plain = {origin.sources for origin in encoder.origins if not origin.function}
     dates = [(f.name, f.origin) for f in encoder.features if isinstance(f, Number) and f.origin and (f.name,) in plain]
-    return notes + [f"The date “{name}” became the days elapsed since {origin:%Y-%m-%d}." for name, origin in dates]
+    return notes + [
+        Text("The date “{name}” became the days elapsed since {origin:%Y-%m-%d}.", name=name, origin=origin)
+        for name, origin in dates
+    ]

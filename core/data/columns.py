@@ -11,9 +11,18 @@ from pandas.api import types
 
 from ..arrays import Array, spread_out
 from ..errors import DataError
+from ..words import Text
 from .labels import find_levels, is_ticked
 
 Role = Literal["number", "category", "date", "row number", "constant", "free text"]
+ROLE_NAMES: dict[Role, Text] = {
+    "number": Text("number"),
+    "category": Text("category"),
+    "date": Text("date"),
+    "row number": Text("row number"),
+    "constant": Text("constant"),
+    "free text": Text("free text"),
+}
 USEFUL = ("number", "category", "date")
 MOST_LEVELS = 100  # of a default feature
 MOST_CLASSES = 50
@@ -112,8 +121,10 @@ def guess_target(frame: pd.DataFrame, columns: dict[str, Column]) -> str:
     useful = [column for column in columns.values() if column.role in ("number", "category") and column.distinct > 1]
     if not useful:
         raise DataError(
-            "No column can be predicted: each is a row number, a date, a constant or free text. "
-            "Check the separator and the header row, or name a target."
+            Text(
+                "No column can be predicted: each is a row number, a date, a constant or free text. Check the "
+                "separator and the header row, or name a target."
+            )
         )
     first, *rest = (column for column in columns.values() if column.role != "row number")
     return first.name if first in useful and _leads_a_block(frame, first, rest) else useful[-1].name

@@ -9,8 +9,9 @@ import pandas as pd
 
 from ..arrays import Array, average, named
 from ..errors import DataError, check_number
-from ..finding import Finding, sentence
+from ..finding import Finding
 from ..lazy import lazy
+from ..words import Text
 from .display import card
 from .effects import Effects, Input, Sweep
 from .encoding import Encoder
@@ -87,10 +88,12 @@ class Dataset:
         """X of the training rows in this mask, and of the others, with all learnt anew from the first."""
         training = np.asarray(training)
         if training.dtype != bool or training.shape != self.train_rows.shape or not training.any():
-            raise DataError(f"A fold is a mask of the {len(self.train_rows):,} training rows, with some of them true.")
+            raise DataError(
+                Text("A fold is a mask of the {rows:#training row}, with some of them true.", rows=len(self.train_rows))
+            )
         rows = self._training_rows()
         encoder = self._relearnt(rows[training], self.encoder.degree if degree is None else degree)
-        inside, outside = (encoder.checked(rows[mask], "table").X for mask in (training, ~training))
+        inside, outside = (encoder.checked(rows[mask], Text("table")).X for mask in (training, ~training))
         return named(inside, encoder.names), named(outside, encoder.names)
 
     def at_degree(self, degree: int) -> tuple[Array, Array]:
@@ -143,10 +146,10 @@ class Dataset:
     def _repr_html_(self) -> str:
         """For a notebook: what is predicted, from which columns, and what was assumed."""
         if self.class_names:
-            title = sentence("Classes of {target}: {classes}", target=[self.target.name], classes=self.class_names)
+            title = Text("Classes of {target}: {classes}", target=[self.target.name], classes=self.class_names)
         else:
-            title = sentence("Values of {target}", target=[self.target.name])
-        facts = sentence(
+            title = Text("Values of {target}", target=[self.target.name])
+        facts = Text(
             "{train:#training row} and {test:#test row}, with {columns:#column} made from {features}.",
             train=len(self.y_train),
             test=len(self.y_test),
@@ -162,7 +165,7 @@ class Dataset:
         return self.encode_with_notes(frame)[0]
 
     def encode_with_notes(self, frame: Rows) -> tuple[Array, list[str]]:
-        rows, _ = without_codes(matched(as_frame(frame), self.features, "new rows"), self.gap_codes)
+        rows, _ = without_codes(matched(as_frame(frame), self.features, Text("new rows")), self.gap_codes)
         X, counts = self.encoder.encode(rows.reset_index(drop=True))
         return named(X, self.feature_names), self.encoder.remarks(counts, rows)
 

@@ -5,8 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from ..finding import sentence
-from ..words import figure
+from ..words import Text, figure
 
 MOST_ROWS = 20
 MOST_COLUMNS = 12
@@ -19,10 +18,16 @@ def card(title: str, facts: str, table: pd.DataFrame, notes: Sequence[str]) -> s
     parts.append(shown.to_html(na_rep="–", float_format=lambda value: figure(value, 4), border=0))
     lines = list(notes[:MOST_NOTES])
     if shown.shape != table.shape:
-        whole = "This is the start of a table of {rows:#row} and {columns:#column}."
-        lines.insert(0, sentence(whole, rows=len(table), columns=table.shape[1]))
+        lines.insert(
+            0,
+            Text(
+                "This is the start of a table of {rows:#row} and {columns:#column}.",
+                rows=len(table),
+                columns=table.shape[1],
+            ),
+        )
     if len(notes) > MOST_NOTES:
-        lines.append(sentence("The first {shown} of {notes} notes are shown.", shown=MOST_NOTES, notes=len(notes)))
+        lines.append(Text("The first {shown} of {notes} notes are shown.", shown=MOST_NOTES, notes=len(notes)))
     if lines:
         parts.append(f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>")
     # Without these classes, a notebook would typeset a name such as $a_1$ as a formula.

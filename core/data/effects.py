@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Array, named
 from ..errors import DataError, check_number
-from ..words import listing, quoted
+from ..words import Text, listing, quoted
 from .encoding import Encoder, Held
 from .features import Category, Number
 from .formulas.evaluating import as_column
@@ -80,7 +80,13 @@ class Effects:
     def sweep(self, name: str, points: int, at: Mapping[str, object]) -> Sweep:
         check_number("points", points, 2, 10_000, whole=True)
         if unknown := [each for each in (name, *at) if each not in self.inputs]:
-            raise DataError(f"The model has no input {quoted(unknown[0])}. Its inputs are {listing(self.inputs, 12)}.")
+            raise DataError(
+                Text(
+                    "The model has no input {unknown}. Its inputs are {inputs}.",
+                    unknown=quoted(unknown[0]),
+                    inputs=listing(self.inputs, 12),
+                )
+            )
         swept = self.inputs[name]
         if swept.levels:
             values = np.array(swept.levels, dtype=object if swept.kind == "category" else None)

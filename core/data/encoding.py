@@ -12,7 +12,7 @@ from pandas.api import types
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import count, listing
+from ..words import Text, listing, together
 from .columns import is_number
 from .features import RARE, Category, Feature, Number, Origin, learn_category, learn_number
 from .formulas.binding import Model
@@ -140,7 +140,7 @@ class Encoder:
 
     def encode(self, rows: pd.DataFrame) -> tuple[Array, dict[str, int]]:
         """X, and for each feature the values that were filled or never seen before."""
-        found = self.checked(rows, "new rows")
+        found = self.checked(rows, Text("new rows"))
         return found.X, found.counts
 
     def checked(self, rows: pd.DataFrame, table: str) -> Encoded:
@@ -230,13 +230,24 @@ class Encoder:
         filled = {f.name: counts[f.name] for f in self.features if isinstance(f, Number) and f.name in counts}
         notes = []
         if filled:
-            notes.append(f"{count(sum(filled.values()), 'gap')} in {listing(filled)} took the training median.")
+            notes.append(
+                Text(
+                    "{gaps:#gap} in {columns} took the training median.",
+                    gaps=sum(filled.values()),
+                    columns=listing(filled),
+                )
+            )
         for f, labels in self.labelled(new) if counts else ():
             if f.name not in counts or (unseen := spelt(labels[f.unseen(labels)])).empty:
                 continue
             notes.append(
-                f"Training never saw {listing(unseen.unique(), 3)} in “{f.name}” "
-                f"({count(len(unseen), 'row')}), so that counts as “{f.commonest}”."
+                Text(
+                    "Training never saw {unseen} in “{name}” ({rows:#row}), so that counts as “{commonest}”.",
+                    unseen=listing(unseen.unique(), 3),
+                    name=f.name,
+                    rows=len(unseen),
+                    commonest=f.commonest,
+                )
             )
         return notes
 
@@ -273,23 +284,35 @@ def _tidy_mean(values: Array) -> float:
 def _check_size(columns: int, rows: int, features: Sequence[Feature], degree: int, of_terms: int = 0) -> None:
     """`of_terms` is how many of the columns a formula makes."""
     if not columns:
-        raise DataError("The chosen features never vary in the training rows. Choose other features.")
+        raise DataError(Text("The chosen features never vary in the training rows. Choose other features."))
     if columns <= MAX_ENCODED_COLUMNS and columns * rows <= MAX_CELLS:
         return
     widest = max(features, key=lambda feature: len(feature.names))
     base = of_terms or sum(len(feature.names) for feature in features)
     most = min(MAX_ENCODED_COLUMNS, MAX_CELLS // rows)
     if base <= most and degree > 1:
-        cure = "Lower the degree, or choose fewer features."
+        cure = Text("Lower the degree, or choose fewer features.")
     elif of_terms:
-        cure = "Leave some terms out of the formula, or pool the rare levels."
+        cure = Text("Leave some terms out of the formula, or pool the rare levels.")
     elif len(features) <= most:
-        cure = f"Leave out “{widest.name}”, whose levels make {len(widest.names):,} columns, or pool the rare levels."
+        cure = Text(
+            "Leave out “{name}”, whose levels make {columns} columns, or pool the rare levels.",
+            name=widest.name,
+            columns=len(widest.names),
+        )
     elif columns > MAX_ENCODED_COLUMNS:
-        cure = f"Choose at most {most:,} features. If each column is one case, turn the table so that each is a row."
+        cure = Text(
+            "Choose at most {most} features. If each column is one case, turn the table so that each is a row.",
+            most=most,
+        )
     else:
-        cure = f"Choose at most {most:,} features, or use at most {MAX_CELLS // columns:,} rows."
-    raise DataError(
-        f"These features would make {columns:,} columns and {columns * rows:,} cells; the limits are "
-        f"{MAX_ENCODED_COLUMNS:,} columns and {MAX_CELLS:,} cells. {cure}"
+        cure = Text("Choose at most {most} features, or use at most {rows} rows.", most=most, rows=MAX_CELLS // columns)
+    excess = Text(
+        "These features would make {columns} columns and {cells} cells; the limits are {most_columns} columns and "
+        "{most_cells} cells.",
+        columns=columns,
+        cells=columns * rows,
+        most_columns=MAX_ENCODED_COLUMNS,
+        most_cells=MAX_CELLS,
     )
+    raise DataError(together(excess, cure))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import listing
+from ..words import Text, listing
 from .columns import is_number
 from .labels import GAP, find_levels, places_among, places_of
 from .limits import MAX_ENCODED_COLUMNS
@@ -111,7 +111,13 @@ def _as_dates(column: "pd.Series") -> tuple["pd.Series", Array]:
 def dates_of(column: "pd.Series", name: str) -> "pd.Series":
     dates, unread = _as_dates(column)
     if unread.any():
-        raise DataError(f"“{name}” must hold dates, such as 2024-03-31, but it holds {listing(column[unread][:1])}.")
+        raise DataError(
+            Text(
+                "“{name}” must hold dates, such as 2024-03-31, but it holds {cells}.",
+                name=name,
+                cells=listing(column[unread][:1]),
+            )
+        )
     return dates
 
 
@@ -131,7 +137,11 @@ def learn_number(name: str, column: "pd.Series") -> Number:
 def learn_category(name: str, column: "pd.Series", pool_below: int, wanted: object, first: bool) -> Category:
     """The reference is `wanted` if the rows have it; else the first level or, if not `first`, the most frequent."""
     if column.nunique() > 10 * MAX_ENCODED_COLUMNS:
-        raise DataError(f"“{name}” has too many different values to code as categories. Leave it out of the features.")
+        raise DataError(
+            Text(
+                "“{name}” has too many different values to code as categories. Leave it out of the features.", name=name
+            )
+        )
     labels, codes = find_levels(column)
     counts = Counter({label: int(n) for label, n in zip([GAP, *labels], np.bincount(codes + 1), strict=False) if n})
     place = -1 if wanted is None else places_among([wanted], list(counts))[0]

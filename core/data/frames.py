@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..errors import DataError
-from ..words import listing
+from ..words import Text, listing
 from .labels import key
 from .marks import is_gap
 
@@ -20,10 +20,14 @@ def as_frame(rows: Rows) -> pd.DataFrame:
         single = not any(pd.api.types.is_list_like(value) for _, value in rows.items())
         rows = pd.DataFrame([dict(rows)] if single else dict(rows))
     if not isinstance(rows, pd.DataFrame):
-        raise DataError(f"A DataFrame is needed, such as read_table(path).frame, not a {type(rows).__name__}.")
+        raise DataError(
+            Text("A DataFrame is needed, such as read_table(path).frame, not a {name}.", name=type(rows).__name__)
+        )
     frame = rows.rename(columns=str).infer_objects()
     if frame.columns.has_duplicates:
-        raise DataError(f"Two columns are named {listing(frame.columns[frame.columns.duplicated()])}. Rename one.")
+        raise DataError(
+            Text("Two columns are named {names}. Rename one.", names=listing(frame.columns[frame.columns.duplicated()]))
+        )
     for name in [name for name, kind in frame.dtypes.items() if kind.kind in "Om"]:
         frame[name] = _typed(frame[name])
     return frame
@@ -61,7 +65,11 @@ def matched(frame: pd.DataFrame, names: Sequence[str], what: str) -> pd.DataFram
     theirs = counterparts(names, frame.columns)
     if missing := [name for name in names if name not in theirs]:
         raise DataError(
-            f"The {what} lack {listing(missing)}. Their columns are {listing(frame.columns, 8)}. "
-            "Name the columns as in the training table."
+            Text(
+                "The {what} lack {missing}. Their columns are {columns}. Name the columns as in the training table.",
+                what=what,
+                missing=listing(missing),
+                columns=listing(frame.columns, 8),
+            )
         )
     return frame[[theirs[name] for name in names]].set_axis(list(names), axis=1)

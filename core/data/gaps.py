@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import listing, quoted
+from ..words import Text, listing, quoted
 from .columns import is_number, numbers
 
 Codes = Mapping[str, Sequence[float]]  # by column
@@ -30,7 +30,9 @@ def _parsed(item: object) -> tuple[str, float]:
     except ValueError:
         code = np.nan
     if not equals or not isfinite(code):
-        raise DataError(f"{quoted(item)} cannot be a column's gap code. Write a name and a number, as in age=-99.")
+        raise DataError(
+            Text("{item} cannot be a column's gap code. Write a name and a number, as in age=-99.", item=quoted(item))
+        )
     return name, code
 
 
@@ -44,8 +46,12 @@ def codes_by_column(frame: pd.DataFrame, gap_codes: Sequence[float], column_gap_
     for name, code in map(_parsed, column_gap_codes):
         if name not in frame.columns:
             raise DataError(
-                f"There is no column {quoted(name)} for the gap code {code:g}. "
-                f"The columns are {listing(frame.columns)}."
+                Text(
+                    "There is no column {name} for the gap code {code:g}. The columns are {columns}.",
+                    name=quoted(name),
+                    code=code,
+                    columns=listing(frame.columns),
+                )
             )
         found.setdefault(name, []).append(code)
     return found

@@ -10,6 +10,7 @@ from numpy.random import RandomState
 
 from ..arrays import Array
 from ..errors import check_choice
+from ..words import Text
 
 
 def line(
@@ -123,7 +124,7 @@ def options(name: str) -> dict[str, Any]:
 
 def generate(name: str, seed: int = 0, **settings: float) -> pd.DataFrame:
     """A table whose last column is the target."""
-    check_choice("The generator", name, list(GENERATORS))
+    check_choice(Text("The generator"), name, list(GENERATORS))
     return GENERATORS[name](RandomState(seed), **settings)
 
 

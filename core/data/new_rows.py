@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array, named
-from ..words import count, listing, quoted
+from ..words import Text, listing, quoted, together
 from .encoding import Encoder
 from .features import Category, Number
 from .frames import Rows, as_frame, counterparts, matched
@@ -15,9 +16,10 @@ from .gaps import Codes, without_codes
 from .labels import GAP, spelt
 from .marks import is_gap
 from .reading import Table
+from .reading.column import not_a
 
-NO_VALUES = "The row has no value in any of the model's columns."
-TOO_LARGE = "The row's values are too large to compute with."
+NO_VALUES = Text("The row has no value in any of the model's columns.")
+TOO_LARGE = Text("The row's values are too large to compute with.")
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,14 @@ class NewRows:
 def new_rows(rows: Table | Rows, encoder: Encoder, codes: Codes) -> NewRows:
     names = [feature.name for feature in encoder.features]
     given = as_frame(rows.frame if isinstance(rows, Table) else rows)
-    frame = without_codes(matched(given, names, "new rows").reset_index(drop=True), codes)[0]
+    frame = without_codes(matched(given, names, Text("new rows")).reset_index(drop=True), codes)[0]
     problems = _problems(rows, frame, encoder, counterparts(names, given.columns))
     encoded = encoder.encoded(frame)
     X = encoded.X
     for fault in encoded.faults:
+        sentence = fault.sentence
         for row in np.flatnonzero(fault.rows).tolist():
-            problems.setdefault(row, f"{fault.reason}.")
+            problems.setdefault(row, sentence)
     for row in np.flatnonzero(~np.isfinite(X).all(axis=1)).tolist():
         problems.setdefault(row, TOO_LARGE)
         X[row] = 0
@@ -68,10 +71,16 @@ def new_rows(rows: Table | Rows, encoder: Encoder, codes: Codes) -> NewRows:
 
     notes = encoder.remarks({name: int(at.sum()) for name, at in (filled | unseen).items()}, frame[usable])
     if outside:
-        beyond = count(int(np.logical_or.reduce(list(outside.values())).sum()), "row")
-        notes.append(f"Outside the training range in {listing(outside)}, where the model is untested: {beyond}.")
+        beyond = int(np.logical_or.reduce(list(outside.values())).sum())
+        notes.append(
+            Text(
+                "Outside the training range in {columns}, where the model is untested: {rows:#row}.",
+                columns=listing(outside),
+                rows=beyond,
+            )
+        )
     if problems:
-        notes.append(f"{count(len(problems), 'row')} cannot be predicted.")
+        notes.append(Text("{rows:#row} cannot be predicted.", rows=len(problems)))
     return NewRows(
         X=named(X, encoder.names),
         problems=[problems.get(row, "") for row in range(len(frame))],
@@ -93,17 +102,21 @@ def _problems(rows: Table | Rows, frame: pd.DataFrame, encoder: Encoder, theirs:
                 found.setdefault(row, []).append(sentence)
         if isinstance(feature, Number):
             column = frame[feature.name]
-            unread, what = feature.unread(column), "number" if feature.origin is None else "date"
+            unread, why = (
+                feature.unread(column),
+                cache(partial(not_a, "number" if feature.origin is None else "date", feature.name)),
+            )
             for row in np.flatnonzero(unread).tolist():
                 if not is_gap(cell := str(column.iloc[row]).strip()):
-                    found.setdefault(row, []).append(f"{quoted(cell)} in {quoted(feature.name)} is not a {what}.")
+                    found.setdefault(row, []).append(why(cell))
             if unread.any():
                 frame[feature.name] = column.astype(object).mask(unread)
     empty = frame.isna().all(axis=1).to_numpy()
     if all(isinstance(f, Category) and GAP in (f.reference, *f.levels) for f in encoder.features):
         empty = np.zeros_like(empty)  # training knew such rows
     problems = dict.fromkeys(map(int, np.flatnonzero(empty)), NO_VALUES)
-    problems |= {row: " ".join(sentences[:3]) for row, sentences in found.items()}
+    said = cache(together)  # many rows share their sentences
+    problems |= {row: said(*sentences[:3]) for row, sentences in found.items()}
     return problems | dict(rows.bad_rows) if isinstance(rows, Table) else problems
 
 
@@ -125,18 +138,37 @@ def _remarks(
         name = feature.name
         if isinstance(feature, Number) and name in outside:
             low, high = feature.written(feature.low), feature.written(feature.high)
-            add(np.flatnonzero(outside[name]), f"{quoted(name)} is outside the training range, {low} to {high}.")
+            add(
+                np.flatnonzero(outside[name]),
+                Text("{name} is outside the training range, {low} to {high}.", name=quoted(name), low=low, high=high),
+            )
         if isinstance(feature, Number) and name in filled:
             median = feature.written(feature.fill)
-            add(np.flatnonzero(filled[name]), f"The gap in {quoted(name)} took the training median, {median}.")
+            add(
+                np.flatnonzero(filled[name]),
+                Text("The gap in {name} took the training median, {median}.", name=quoted(name), median=median),
+            )
     for category, labels in labelled:
         if (name := category.name) in unseen:
             levels = spelt(labels[unseen[name]])
             for level, rows in levels.groupby(levels).groups.items():
                 usual = quoted(category.commonest)
-                add(rows.to_numpy(), f"Training never saw {quoted(level)} in {quoted(name)}, so it counts as {usual}.")
-    remarks = [""] * size
+                add(
+                    rows.to_numpy(),
+                    Text(
+                        "Training never saw {level} in {name}, so it counts as {usual}.",
+                        level=quoted(level),
+                        name=quoted(name),
+                        usual=usual,
+                    ),
+                )
+    remarks, said = [""] * size, cache(_at_most_five)  # many rows share their sentences
     for row, sentences in found.items():
-        more = [f"There are {len(sentences) - 4:,} more such remarks."] if len(sentences) > 5 else sentences[4:]
-        remarks[row] = " ".join(sentences[:4] + more)
+        remarks[row] = said(*sentences)
     return remarks
+
+
+def _at_most_five(*sentences: str) -> Text:
+    if len(sentences) <= 5:
+        return together(*sentences)
+    return together(*sentences[:4], Text("There are {n} more such remarks.", n=len(sentences) - 4))

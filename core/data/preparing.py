@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Array, named
 from ..errors import DataError, check_choice, check_number
 from ..finding import Finding
-from ..words import listing, quoted
+from ..words import Text, listing, quoted, together
 from . import cautions
 from .coding_notes import coding_notes
 from .columns import Column, describe, is_number, redescribe
@@ -94,7 +94,7 @@ def prepare(
         wanted.append(condition.kept_for_testing(test, frame, codes, notes) if condition else None)
     for name in (name for name in targets if columns[name].ticked):
         tables = [with_blanks(table, name) for table in tables]
-        notes.append(f"A blank in “{name}” is a class of its own.")
+        notes.append(Text("A blank in “{name}” is a class of its own.", name=name))
     parts = [usable(*pair, targets, codes, gaps == "drop", notes) for pair in zip(tables, wanted, strict=True)]
     row_weights = None if weights is None else weights_of(cured, str(weights))
     if row_weights is not None:
@@ -107,14 +107,16 @@ def prepare(
     else:
         copies = copied(compared.iloc[parts[0].index] if len(parts[0]) < len(frame) else compared, targets[0])
     if len(parts[0]) < 2:
-        cure = "Fill the gaps instead of dropping them" if gaps == "drop" else "Choose another target"
-        raise DataError(f"Fewer than two rows are left with a value of {listing(targets)}. {cure}, or add rows.")
+        few = Text("Fewer than two rows are left with a value of {targets}.", targets=listing(targets))
+        if gaps == "drop":
+            raise DataError(together(few, Text("Fill the gaps instead of dropping them, or add rows.")))
+        raise DataError(together(few, Text("Choose another target, or add rows.")))
     if model:
-        model.check([choice.target, *model.factors], parts[0], "table", strict=True)
+        model.check([choice.target, *model.factors], parts[0], Text("table"), strict=True)
         if test is not None:
             for name in (name for name in targets if columns[name].numeric):
                 parts[1][name] = measured(parts[1][name], name)
-            model.check([choice.target], parts[1], "test table", strict=False)
+            model.check([choice.target], parts[1], Text("test table"), strict=False)
     outcome, raw = _learn_outcome(choice, parts[0], task, as_list(positive))
     training, testing = parts[0], parts[-1]
     if test is None:
@@ -125,8 +127,8 @@ def prepare(
     encoder = Encoder(training[features], degree, pool_below, total, check, _references(reference), model)
     _check_references(encoder, columns)
     trained, tested = (
-        encoder.checked(training, "table"),
-        encoder.checked(testing, "table" if test is None else "test table"),
+        encoder.checked(training, Text("table")),
+        encoder.checked(testing, Text("table") if test is None else Text("test table")),
     )
     notes += coding_notes(parts[0], encoder, outcome)
     notes += encoder.remarks(Counter(trained.counts) + Counter(tested.counts), testing)
@@ -171,7 +173,7 @@ def prepare(
 
 def _text(name: str, value: object) -> str | None:
     if value is not None and not isinstance(value, str):
-        raise DataError(f"{name} must be text, not a {type(value).__name__}.")
+        raise DataError(Text("{name} must be text, not a {kind}.", name=name, kind=type(value).__name__))
     return value if value and value.strip() else None
 
 
@@ -193,7 +195,11 @@ def _learn_outcome(choice: Choice, rows: pd.DataFrame, task: str, positive: list
     transform = TRANSFORMS.get(node.value) if node.kind == "call" else None
     if transform and task == "classification":
         raise DataError(
-            f"{quoted(node.label)} is a measurement, not a class. Take off the {node.value}, or use regression."
+            Text(
+                "{label} is a measurement, not a class. Take off the {value}, or use regression.",
+                label=quoted(node.label),
+                value=node.value,
+            )
         )
     raw = node.args[0] if transform else node
     target = learn_target(choice.column(rows), node.label, task, positive)
@@ -202,7 +208,7 @@ def _learn_outcome(choice: Choice, rows: pd.DataFrame, task: str, positive: list
 
 def _references(reference: Mapping[str, object] | None) -> dict[str, object]:
     if reference is not None and not isinstance(reference, Mapping):
-        raise DataError('reference must give a level for each category, as in {"city": "Oslo"}.')
+        raise DataError(Text('reference must give a level for each category, as in {"city": "Oslo"}.'))
     return {str(name): level for name, level in (reference or {}).items()}
 
 
@@ -212,13 +218,20 @@ def _check_references(encoder: Encoder, columns: dict[str, Column]) -> None:
     for name, level in encoder.reference.items():
         if name in categories and places_among([level], [categories[name].reference])[0] < 0:
             raise DataError(
-                f"No training row has {quoted(level)} in {quoted(name)}, so it cannot be the reference. "
-                f"The levels are {listing(categories[name].sizes, 12)}."
+                Text(
+                    "No training row has {level} in {name}, so it cannot be the reference. The levels are {levels}.",
+                    level=quoted(level),
+                    name=quoted(name),
+                    levels=listing(categories[name].sizes, 12),
+                )
             )
         if name not in categories and (name in encoder.sources or name not in columns):
             raise DataError(
-                f"{quoted(name)} is not among the model's categories, so it has no reference level. "
-                "A column of numbers becomes a category inside C() in a formula."
+                Text(
+                    "{name} is not among the model's categories, so it has no reference level. A column of numbers "
+                    "becomes a category inside C() in a formula.",
+                    name=quoted(name),
+                )
             )
 
 
@@ -228,10 +241,13 @@ def _matched_test(test: pd.DataFrame, features: list[str], targets: list[Column]
         theirs = counterparts([column.name], test.columns)
         if not theirs or (len(test) and not column.ticked and test[theirs[column.name]].isna().all()):
             raise MissingTarget(
-                f"The test rows have no values of “{column.name}”, so they cannot test the model. Add that column, "
-                "or use the rows to predict for."
+                Text(
+                    "The test rows have no values of “{name}”, so they cannot test the model. Add that column, or use "
+                    "the rows to predict for.",
+                    name=column.name,
+                )
             )
-    return matched(test, list(dict.fromkeys([*features, *(column.name for column in targets)])), "test rows")
+    return matched(test, list(dict.fromkeys([*features, *(column.name for column in targets)])), Text("test rows"))
 
 
 def _split(
@@ -240,15 +256,26 @@ def _split(
     if fraction is None:
         fraction = 0.2 if len(y) >= FEWEST_TO_SPLIT else 0.0
         if not fraction:
-            notes.append(f"With fewer than {FEWEST_TO_SPLIT} rows, all are used for training and none for testing.")
+            notes.append(
+                Text(
+                    "With fewer than {fewest} rows, all are used for training and none for testing.",
+                    fewest=FEWEST_TO_SPLIT,
+                )
+            )
     classes = y if target.levels else None
     if copies is None:
         held = held_out(len(y), classes, fraction, split, seed)
     else:
         held = held_out_together(copies, classes, fraction, split, seed)
     if target.levels and len(absent := np.setdiff1d(y, y[~held])):
+        names = listing(target.class_names[k] for k in absent)
+        where = {"first": Text("first rows"), "last": Text("last rows"), "random": Text("test rows")}[split]
         raise DataError(
-            f"All rows of {listing(target.class_names[k] for k in absent)} are among the {split} rows, so training "
-            "would never see that class. Split at random instead."
+            Text(
+                "All rows of {classes} are among the {rows}, so training would never see that class. Split at random "
+                "instead.",
+                classes=names,
+                rows=where,
+            )
         )
     return held

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import count, listing, quoted
-from .columns import USEFUL, Column, default_features, guess_target
+from ..words import Text, listing, quoted
+from .columns import ROLE_NAMES, USEFUL, Column, default_features, guess_target
 from .formulas.binding import Model, bind
 from .formulas.editing import drop_column
 from .formulas.parsing import parse
@@ -56,13 +56,26 @@ def choose_columns(
     formula: str | None,
 ) -> Choice:
     if len(frame) < 2:
-        raise DataError(f"A model needs at least two rows, but the table has {len(frame)}. Add more rows.")
+        raise DataError(
+            Text("A model needs at least two rows, but the table has {rows}. Add more rows.", rows=len(frame))
+        )
     if weights is not None:
         weights = str(weights)
         if weights not in columns:
-            raise DataError(f"There is no column {quoted(weights)} of weights. The columns are {listing(columns, 12)}.")
+            raise DataError(
+                Text(
+                    "There is no column {weights} of weights. The columns are {columns}.",
+                    weights=quoted(weights),
+                    columns=listing(columns, 12),
+                )
+            )
         if target is not None and str(target) == weights:
-            raise DataError(f"{quoted(weights)} is the target, so it cannot weigh the rows too. Choose another column.")
+            raise DataError(
+                Text(
+                    "{weights} is the target, so it cannot weigh the rows too. Choose another column.",
+                    weights=quoted(weights),
+                )
+            )
     target = None if target is None else str(target)
     features = None if features is None else list(map(str, dict.fromkeys(as_list(features) or ())))
     if formula:
@@ -72,15 +85,28 @@ def choose_columns(
     chosen = default_features(columns, target) if features is None else features
     chosen = [name for name in chosen if name != weights]
     if unknown := [name for name in (target, *chosen) if name not in columns]:
-        raise DataError(f"There is no column {listing(unknown)}. The columns are {listing(columns, 12)}.")
+        raise DataError(
+            Text(
+                "There is no column {unknown}. The columns are {columns}.",
+                unknown=listing(unknown),
+                columns=listing(columns, 12),
+            )
+        )
     if target in chosen:
-        raise DataError(f"“{target}” is the target, so it cannot be a feature too. Leave it out of the features.")
+        raise DataError(
+            Text(
+                "“{target}” is the target, so it cannot be a feature too. Leave it out of the features.", target=target
+            )
+        )
     if not chosen:
         raise DataError(
-            f"There is no feature to predict “{target}” from: no other column is chosen that is a number, a date or "
-            "a category. Choose features, or check the separator."
+            Text(
+                "There is no feature to predict “{target}” from: no other column is chosen that is a number, a date or "
+                "a category. Choose features, or check the separator.",
+                target=target,
+            )
         )
-    notes = [f"Predicting “{target}” from {count(len(chosen), 'column')}."]
+    notes = [Text("Predicting “{target}” from {columns:#column}.", target=target, columns=len(chosen))]
     if features is None:
         notes += _left_out(columns, [target, *chosen])
     return Choice(Node("column", target), chosen, notes)
@@ -89,8 +115,16 @@ def choose_columns(
 def _by_formula(model: Model, columns: dict[str, Column], listed: Sequence[str] | None, weights: str | None) -> Choice:
     target, features = model.target, model.features
     if weights in target.columns:
-        raise DataError(f"{quoted(weights)} is the target, so it cannot weigh the rows too. Choose another column.")
-    notes = [f"Predicting “{target.label}” from {count(len(features), 'column')}.", *model.notes]
+        raise DataError(
+            Text(
+                "{weights} is the target, so it cannot weigh the rows too. Choose another column.",
+                weights=quoted(weights),
+            )
+        )
+    notes = [
+        Text("Predicting “{target}” from {columns:#column}.", target=target.label, columns=len(features)),
+        *model.notes,
+    ]
     if model.formula.dots and listed is None:
         notes += _left_out(columns, [*target.columns, *features])
     return Choice(target, features, notes, model, listed)
@@ -99,7 +133,11 @@ def _by_formula(model: Model, columns: dict[str, Column], listed: Sequence[str] 
 def _left_out(columns: dict[str, Column], used: Sequence[str]) -> list[str]:
     left_out = [c for c in columns.values() if c.role not in USEFUL and c.name not in used]
     return [
-        f"Left out of the features as {role}: {listing(c.name for c in left_out if c.role == role)}."
+        Text(
+            "Left out of the features as {role}: {columns}.",
+            role=ROLE_NAMES[role],
+            columns=listing(c.name for c in left_out if c.role == role),
+        )
         for role in dict.fromkeys(column.role for column in left_out)
     ]
 
@@ -120,7 +158,7 @@ def with_blanks(table: pd.DataFrame, target: str) -> pd.DataFrame:
 def without_repeats(rows: pd.DataFrame, compared: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     first = originals(compared.iloc[rows.index]) == np.arange(len(rows))
     if not first.all():
-        notes.append(f"Left out as a copy of an earlier row: {count(int((~first).sum()), 'row')}.")
+        notes.append(Text("Left out as a copy of an earlier row: {rows:#row}.", rows=int((~first).sum())))
     return rows.iloc[np.flatnonzero(first)]
 
 
@@ -131,12 +169,17 @@ def usable(
     table = table.reset_index(drop=True)
     table, coded = without_codes(table if wanted is None else table[wanted], codes)
     labelled = np.logical_and.reduce([known(table[name]) for name in targets])
-    target = "” or “".join(targets)
+    target = reduce(
+        lambda one, other: Text("{one} or {other}", one=one, other=other), (f"“{name}”" for name in targets)
+    )
     kept = np.logical_and.reduce([known(column) for _, column in table.items()]) if drop else labelled
     for number, what in (
-        (coded, f"{count(coded, 'value')} that stood for a gap became one."),
-        (missing := int((~labelled).sum()), f"{count(missing, 'row')} with no value of “{target}” left out."),
-        (gappy := int((labelled & ~kept).sum()), f"{count(gappy, 'row')} with a gap in a feature left out."),
+        (coded, Text("{values:#value} that stood for a gap became one.", values=coded)),
+        (
+            missing := int((~labelled).sum()),
+            Text("{rows:#row} with no value of {target} left out.", rows=missing, target=target),
+        ),
+        (gappy := int((labelled & ~kept).sum()), Text("{rows:#row} with a gap in a feature left out.", rows=gappy)),
     ):
         if number:
             notes.append(what)

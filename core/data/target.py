@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import listing
+from ..words import Text, listing
 from .columns import MOST_CLASSES, is_number, numbers
 from .labels import find_levels, guess_positive, places_among, places_of
 from .transforms import Transform
@@ -48,8 +48,13 @@ class Target:
         places = places_of(column, self.levels)
         if (places < 0).any():
             raise DataError(
-                f"The test rows have the labels {listing(column[places < 0].unique())} in “{self.name}”, but the "
-                f"training rows have {listing(self.levels, 10)}. Spell the labels alike in both."
+                Text(
+                    "The test rows have the labels {cells} in “{name}”, but the training rows have {levels}. Spell the "
+                    "labels alike in both.",
+                    cells=listing(column[places < 0].unique()),
+                    name=self.name,
+                    levels=listing(self.levels, 10),
+                )
             )
         return np.array(self.classes, dtype=np.intp)[places]
 
@@ -58,7 +63,13 @@ def measured(column: "pd.Series", name: str) -> Array:
     """A column that must hold numbers, even if they arrive as text."""
     values, unread = as_numbers(column)
     if unread.any():
-        raise DataError(f"“{name}” must hold numbers here, but it holds {listing(column[unread].unique(), 3)}.")
+        raise DataError(
+            Text(
+                "“{name}” must hold numbers here, but it holds {cells}.",
+                name=name,
+                cells=listing(column[unread].unique(), 3),
+            )
+        )
     return values
 
 
@@ -75,8 +86,12 @@ def learn_target(column: "pd.Series", name: str, task: str, positive: Sequence[o
     if task == "regression":
         if not is_number(column) and column.dtype != bool:
             raise DataError(
-                f"“{name}” holds {listing(column.dropna().unique()[:3])}, not numbers, so regression cannot predict "
-                "it. Use a classifier, or choose a target with numbers."
+                Text(
+                    "“{name}” holds {cells}, not numbers, so regression cannot predict it. Use a classifier, or choose "
+                    "a target with numbers.",
+                    name=name,
+                    cells=listing(column.dropna().unique()[:3]),
+                )
             )
         return Target(name)
     distinct = column.nunique()
@@ -84,17 +99,32 @@ def learn_target(column: "pd.Series", name: str, task: str, positive: Sequence[o
     levels, codes = find_levels(column) if distinct <= 20 * MOST_CLASSES and not measurements else ([], np.empty(0))
     if distinct and (not levels or (len(levels) > MOST_CLASSES and not positive)):
         raise DataError(
-            f"“{name}” has {distinct:,} different values: too many for classes (at most {MOST_CLASSES} labels or whole "
-            "numbers). Use linear regression, or choose another target."
+            Text(
+                "“{name}” has {distinct} different values: too many for classes (at most {most} labels or whole "
+                "numbers). Use linear regression, or choose another target.",
+                name=name,
+                distinct=distinct,
+                most=MOST_CLASSES,
+            )
         )
     if len(levels) < 2:
-        raise DataError(f"“{name}” has only one class ({listing(levels) or 'a gap'}). A classifier needs at least two.")
+        raise DataError(
+            Text(
+                "“{name}” has only one class ({only}). A classifier needs at least two.",
+                name=name,
+                only=listing(levels) or Text("a gap"),
+            )
+        )
     if not positive and len(levels) > 2:
         return Target(name, levels, range(len(levels)), levels)
     chosen = places_among(positive, levels) if positive else [guess_positive(levels, np.bincount(codes[codes >= 0]))]
     if min(chosen) < 0 or len(set(chosen)) == len(levels):
         raise DataError(
-            f"The positive classes must be some, but not all, of {listing(levels, 10)}; not {listing(positive or [])}."
+            Text(
+                "The positive classes must be some, but not all, of {levels}; not {value}.",
+                levels=listing(levels, 10),
+                value=listing(positive or []),
+            )
         )
     classes = [int(place in chosen) for place in range(len(levels))]
     names = [_joined([level for level, k in zip(levels, classes, strict=True) if k == side]) for side in (0, 1)]

@@ -9,7 +9,7 @@ from math import prod
 import numpy as np
 
 from ..arrays import Array
-from ..words import quoted
+from ..words import Text, quoted
 from .features import Category, Feature, Origin
 from .formulas.binding import Model
 from .formulas.contrasts import Piece, pieces
@@ -68,8 +68,13 @@ class Terms:
         width = prod(map(len, places.values()))
         if len(self.columns) + width > MAX_ENCODED_COLUMNS:
             raise self.model.source.mistake(
-                f"With {quoted(written(term))}, the formula would make {len(self.columns) + width:,} columns or more; "
-                f"the limit is {MAX_ENCODED_COLUMNS:,}. Leave a term out, or pool the rare levels.",
+                Text(
+                    "With {term}, the formula would make {columns} columns or more; the limit is {most}. Leave a term "
+                    "out, or pool the rare levels.",
+                    term=quoted(written(term)),
+                    columns=len(self.columns) + width,
+                    most=MAX_ENCODED_COLUMNS,
+                ),
                 (min(node.span[0] for node in term), max(node.span[1] for node in term)),
             )
         sources = tuple(dict.fromkeys(name for node in term for name in node.columns))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import DataError
-from ..words import count, quoted
+from ..words import Text, quoted
 from .target import measured
 
 
@@ -14,24 +14,30 @@ def weights_of(frame: pd.DataFrame, name: str) -> Array:
     weights = measured(frame[name], name)
     if (weights < 0).any():
         raise DataError(
-            f"{quoted(name)} holds {np.nanmin(weights):g}, but a weight cannot be negative. Choose another column."
+            Text(
+                "{name} holds {weights:g}, but a weight cannot be negative. Choose another column.",
+                name=quoted(name),
+                weights=np.nanmin(weights),
+            )
         )
     return weights
 
 
 def weighed(rows: pd.DataFrame, weights: Array, name: str, notes: list[str]) -> pd.DataFrame:
     """The rows that have a weight. Their index is their place in the table."""
-    notes.append(f"Each training row counts as much as its {quoted(name)}.")
+    notes.append(Text("Each training row counts as much as its {name}.", name=quoted(name)))
     known = np.flatnonzero(~np.isnan(weights[rows.index]))
     if len(known) == len(rows):
         return rows
     if not len(known):
-        raise DataError(f"No row has a value of {quoted(name)} to weigh it by. Choose another column.")
-    notes.append(f"{count(len(rows) - len(known), 'row')} with no weight left out.")
+        raise DataError(Text("No row has a value of {name} to weigh it by. Choose another column.", name=quoted(name)))
+    notes.append(Text("{rows:#row} with no weight left out.", rows=len(rows) - len(known)))
     return rows.iloc[known]
 
 
 def training_weights(weights: Array, name: str) -> Array:
     if not weights.any():
-        raise DataError(f"{quoted(name)} is 0 in every training row, so no row would count. Choose another column.")
+        raise DataError(
+            Text("{name} is 0 in every training row, so no row would count. Choose another column.", name=quoted(name))
+        )
     return weights

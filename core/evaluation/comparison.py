@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import fdtrc
 
 from ..arrays import Array, blocks, weighed
-from ..finding import sentence
 from ..linalg.design import Design
 from ..objectives.problem import Problem
 from ..solvers.exact import optimum
+from ..words import Text
 from .inference import p_value_text
 from .statistics import dispersion, f_test, likelihood_ratio
 from .validity import is_perfect, obstacle, parameters
@@ -32,14 +32,14 @@ class Comparison:
 def incomparable(first: Problem, second: Problem) -> str:
     """Why two fits' losses and criteria cannot be set side by side, or "" if they can."""
     if first.n != second.n or not _same(first.task.kept, second.task.kept):
-        return "The models were fitted on different rows."
+        return Text("The models were fitted on different rows.")
     if type(first.loss) is not type(second.loss) or vars(first.loss) != vars(second.loss):
-        return "The models minimise different losses."
+        return Text("The models minimise different losses.")
     if not _same(first.y, second.y):
-        return "The models were fitted to different targets, or on different rows."
+        return Text("The models were fitted to different targets, or on different rows.")
     counts = (np.ones(first.n) if each.train.repeats is None else each.train.repeats for each in (first, second))
     if not _same(*counts) or not _same(first.train.emphasis, second.train.emphasis):
-        return "The models give the rows different weights."
+        return Text("The models give the rows different weights.")
     return ""
 
 
@@ -64,27 +64,29 @@ def compare(first: Problem, first_weights: Array, second: Problem, second_weight
     if reason := incomparable(first, second) or obstacle(first, first_weights) or obstacle(second, second_weights):
         return Comparison(reason)
     if not (first.loss.quadratic or first.loss.nat):
-        return Comparison(sentence("The {loss} is no likelihood, so it has no such test.", loss=first.loss.name))
+        return Comparison(Text("The {loss} is no likelihood, so it has no such test.", loss=first.loss.name))
     place = int(parameters(second) > parameters(first))
     small, large = (first, second) if place else (second, first)
     if not spans(large.design, small.design):
-        return Comparison("Neither model contains the other, so no test applies. Compare their AIC or validation loss.")
+        return Comparison(
+            Text("Neither model contains the other, so no test applies. Compare their AIC or validation loss.")
+        )
     extra = parameters(large) - parameters(small)
     if not extra:
-        return Comparison("The models are the same but for how their terms are written.")
+        return Comparison(Text("The models are the same but for how their terms are written."))
     before, after, freedom = optimum(small), optimum(large), large.train.count - parameters(large)
     if large.loss.quadratic:
         if is_perfect(small, before):
-            return Comparison("The smaller model fits every row exactly, which leaves nothing to test.")
+            return Comparison(Text("The smaller model fits every row exactly, which leaves nothing to test."))
         f, p_value = f_test(before.loss, 0.0 if is_perfect(large, after) else after.loss, extra, freedom)
         return Comparison("", "F", f, extra, freedom, p_value, place)
     gain, p_value = likelihood_ratio(large, before.loss, after.loss, extra)
     remark = ""
     if large.loss.for_counts and (scatter := dispersion(large, after.weights)) > OVERDISPERSED:
-        remark = sentence(
-            "The counts vary {dispersion} times as much as Poisson's, so this p-value is too small. "
-            "Allowing for that, it is {p_value}.",
+        remark = Text(
+            "The counts vary {dispersion} times as much as Poisson's, so this p-value is too small. Allowing for that, "
+            "it is {p_value}.",
             dispersion=scatter,
             p_value=p_value_text(float(fdtrc(extra, freedom, gain / extra / scatter))),
         )
-    return Comparison("", "likelihood ratio", gain, extra, np.nan, p_value, place, remark)
+    return Comparison("", Text("likelihood ratio"), gain, extra, np.nan, p_value, place, remark)

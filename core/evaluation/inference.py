@@ -7,6 +7,7 @@ from ..arrays import Array
 from ..objectives.problem import Problem
 from ..solvers.exact import optimum
 from ..solvers.limits import MOST_PARAMETERS
+from ..words import Text
 from .covariance import against_first, covariance
 from .inflation import vif
 from .validity import is_perfect
@@ -53,7 +54,7 @@ def coefficient_table(problem: Problem, weights: Array, errors: str | None = "us
     if problem.classes is None or len(problem.shape) == 1:
         return table.set_axis(pd.Index(design.terms, name="term"))
     against = problem.reference is not None
-    table.columns.name = f"against class {problem.reference}" if against else "as in coef_"
+    table.columns.name = Text("against class {name}", name=str(problem.reference)) if against else Text("as in coef_")
     classes = problem.classes[1:] if against else problem.classes
     return table.set_axis(pd.MultiIndex.from_product([classes.tolist(), design.terms], names=["class", "term"]))
 

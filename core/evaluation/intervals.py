@@ -11,6 +11,7 @@ from ..inputs import Features, like_training
 from ..linalg.design import Design
 from ..objectives.problem import Problem
 from .counts import count_range, excess_variance
+from ..words import Text
 from .covariance import Covariance, against_first, check_level, covariance
 from .statistics import dispersion
 from .validity import obstacle
@@ -36,8 +37,10 @@ def predict_interval(
     check_level(level)
     if kind not in kinds(problem):
         raise DataError(
-            "Only least squares, and Poisson regression on whole counts, say how a single new row scatters. "
-            "Use kind='confidence' for the interval of the mean or of the probability."
+            Text(
+                "Only least squares, and Poisson regression on whole counts, say how a single new row scatters. Use "
+                "kind='confidence' for the interval of the mean or of the probability."
+            )
         )
     known = covariance(problem, weights, errors)
     if known is None:
@@ -124,7 +127,9 @@ def contrast(
     design = problem.design
     start, end = (like_training(X, design.given_names, len(design.unit)) for X in (X_from, X_to))
     if len(start) != len(end) and 1 not in (len(start), len(end)):
-        raise DataError(f"A contrast pairs rows, but one side has {len(start):,} and the other {len(end):,}.")
+        raise DataError(
+            Text("A contrast pairs rows, but one side has {start} and the other {end}.", start=len(start), end=len(end))
+        )
     Z = design.transform(end) - design.transform(start)
     estimate = weights @ Z.T
     if weights.ndim == 2:

@@ -6,6 +6,7 @@ from ..arrays import Array
 from ..objectives.problem import Optimum, Problem
 from ..solvers.exact import optimum
 from ..solvers.limits import COSTLY, ENOUGH, MOST_PARAMETERS, TIGHT
+from ..words import Text
 
 CLOSE = 5e-5  # nats: weights this near the optimum are within a hundredth of a standard error of it
 
@@ -38,23 +39,31 @@ def reached(problem: Problem, weights: Array) -> Optimum | None:
 def obstacle(problem: Problem, weights: Array) -> str:
     """Why these weights have no standard errors, or "" if they have."""
     if problem.regulariser:
-        return "A penalty pulls the weights toward zero, so standard errors and tests do not hold. Set l1 and l2 to 0."
+        return Text(
+            "A penalty pulls the weights toward zero, so standard errors and tests do not hold. Set l1 and l2 to 0."
+        )
     if problem.train.emphasis is not None:
-        return "Class weights stand for no rows that were seen, so standard errors and tests do not hold. Remove them."
+        return Text(
+            "Class weights stand for no rows that were seen, so standard errors and tests do not hold. Remove them."
+        )
     if too_large(problem):
-        return f"Standard errors are worked out for at most {MOST_PARAMETERS:,} weights. Use fewer columns."
+        return Text(
+            "Standard errors are worked out for at most {most} weights. Use fewer columns.", most=MOST_PARAMETERS
+        )
     if not parameters(problem):
-        return "Every column is zero and there is no intercept, so the model has nothing to learn. Add either."
+        return Text("Every column is zero and there is no intercept, so the model has nothing to learn. Add either.")
     best = reached(problem, weights)
     known = optimum(problem)
     if known.spread is None and known.separated:
-        return "A boundary separates the classes perfectly, so the weights have no best value and no standard errors."
+        return Text(
+            "A boundary separates the classes perfectly, so the weights have no best value and no standard errors."
+        )
     if known.spread is None and problem.train.count <= parameters(problem):
-        return "There are no more rows than weights, so none are left to measure the noise. Use fewer terms."
+        return Text("There are no more rows than weights, so none are left to measure the noise. Use fewer terms.")
     if known.spread is None:
-        return "The loss is flat or straight at every row, so it gives no standard errors. Use a larger delta."
+        return Text("The loss is flat or straight at every row, so it gives no standard errors. Use a larger delta.")
     if best is None:
-        return "The run has not reached the best fit, which standard errors belong to. Use the exact solver."
+        return Text("The run has not reached the best fit, which standard errors belong to. Use the exact solver.")
     return ""
 
 

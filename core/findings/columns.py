@@ -6,11 +6,11 @@ from ..arrays import Array, spread_out
 from ..finding import Evidence, Finding
 from ..linalg.design import Design
 from ..objectives.problem import Optimum, Problem
-from ..words import rounded
+from ..words import Text, rounded, together
 
 SYMPTOMS = {
-    "diverged": "The run diverged because of the columns' sizes.",
-    "unfinished": "The run is crawling because of the columns' sizes.",
+    "diverged": Text("The run diverged because of the columns' sizes."),
+    "unfinished": Text("The run is crawling because of the columns' sizes."),
 }
 NARROW = 50  # how many times narrower than after scaling a valley must be, to take the blame
 
@@ -35,19 +35,27 @@ def unscaled(design: Design, symptom: str) -> Finding | None:
     names, unit = [design.names[j] for j in live], design.unit[live]
     large, small, remote = size.argmax(), spread.argmin(), (size / spread).argmax()
     if size[large] > 3 * spread[small] and large != small:
-        cause = "{large} is about {size} in size, while {small} varies by about {spread}."
-        fields = {"large": [names[large]], "size": size[large] * unit[large]}
-        fields |= {"small": [names[small]], "spread": spread[small] * unit[small]}
+        cause = Text(
+            "{large} is about {size} in size, while {small} varies by about {spread}.",
+            large=[names[large]],
+            size=size[large] * unit[large],
+            small=[names[small]],
+            spread=spread[small] * unit[small],
+        )
     else:
-        cause = "{remote} lies around {mean} and varies by {spread}, while the intercept's column is always 1."
-        fields = {"remote": [names[remote]], "mean": Z[:, remote].mean() * unit[remote]}
-        fields |= {"spread": spread[remote] * unit[remote]}
-    seen = SYMPTOMS.get(symptom, "The loss will not settle because of the columns' sizes.")
-    valley = (
+        cause = Text(
+            "{remote} lies around {mean} and varies by {spread}, while the intercept's column is always 1.",
+            remote=[names[remote]],
+            mean=Z[:, remote].mean() * unit[remote],
+            spread=spread[remote] * unit[remote],
+        )
+    seen = SYMPTOMS.get(symptom, Text("The loss will not settle because of the columns' sizes."))
+    valley = Text(
         "The loss is a valley about {ratio} times steeper across than along, and no single learning rate suits both "
-        "directions."
+        "directions.",
+        ratio=rounded(steepest / flattest),
     )
-    return Finding("unscaled", f"{seen} {cause} {valley}", fields=fields | {"ratio": rounded(steepest / flattest)})
+    return Finding("unscaled", together(seen, cause, valley))
 
 
 def collinear(design: Design, sparse: bool = False) -> Finding | None:
@@ -56,27 +64,32 @@ def collinear(design: Design, sparse: bool = False) -> Finding | None:
     names = np.array(design.names, dtype=object)
     copies, constant = names[basis.redundant[first:]].tolist(), names[basis.constant[first:]].tolist()
     twins = [] if copies else names[_near_copies(design)].tolist()
-    sentences = []
+    said = []
     if copies and len(design.Z) < design.Z.shape[1]:
-        sentences.append("There are more columns than rows, so {copies} can be computed from one another.")
+        said.append(
+            Text("There are more columns than rows, so {copies} can be computed from one another.", copies=copies)
+        )
     elif copies:
-        sentences.append("{copies} can be computed from one another.")
+        said.append(Text("{copies} can be computed from one another.", copies=copies))
     if copies and sparse:
-        sentences.append("Many sets of weights predict the same, so a zero among them does not show a useless column.")
+        said.append(Text("Many sets of weights predict the same, so a zero among them does not show a useless column."))
     elif copies:
-        sentences.append("Many sets of weights predict the same; the exact fit takes the smallest.")
+        said.append(Text("Many sets of weights predict the same; the exact fit takes the smallest."))
     if twins:
-        sentences.append(
-            "{twins} are almost copies of one another, so their separate weights mean little. "
-            "The predictions are sound."
+        said.append(
+            Text(
+                "{twins} are almost copies of one another, so their separate weights mean little. The predictions are "
+                "sound.",
+                twins=twins,
+            )
         )
     if len(constant) > 1:
-        sentences.append("{constant} never vary: no weight is learnt there.")
+        said.append(Text("{constant} never vary: no weight is learnt there.", constant=constant))
     elif constant:
-        sentences.append("{constant} never varies: no weight is learnt there.")
-    fields = {"copies": copies, "twins": twins, "constant": constant}
+        said.append(Text("{constant} never varies: no weight is learnt there.", constant=constant))
+    facts = {"copies": copies, "twins": twins, "constant": constant}
     marked = tuple(np.flatnonzero(np.isin(names, copies + twins)).tolist())
-    return Finding("collinear", " ".join(sentences), {}, fields, (), Evidence("vif", marked)) if sentences else None
+    return Finding("collinear", together(*said), {}, facts, (), Evidence("vif", marked)) if said else None
 
 
 def _near_copies(design: Design) -> list[int]:
@@ -94,25 +107,31 @@ def separation(problem: Problem, best: Optimum) -> Finding | None:
         return None
     free = best.free.reshape(-1, problem.shape[-1]).sum(axis=0)[problem.design.first :]
     names = [problem.design.names[j] for j in _one_sided(problem, np.flatnonzero(free))]
-    fields = {"rows": round(best.separated * problem.n), "columns": names}
+    facts = {"rows": round(best.separated * problem.n), "columns": names}
     if problem.classes is None:
-        picked = "In the {rows:#row} picked out by {columns}, the target is always zero."
+        picked = Text(
+            "In the {rows:#row} picked out by {columns}, the target is always zero.", rows=facts["rows"], columns=names
+        )
     else:
-        picked = "In the {rows:#row} picked out by {columns}, one of the classes never occurs."
+        picked = Text(
+            "In the {rows:#row} picked out by {columns}, one of the classes never occurs.",
+            rows=facts["rows"],
+            columns=names,
+        )
     if best.finite:
-        rest = "So those weights have no finite best value and no standard error. The rest are sound."
-        return Finding("separated_level", f"{picked} {rest}", fields=fields)
+        rest = Text("So those weights have no finite best value and no standard error. The rest are sound.")
+        return Finding("separated_level", together(picked, rest))
     if best.separated < 0.99 or problem.classes is None:
         cause = picked
     elif best.spread is None:
-        cause = "A boundary separates every training row perfectly."
+        cause = Text("A boundary separates every training row perfectly.")
     else:
-        cause = "A boundary separates at least one class perfectly."
-    rest = (
-        "So larger weights always lower the loss: there is no finite optimum, and the weights would grow for ever. "
-        "A small penalty gives them one."
+        cause = Text("A boundary separates at least one class perfectly.")
+    rest = Text(
+        "So larger weights always lower the loss: there is no finite optimum, and the weights would grow for ever. A "
+        "small penalty gives them one."
     )
-    return Finding("separable", f"{cause} {rest}", fields=fields)
+    return Finding("separable", together(cause, rest), facts=facts)
 
 
 def _one_sided(problem: Problem, free: Array) -> list[int]:

@@ -8,6 +8,7 @@ from ..evaluation.statistics import dispersion
 from ..finding import Cure, Evidence, Finding
 from ..objectives.losses import PoissonDeviance
 from ..objectives.penalty import Penalty
+from ..words import Text, together
 from .leftovers import Leftovers
 from .samples import Fit, effective_rows
 from .trials import Trials
@@ -28,12 +29,13 @@ def overdispersed(fit: Fit, left: Leftovers) -> Finding | None:
         return None
     whole = fit.whole
     ratio = dispersion(whole, fit.weights) if not whole.regulariser else float(pearson.sum() / left.spare)
-    message = (
+    message = Text(
         "The counts vary {dispersion} times as much about the fit as this model assumes. The fitted means stand, but "
-        "the true standard errors are about {factor:.1f} times the usual ones, whose p-values are too small."
+        "the true standard errors are about {factor:.1f} times the usual ones, whose p-values are too small.",
+        dispersion=ratio,
+        factor=ratio**0.5,
     )
-    fields = {"dispersion": ratio, "factor": ratio**0.5}
-    return Finding("overdispersed", message, {}, fields, (Cure("robust_errors"),), Evidence("residuals"))
+    return Finding("overdispersed", message, cures=(Cure("robust_errors"),), evidence=Evidence("residuals"))
 
 
 def negative_counts(fit: Fit) -> Finding | None:
@@ -52,13 +54,14 @@ def negative_counts(fit: Fit) -> Finding | None:
         helps = trials.loss(means) < 1.1 * trials.loss(trials.exact)
     if not helps and share < 0.05:
         return None
-    seen = (
+    seen = Text(
         "The target is a whole number that is never below zero, but {share:.1%} of the predictions are, down to "
-        "{lowest}."
+        "{lowest}.",
+        share=share,
+        lowest=float(fit.scores.min()),
     )
     if helps:
-        advice, cures = "Poisson regression predicts only positive counts.", [Cure("model", value="poisson")]
+        advice, cures = Text("Poisson regression predicts only positive counts."), [Cure("model", value="poisson")]
     else:
-        advice, cures = "Poisson regression predicts these rows worse, so read such predictions as zero.", []
-    fields = {"share": share, "lowest": float(fit.scores.min())}
-    return Finding("negative_counts", f"{seen} {advice}", {}, fields, tuple(cures), Evidence("residuals"))
+        advice, cures = Text("Poisson regression predicts these rows worse, so read such predictions as zero."), []
+    return Finding("negative_counts", together(seen, advice), cures=tuple(cures), evidence=Evidence("residuals"))

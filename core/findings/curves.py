@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..finding import Cure, Evidence, Finding
+from ..words import Text, together
 from .leftovers import Leftovers
 from .terms import Terms
 
@@ -15,13 +16,6 @@ WAVY = 0.15  # the same for a wave that no term follows, of which real data near
 MOST_COLUMNS = 30  # whose curves are tried
 MOST_PAIRS = 12
 MOST_LEVELS = 31  # whole numbers that can be read as a category: hours, months, days
-ADVICE = {
-    "square": "Its square would remove about {share:.0%} of the loss.",
-    "log": "Its log would remove about {share:.0%} of the loss.",
-    "category": "As a category, with a weight for each value, it would remove about {share:.0%} of the loss.",
-    "higher_degree": "A higher degree would remove about {share:.0%} of the loss.",
-    "": "It is worth about {share:.0%} of the loss, but no square or log follows it.",
-}
 
 
 @dataclass(frozen=True)
@@ -161,15 +155,34 @@ def _finding(best: Shape, shapes: list[Shape], terms: Terms) -> Finding:
         good = [shape.cure for shape in powers if shape.cure and shape.share > 0.8 * powers[0].share]
         cures["higher_degree"] = _higher(min(int(cure.value or 2) for cure in good))
     order = dict.fromkeys(shape.cure.action for shape in ranked if shape.cure)
-    fields = {"column": [terms.names[best.columns[0]]], "share": best.share}
+    column, share = [terms.names[best.columns[0]]], next((shape.share for shape in ranked if shape.cure), best.share)
     if len(best.columns) == 2:
-        kind, fields = "interaction", fields | {"other": [terms.names[best.columns[1]]]}
-        message = (
+        kind = "interaction"
+        message = Text(
             "The effect of {column} depends on {other}, but the model gives it only one. Their product would remove "
-            "about {share:.0%} of the loss."
+            "about {share:.0%} of the loss.",
+            column=column,
+            other=[terms.names[best.columns[1]]],
+            share=share,
         )
     else:
-        kind, message = "curved", f"The residuals follow a curve along {{column}}. {ADVICE[next(iter(order), '')]}"
-    share = next((shape.share for shape in ranked if shape.cure), best.share)
+        seen = Text("The residuals follow a curve along {column}.", column=column)
+        kind, message = "curved", together(seen, _advice(next(iter(order), ""), share))
     offered = tuple(cures[action] for action in order)
-    return Finding(kind, message, {}, fields | {"share": share}, offered, Evidence("residuals", best.columns))
+    return Finding(kind, message, cures=offered, evidence=Evidence("residuals", best.columns))
+
+
+def _advice(action: str, share: float) -> Text:
+    match action:
+        case "square":
+            return Text("Its square would remove about {share:.0%} of the loss.", share=share)
+        case "log":
+            return Text("Its log would remove about {share:.0%} of the loss.", share=share)
+        case "category":
+            return Text(
+                "As a category, with a weight for each value, it would remove about {share:.0%} of the loss.",
+                share=share,
+            )
+        case "higher_degree":
+            return Text("A higher degree would remove about {share:.0%} of the loss.", share=share)
+    return Text("It is worth about {share:.0%} of the loss, but no square or log follows it.", share=share)

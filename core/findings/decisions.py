@@ -10,7 +10,7 @@ from ..arrays import Array, average
 from ..evaluation.calibration import calibration_table
 from ..evaluation.metrics import decide, log_probabilities, ranking
 from ..finding import Cure, Evidence, Finding, fix_as_cures
-from ..words import rounded
+from ..words import Text, rounded, together
 from .samples import effective_rows
 
 MOST_DECISIONS = 30_000  # rows that are looked at: a class of one in a thousand still has thirty
@@ -58,27 +58,42 @@ def imbalanced(seen: Decisions, threshold: float) -> Finding | None:
         own = log_probabilities(seen.scores)[:, k] if K > 2 else seen.scores * (2 * k - 1)
         ranked = ranking(seen.codes == k, own)
         if ranked and (lost[k] or ranked.roc_area >= 0.68):
-            fields = {"name": [seen.classes[k]], "code": int(k), "roc_area": ranked.roc_area, "threshold": threshold}
-            fields |= {"share": float(shares[k]), "claimed": float(claims[k]), "recall": float(recalls[k])}
-            return _starved(seen, threshold, fields, helps=bool(gain > 0.03 and ranked.roc_area > 0.55))
+            facts = {"name": [seen.classes[k]], "code": int(k), "roc_area": ranked.roc_area, "threshold": threshold}
+            said = Text(
+                "One class holds {share:.1%} of the rows, but is predicted for {claimed:.1%}: {recall:.0%} of it is "
+                "found.",
+                share=float(shares[k]),
+                claimed=float(claims[k]),
+                recall=float(recalls[k]),
+            )
+            return _starved(seen, threshold, said, facts, helps=bool(gain > 0.03 and ranked.roc_area > 0.55))
     return None
 
 
-def _starved(seen: Decisions, threshold: float, fields: dict[str, Any], helps: bool) -> Finding:
+def _starved(seen: Decisions, threshold: float, said: Text, facts: dict[str, Any], helps: bool) -> Finding:
     two, prior = len(seen.classes) == 2, float(seen.priors[-1])
     prior = rounded(prior) if prior < 0.9 else 1 - rounded(1 - prior)
-    said = "One class holds {share:.1%} of the rows, but is predicted for {claimed:.1%}: {recall:.0%} of it is found."
+    area = facts["roc_area"]
     # Equal priors put the best threshold at ½, so they help only there.
     fix = seen.levelling if helps and (not two or abs(threshold - 0.5) <= 0.1) else {}
     cures = fix_as_cures(fix)
     if helps and two:
-        advice = "The model ranks rows better than that (ROC area {roc_area:.2f}): move the threshold to {prior}."
+        advice = Text(
+            "The model ranks rows better than that (ROC area {roc_area:.2f}): move the threshold to {prior}.",
+            roc_area=area,
+            prior=prior,
+        )
         cures = (Cure("threshold", value=prior), *cures)
     elif helps:
-        advice = "The model ranks rows better than that (ROC area {roc_area:.2f}): let all classes count alike."
+        advice = Text(
+            "The model ranks rows better than that (ROC area {roc_area:.2f}): let all classes count alike.",
+            roc_area=area,
+        )
     else:
-        advice = "Favouring it would lose about as much in the other classes (ROC area {roc_area:.2f})."
-    return Finding("imbalanced", f"{said} {advice}", fix, fields | {"prior": prior}, cures, Evidence("confusion"))
+        advice = Text(
+            "Favouring it would lose about as much in the other classes (ROC area {roc_area:.2f}).", roc_area=area
+        )
+    return Finding("imbalanced", together(said, advice), fix, facts | {"prior": prior}, cures, Evidence("confusion"))
 
 
 def miscalibrated(codes: Array, scores: Array, weights: Array | None) -> Finding | None:
@@ -97,9 +112,17 @@ def miscalibrated(codes: Array, scores: Array, weights: Array | None) -> Finding
     worst = int(np.argmax(shares * (seen - said) ** 2))
     sure = float(average(np.exp(log_probabilities(scores).max(axis=1)), weights))
     right = float(average(decide(scores) == codes, weights))
+    facts = {"sure": sure, "right": right, "said": float(said[worst]), "seen": float(seen[worst]), "gap": gap}
     if sure > right + 0.03:
-        message = "The probabilities are overconfident: the model is {sure:.0%} sure on average, and {right:.0%} right."
+        message = Text(
+            "The probabilities are overconfident: the model is {sure:.0%} sure on average, and {right:.0%} right.",
+            sure=sure,
+            right=right,
+        )
     else:
-        message = "The probabilities do not hold: where the model says {said:.0%}, it comes true in {seen:.0%} of rows."
-    fields = {"sure": sure, "right": right, "said": float(said[worst]), "seen": float(seen[worst]), "gap": gap}
-    return Finding("miscalibrated", message, fields=fields, evidence=Evidence("calibration"))
+        message = Text(
+            "The probabilities do not hold: where the model says {said:.0%}, it comes true in {seen:.0%} of rows.",
+            said=facts["said"],
+            seen=facts["seen"],
+        )
+    return Finding("miscalibrated", message, facts=facts, evidence=Evidence("calibration"))

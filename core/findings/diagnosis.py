@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..finding import Finding
 from ..lazy import lazy
+from ..words import Text, together
 from .decisions import Decisions, imbalanced
 
 
@@ -53,5 +54,5 @@ class Diagnosis:
     def verdict(self) -> str:
         """On a model that is good in both parts; empty otherwise."""
         if self.training.state == self.model.state == "good":
-            return f"Healthy. {self.training.sentence} {self.model.sentence}"
+            return together(Text("Healthy."), self.training.sentence, self.model.sentence)
         return ""

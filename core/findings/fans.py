@@ -5,6 +5,7 @@ from scipy.special import stdtr
 
 from ..arrays import Array, average
 from ..finding import Cure, Evidence, Finding
+from ..words import Text, together
 from .leftovers import Leftovers
 from .terms import Terms
 
@@ -35,17 +36,26 @@ def fanning(left: Leftovers, terms: Terms) -> Finding | None:
     if not found:
         return None
     _, column, ratio = max(found)
+    names, times = [terms.names[j] for j in column], max(ratio, 1 / ratio)
     if column and ratio > 1:
-        seen = "The residuals spread {ratio:.1f} times as widely where {column} is high as where it is low."
+        seen = Text(
+            "The residuals spread {ratio:.1f} times as widely where {column} is high as where it is low.",
+            ratio=times,
+            column=names,
+        )
     elif column:
-        seen = "The residuals spread {ratio:.1f} times as widely where {column} is low as where it is high."
+        seen = Text(
+            "The residuals spread {ratio:.1f} times as widely where {column} is low as where it is high.",
+            ratio=times,
+            column=names,
+        )
     elif ratio > 1:
-        seen = "The residuals spread {ratio:.1f} times as widely at high predictions as at low ones."
+        seen = Text("The residuals spread {ratio:.1f} times as widely at high predictions as at low ones.", ratio=times)
     else:
-        seen = "The residuals spread {ratio:.1f} times as widely at low predictions as at high ones."
-    harm = "The usual standard errors and intervals assume one spread for all rows, so they mislead."
-    fields = {"ratio": max(ratio, 1 / ratio), "column": [terms.names[j] for j in column]}
-    return Finding("fanning", f"{seen} {harm}", {}, fields, (Cure("robust_errors"),), Evidence("residuals", column))
+        seen = Text("The residuals spread {ratio:.1f} times as widely at low predictions as at high ones.", ratio=times)
+    harm = Text("The usual standard errors and intervals assume one spread for all rows, so they mislead.")
+    cures, evidence = (Cure("robust_errors"),), Evidence("residuals", column)
+    return Finding("fanning", together(seen, harm), {}, {"column": names}, cures, evidence)
 
 
 def _places(axis: Array) -> Array:

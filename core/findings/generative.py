@@ -8,24 +8,25 @@ import numpy as np
 
 from ..arrays import Array, average, spread_out
 from ..evaluation.metrics import decide, row_log_losses
-from ..finding import Cure, Evidence, Finding, fix_as_cures, sentence
+from ..finding import Cure, Evidence, Finding, fix_as_cures
 from ..lazy import lazy
 from ..linalg.design import Design
 from ..objectives.losses import CrossEntropy, SoftmaxCrossEntropy
 from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem, Task
 from ..objectives.rows import Rows
+from ..words import Text
 from .columns import collinear
 from .decisions import Decisions, miscalibrated
 from .diagnosis import Diagnosis, Part, notes_last
-from .model import FEWEST_SPARE, TOO_FEW
+from .model import FEWEST_SPARE, too_few
 from .patterns import boundary_shapes
 from .samples import ENOUGH_ROWS, Fit, effective_rows, exact_weights
 from .skill import explained, no_skill
 from .trials import MOST_LOSS, MOST_WORK, splits, surety
 
 Refit = Callable[[dict[str, Any], Array, Array], Array]  # other settings, training rows, held rows → their scores
-EXACT = "This model is fitted exactly, in one step, from the classes' means and spreads."
+EXACT = Text("This model is fitted exactly, in one step, from the classes' means and spreads.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +120,7 @@ def diagnose_densities(model: Densities) -> Diagnosis:
     margins = np.abs(model.scores) if model.scores.ndim == 1 else np.ptp(model.scores, axis=1)
     training = []
     if np.median(margins) > 1e7:
-        message = (
+        message = Text(
             "Along some direction the classes differ, but no class has any spread. That direction alone decides, and "
             "every probability is 0 or 1. More rows, or fewer features, would give the model something to estimate."
         )
@@ -128,12 +129,12 @@ def diagnose_densities(model: Densities) -> Diagnosis:
     overfit = _overfit(model, rows)
     findings = notes_last([*([overfit] if overfit else _misfits(model, rows)), collinear(design)])
     if training or rows < design.Z.shape[1] + FEWEST_SPARE:
-        unknown = sentence(TOO_FEW, rows=len(design.Z), weights=design.Z.shape[1])
+        unknown = too_few(len(design.Z), design.Z.shape[1])
         if training:
-            unknown = "Probabilities that are all 0 or 1 cannot be judged."
+            unknown = Text("Probabilities that are all 0 or 1 cannot be judged.")
         return Diagnosis(Part(training, EXACT), Part(findings, unknown, judged=False), decisions=seen)
     right = float(average(decide(model.scores) == seen.codes, seen.repeats))
-    sound = sentence("It tells the classes apart in {right:.0%} of its rows, with no clear fault.", right=right)
+    sound = Text("It tells the classes apart in {right:.0%} of its rows, with no clear fault.", right=right)
     return Diagnosis(Part([], EXACT), Part(findings, sound), decisions=seen)
 
 
@@ -150,12 +151,15 @@ def _overfit(model: Densities, rows: float) -> Finding | None:
     )
     if not helped and now.loss < max(3 * model.loss, model.baseline):
         return None
-    message = (
+    message = Text(
         "The loss is {loss} on the model's own rows, but {held_loss} on rows held out in cross-validation: {rows} rows "
-        "are too few to estimate how {columns} columns vary together."
+        "are too few to estimate how {columns} columns vary together.",
+        loss=model.loss,
+        held_loss=now.loss,
+        rows=len(model.design.Z),
+        columns=columns,
     )
-    fields = {"held_loss": now.loss, "loss": model.loss, "rows": len(model.design.Z), "columns": columns}
-    return model.with_fix(Finding("overfit", message, fields=fields, evidence=Evidence("validation")))
+    return model.with_fix(Finding("overfit", message, evidence=Evidence("validation")))
 
 
 def _misfits(model: Densities, rows: float) -> list[Finding]:
@@ -163,10 +167,8 @@ def _misfits(model: Densities, rows: float) -> list[Finding]:
     shapes = [model.with_fix(shape) for shape in _shapes(model)] if model.linear and model.refit else []
     off = None if shapes else miscalibrated(seen.codes, model.scores, seen.repeats)
     if off:
-        cause = "The classes are not shaped as this model assumes. Logistic regression assumes no shape."
-        return [
-            model.with_fix(replace(off, template=f"{off.template} {cause}", cures=(Cure("model", value="logistic"),)))
-        ]
+        cause = Text("The classes are not shaped as this model assumes. Logistic regression assumes no shape.")
+        return [model.with_fix(replace(off.adding(cause), cures=(Cure("model", value="logistic"),)))]
     # A density that is wrongly shaped can have a poor loss, and still classify well.
     found = np.nanmean(seen.recalls(decide(seen.shifted(np.full(K, 1 / K)))))
     poor = no_skill(model.loss, model.baseline, 0.5 / rows, len(model.design.unit) * (K - 1), classes=True)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..evaluation.inflation import vif
 from ..finding import Cure, Evidence, Finding
+from ..words import Text, together
 from .samples import Fit, exact_weights, restricted
 
 HIGH = 25  # a standard error five times what unrelated columns would give
@@ -32,17 +33,22 @@ def unstable(fit: Fit) -> Finding | None:
     if not suspects:
         return None
     suspects.sort(key=lambda j: -factors[j])
+    names, largest = [terms.names[j] for j in suspects], float(factors[suspects[0]])
     if len(suspects) == 1:
-        seen = "{columns} can almost be computed from the other columns (VIF {vif})."
+        seen = Text("{columns} can almost be computed from the other columns (VIF {vif}).", columns=names, vif=largest)
     else:
-        seen = "{columns} can almost be computed from one another and the other columns (VIF up to {vif})."
-    harm = (
+        seen = Text(
+            "{columns} can almost be computed from one another and the other columns (VIF up to {vif}).",
+            columns=names,
+            vif=largest,
+        )
+    harm = Text(
         "That makes a standard error up to {factor:.0f} times as wide, so the separate weights are unsteady. The "
-        "predictions are sound."
+        "predictions are sound.",
+        factor=largest**0.5,
     )
-    largest = float(factors[suspects[0]])
-    fields = {"columns": [terms.names[j] for j in suspects], "vif": largest, "factor": largest**0.5}
-    return Finding("unstable", f"{seen} {harm}", {}, fields, _spare(fit, suspects), Evidence("vif", tuple(suspects)))
+    evidence = Evidence("vif", tuple(suspects))
+    return Finding("unstable", together(seen, harm), cures=_spare(fit, suspects), evidence=evidence)
 
 
 def _spare(fit: Fit, suspects: list[int]) -> tuple[Cure, ...]:

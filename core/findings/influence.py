@@ -10,6 +10,7 @@ from ..arrays import Array, average, weighed
 from ..evaluation.diagnostics import diagnostics
 from ..finding import Cure, Evidence, Finding, fix_as_cures, row_numbers
 from ..objectives.losses import Huber
+from ..words import Text
 from .samples import Fit, can_be_fitted, exact_weights, restricted
 from .trials import Trials
 
@@ -78,16 +79,20 @@ def _fitted(Q: Array, y: Array, keep: Array) -> tuple[Array, Array]:
 
 def pulled(fit: Fit, far: Strays) -> Finding:
     if len(far.rows) == 1:
-        message = (
+        message = Text(
             "Row {row_numbers} lies {distance} standard deviations from the pattern of the others, and pulls the fit "
-            "toward itself. Check it before leaving it out."
+            "toward itself. Check it before leaving it out.",
+            row_numbers=_called(fit, far.rows),
+            distance=far.distance,
         )
     else:
-        message = (
+        message = Text(
             "Rows {row_numbers} lie up to {distance} standard deviations from the pattern of the others, and pull the "
-            "fit toward themselves. Check them before leaving them out."
+            "fit toward themselves. Check them before leaving them out.",
+            row_numbers=_called(fit, far.rows),
+            distance=far.distance,
         )
-    return _finding(fit, far.rows, message, {"distance": far.distance, "pull": far.pull}, _huber(fit, far.rows))
+    return _finding(fit, far.rows, message, {"pull": far.pull}, _huber(fit, far.rows))
 
 
 def _huber(fit: Fit, far: Array) -> dict[str, Any]:
@@ -117,11 +122,13 @@ def alone(fit: Fit) -> Finding | None:
         x, row = terms.X[:, j], np.array([squares[:, j].argmax()])
         is_flag = np.allclose([x.min(), x.max()], [0, 1]) and not terms.is_number[j]
         if not is_flag and np.var(fit.weights[first + j] * problem.Z[:, first + j]) > 0.25 * fit.scores.var() > 0:
-            message = (
+            message = Text(
                 "Row {row_numbers} alone decides the effect of {column}: the other rows hardly differ there, so they "
-                "can neither confirm nor correct it. It needs more rows like that one."
+                "can neither confirm nor correct it. It needs more rows like that one.",
+                row_numbers=_called(fit, row),
+                column=[terms.names[j]],
             )
-            return _finding(fit, row, message, {"column": [terms.names[j]]}, {}, can_go=False)
+            return _finding(fit, row, message, {}, {}, can_go=False)
     return None
 
 
@@ -146,11 +153,13 @@ def decisive(fit: Fit) -> Finding | None:
         surprising = abs(table["studentised"].to_numpy()[row[0]]) > -stdtrit(whole.n - whole.size - 1, 0.002 / whole.n)
     if not surprising:
         return None
-    message = (
+    message = Text(
         "Row {row_numbers} does not follow the pattern of the others, and moves the weights by more than their "
-        "standard errors (Cook's distance {distance}). Check it before leaving it out."
+        "standard errors (Cook's distance {distance}). Check it before leaving it out.",
+        row_numbers=_called(fit, row),
+        distance=float(distances[row[0]]),
     )
-    return _finding(fit, row, message, {"distance": float(distances[row[0]])}, {})
+    return _finding(fit, row, message, {}, {})
 
 
 def _may_be_decisive(fit: Fit) -> bool:
@@ -169,12 +178,14 @@ def _may_be_decisive(fit: Fit) -> bool:
     return bool(rough.max() > 0.3 or leverages.max() > 0.3)
 
 
+def _called(fit: Fit, rows: Array) -> Text:
+    return row_numbers(fit.places(rows) + 1)
+
+
 def _finding(
-    fit: Fit, rows: Array, message: str, fields: dict[str, Any], fix: dict[str, Any], can_go: bool = True
+    fit: Fit, rows: Array, message: Text, facts: dict[str, Any], fix: dict[str, Any], can_go: bool = True
 ) -> Finding:
-    places = fit.places(rows)
-    marked, cures = tuple(places.tolist()), fix_as_cures(fix)
+    marked, cures = tuple(fit.places(rows).tolist()), fix_as_cures(fix)
     if can_go:
         cures = (*cures, Cure("leave_out", rows=marked))
-    fields = fields | {"row_numbers": row_numbers(places + 1), "rows": len(rows)}
-    return Finding("influential", message, fix, fields, cures, Evidence("leverage", rows=marked))
+    return Finding("influential", message, fix, facts | {"rows": len(rows)}, cures, Evidence("leverage", rows=marked))

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..arrays import Array, average, spread_out
-from ..finding import Finding, sentence
+from ..finding import Finding
 from ..objectives.problem import Problem
+from ..words import Text
 from .columns import collinear
 from .decisions import MOST_DECISIONS, Decisions
 from .diagnosis import Part, notes_last
@@ -14,7 +15,12 @@ from .patterns import SHAPES, patterns
 from .skill import explained, unskilled
 
 FEWEST_SPARE = 5  # rows beyond the weights, for an absence of findings to mean anything
-TOO_FEW = "With {rows:#row} for {weights:#weight}, too few are left over to check the model."
+
+
+def too_few(rows: int, weights: int) -> Text:
+    return Text(
+        "With {rows:#row} for {weights:#weight}, too few are left over to check the model.", rows=rows, weights=weights
+    )
 
 
 def _notes(problem: Problem) -> list[Finding]:
@@ -36,19 +42,26 @@ def of_arrived(freedom: Freedom, loss: float) -> Part:
     found.sort(key=lambda finding: finding.kind == "curved" and not finding.cures)  # what can be cured comes first
     findings = notes_last([*found, unstable(fit), *_notes(problem)])
     if not problem.baseline:
-        return Part(findings, "The target never varies, so there is nothing for a model to explain.", judged=False)
+        return Part(
+            findings, Text("The target never varies, so there is nothing for a model to explain."), judged=False
+        )
     if fit.observations < problem.design.basis.whiten.shape[1] + FEWEST_SPARE and not problem.regulariser:
-        return Part(findings, sentence(TOO_FEW, rows=problem.n, weights=problem.size), judged=False)
+        return Part(findings, too_few(problem.n, problem.size), judged=False)
+    share = 1 - loss / problem.baseline
     if problem.classes is not None:
-        sound = "The model removes {share:.0%} of a constant's loss, and its mistakes show no clear pattern."
+        sound = Text(
+            "The model removes {share:.0%} of a constant's loss, and its mistakes show no clear pattern.", share=share
+        )
     else:
-        sound = "The model removes {share:.0%} of a constant's loss, and its residuals show no clear pattern."
-    return Part(findings, sentence(sound, share=1 - loss / problem.baseline))
+        sound = Text(
+            "The model removes {share:.0%} of a constant's loss, and its residuals show no clear pattern.", share=share
+        )
+    return Part(findings, sound)
 
 
 def of_separable(freedom: Freedom, loss: float) -> Part:
     found = overfit(freedom, freedom.as_run, loss) if freedom.crowded else None
-    unknown = (
+    unknown = Text(
         "With no finite optimum, the weights and probabilities depend on where the solver stopped, so they cannot be "
         "judged."
     )
@@ -60,20 +73,24 @@ def of_unfinished(freedom: Freedom, loss: float, doomed: bool) -> Part:
     problem = freedom.fit.whole
     found = overfit(freedom, freedom.as_run, loss) if doomed else None
     if doomed:
-        unknown = "The run has not arrived, but cross-validation shows that the fit it is heading for would overfit."
+        unknown = Text(
+            "The run has not arrived, but cross-validation shows that the fit it is heading for would overfit."
+        )
     elif loss < 0.99 * problem.baseline:
-        unknown = (
+        unknown = Text(
             "So far the model removes {share:.0%} of a constant's loss. Its shape cannot be judged until the run "
-            "arrives."
+            "arrives.",
+            share=1 - loss / problem.baseline,
         )
     else:
-        unknown = "So far the model is no better than a constant. Its columns cannot be judged until the run arrives."
-    share = 1 - loss / (problem.baseline or 1)
-    return Part(notes_last([found, *_notes(problem)]), sentence(unknown, share=share), judged=False)
+        unknown = Text(
+            "So far the model is no better than a constant. Its columns cannot be judged until the run arrives."
+        )
+    return Part(notes_last([found, *_notes(problem)]), unknown, judged=False)
 
 
 def of_unsettled(problem: Problem) -> Part:
-    unknown = "The run has not settled, so its weights say nothing yet about how good this model can be."
+    unknown = Text("The run has not settled, so its weights say nothing yet about how good this model can be.")
     return Part(_notes(problem), unknown, judged=False)
 
 

@@ -12,7 +12,7 @@ from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem
 from ..solvers.descent import epoch_work
 from ..solvers.plan import Plan
-from ..words import rounded
+from ..words import Text, rounded, together
 from .fixes import TRIAL_WORK, under_penalty
 from .samples import Fit, exact_weights
 from .skill import chance, luck, parameters
@@ -150,11 +150,16 @@ def overfit(freedom: Freedom, scores: Array | None, train_loss: float) -> Findin
     """`scores` are the held rows'."""
     if scores is None or not freedom.overfits(scores, train_loss):
         return None
-    message = (
+    problem = freedom.fit.whole
+    message = Text(
         "With {weights:#weight} for {rows:#row}, the model has learnt noise: its loss is {loss} on its own rows, but "
-        "{held_loss} on rows held out in cross-validation."
+        "{held_loss} on rows held out in cross-validation.",
+        weights=problem.size,
+        rows=problem.n,
+        loss=train_loss,
+        held_loss=freedom.trials.loss(scores),
     )
-    return _overfit(freedom, scores, message, {"loss": train_loss})
+    return _overfit(freedom, scores, message)
 
 
 def fails_its_test(freedom: Freedom, train_loss: float) -> Finding | None:
@@ -167,28 +172,35 @@ def fails_its_test(freedom: Freedom, train_loss: float) -> Finding | None:
     # Few rows give a noisy mean, so the gap must be far beyond what their number explains.
     if test_loss < max((3 + 20 / len(losses)) * train_loss, problem.baseline / 2):
         return None
-    message = (
+    message = Text(
         "With {weights:#weight} for {rows:#row}, the model fits its own rows (loss {loss}) far better than the test "
-        "rows ({test_loss})."
+        "rows ({test_loss}).",
+        weights=problem.size,
+        rows=problem.n,
+        loss=train_loss,
+        test_loss=test_loss,
     )
-    return _overfit(freedom, freedom.trials.exact, message, {"loss": train_loss, "test_loss": test_loss})
+    return _overfit(freedom, freedom.trials.exact, message)
 
 
-def _overfit(freedom: Freedom, scores: Array, message: str, fields: dict[str, Any]) -> Finding:
-    problem, loss = freedom.fit.whole, freedom.trials.loss(scores)
+def _overfit(freedom: Freedom, scores: Array, message: Text) -> Finding:
+    loss = freedom.trials.loss(scores)
     fix, lowered, tamed = freedom.fix_for(scores), freedom.lowered, freedom.tamed
     cures, cured = fix_as_cures(fix), tamed.loss if tamed and fix else np.inf
-    advice = "With a stronger penalty, cross-validation gives {cured}."
+    advice = Text("With a stronger penalty, cross-validation gives {cured}.", cured=cured)
     if lowered and lowered.loss < loss:
         lower = Cure("lower_degree", value=lowered.change["columns"])
         if cured < 0.9 * lowered.loss:
             cures = (*cures, lower)
         else:
-            cures, cured, advice = (lower, *cures), lowered.loss, "With a lower degree, cross-validation gives {cured}."
+            cures, advice = (
+                (lower, *cures),
+                Text("With a lower degree, cross-validation gives {cured}.", cured=lowered.loss),
+            )
     if not cures:
-        cured, advice = loss, "No penalty helps: it needs more rows, or fewer features."
-    fields = fields | {"held_loss": loss, "cured": cured, "weights": problem.size, "rows": problem.n}
-    return Finding("overfit", f"{message} {advice}", fix, fields, cures, Evidence("validation"))
+        advice = Text("No penalty helps: it needs more rows, or fewer features.")
+    facts = {"held_loss": loss, "cured": loss}  # the advice's own number wins
+    return Finding("overfit", together(message, advice), fix, facts, cures, Evidence("validation"))
 
 
 def overpenalised(fit: Fit, plan: Plan, loss: float) -> Finding | None:
@@ -212,13 +224,17 @@ def overpenalised(fit: Fit, plan: Plan, loss: float) -> Finding | None:
     chosen = next(option for option in options if option.loss <= best.loss + 0.02 * min(now - best.loss, constant))
     weights = fit.weights[..., problem.design.first :]
     if weights.any():
-        seen = "The penalty holds the weights too near zero."
+        seen = Text("The penalty holds the weights too near zero.")
     else:
-        seen = "The penalty holds every weight at zero, though these columns do say something about the target."
-    advice = "In cross-validation the loss is {held_loss}, and a weaker penalty brings it down to {cured}."
-    fields = {"loss": loss, "held_loss": now, "cured": chosen.loss, "nonzero": int(np.count_nonzero(weights))}
+        seen = Text("The penalty holds every weight at zero, though these columns do say something about the target.")
+    advice = Text(
+        "In cross-validation the loss is {held_loss}, and a weaker penalty brings it down to {cured}.",
+        held_loss=now,
+        cured=chosen.loss,
+    )
+    facts = {"loss": loss, "nonzero": int(np.count_nonzero(weights))}
     fix = under_penalty(fit.whole, plan, chosen.change)
-    return Finding("overpenalised", f"{seen} {advice}", fix, fields, fix_as_cures(fix), Evidence("validation"))
+    return Finding("overpenalised", together(seen, advice), fix, facts, fix_as_cures(fix), Evidence("validation"))
 
 
 def _costly(loss: float, least: float, constant: float, baseline: float) -> bool:

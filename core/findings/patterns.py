@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..finding import Cure, Finding
+from ..words import Text
 from . import influence
 from .counts import negative_counts, overdispersed
 from .curves import missing_shapes
@@ -98,6 +99,6 @@ def _with_log(finding: Finding, cure: Cure, error: float) -> Finding:
     if finding.kind in SHAPES and error > 1 - finding.fields["share"] / 2:
         return finding
     if error < (1 - 0.9 * finding.fields["share"] if finding.kind in SHAPES else 1.1):
-        advice = "The target behaves as if its causes multiplied: its log is the better thing to predict."
-        return replace(finding, template=f"{finding.template} {advice}", cures=(cure, *finding.cures))
+        advice = Text("The target behaves as if its causes multiplied: its log is the better thing to predict.")
+        return replace(finding.adding(advice), cures=(cure, *finding.cures))
     return replace(finding, cures=(*finding.cures, cure))

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array
-from ..finding import Finding, sentence
+from ..finding import Finding
 from ..objectives.problem import Optimum, Problem
 from ..solvers.exact import Method, affordable, method_of, optimum
 from ..solvers.history import History
 from ..solvers.plan import Plan
+from ..words import Text, together
 from . import columns, descent, fixes, model, symptoms
 from .diagnosis import Diagnosis, Part, notes_last
 from .overfitting import Freedom
@@ -91,34 +92,49 @@ def _convergence(losses: Array, floor: float, tolerance: float) -> int:
 
 def _arrival(plan: Plan, history: History, best: Optimum | None, epoch: int) -> str:
     problem, method = history.problem, method_of(history.problem)
+    measure, end = problem.objective_name, history.objective[-1]
     if plan.iterative and best is None:
-        sentences = ["The run converged by epoch {epoch}. Its {measure} is {end}."]
-    elif plan.iterative:
-        sentences = ["The run converged by epoch {epoch}. Its {measure} is {end}; the best possible is {best}."]
+        said = [
+            Text("The run converged by epoch {epoch}. Its {measure} is {end}.", epoch=epoch, measure=measure, end=end)
+        ]
+    elif plan.iterative and best is not None:
+        said = [
+            Text(
+                "The run converged by epoch {epoch}. Its {measure} is {end}; the best possible is {best}.",
+                epoch=epoch,
+                measure=measure,
+                end=end,
+                best=best.objective,
+            )
+        ]
     elif method is Method.NORMAL_EQUATIONS:
-        sentences = ["The closed form reaches the lowest possible {measure}, {end}, in one step."]
+        said = [
+            Text("The closed form reaches the lowest possible {measure}, {end}, in one step.", measure=measure, end=end)
+        ]
     elif method is Method.COORDINATE_DESCENT:
-        sentences = ["Coordinate descent reaches the lowest possible {measure}, {end}."]
+        said = [Text("Coordinate descent reaches the lowest possible {measure}, {end}.", measure=measure, end=end)]
     else:
-        sentences = ["Newton's method was close by step {epoch}, and exact by step {steps}. Its {measure} is {end}."]
+        said = [
+            Text(
+                "Newton's method was close by step {epoch}, and exact by step {steps}. Its {measure} is {end}.",
+                epoch=epoch,
+                steps=history.epochs,
+                measure=measure,
+                end=end,
+            )
+        ]
     if problem.regulariser:
-        sentences.append("Without the penalty, the loss is {loss}.")
+        said.append(Text("Without the penalty, the loss is {loss}.", loss=history.train_loss[-1]))
     weights = history.scaled[-1][..., problem.design.first :]
     if not problem.regulariser.smooth:
-        sentences.append("L1 keeps {nonzero} of {weights:#weight}.")
+        said.append(
+            Text(
+                "L1 keeps {nonzero} of {weights:#weight}.", nonzero=int(np.count_nonzero(weights)), weights=weights.size
+            )
+        )
     if plan.iterative and best is not None and _apart(problem, history.scaled[-1], best):
-        sentences.append("The valley is flat, so some weights still differ from the exact fit's: quote those.")
-    return sentence(
-        " ".join(sentences),
-        measure=problem.objective_name,
-        epoch=epoch,
-        steps=history.epochs,
-        end=history.objective[-1],
-        best=None if best is None else best.objective,
-        loss=history.train_loss[-1],
-        nonzero=int(np.count_nonzero(weights)),
-        weights=weights.size,
-    )
+        said.append(Text("The valley is flat, so some weights still differ from the exact fit's: quote those."))
+    return together(*said)
 
 
 def _apart(problem: Problem, weights: Array, best: Optimum) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array, average
 from ..finding import Evidence, Finding, fix_as_cures
 from ..objectives.problem import Problem
+from ..words import Text
 from .symptoms import outlying
 
 
@@ -34,14 +35,24 @@ def no_skill(
     gain, room, lucky = baseline - loss, baseline - outlying, luck(chance, parameters)
     if not baseline or gain > max(0.01 * room, min(lucky, 0.1 * room + chance * parameters)) or gain > room / 2:
         return None
-    slight = bool(gain > lucky)
+    slight, loss = bool(gain > lucky), float(loss)
+    guess = Text("the classes' shares") if classes else Text("the same number")
     if slight:
-        message = "The loss, {loss}, is less than 1% better than always predicting {guess} ({baseline})."
+        message = Text(
+            "The loss, {loss}, is less than 1% better than always predicting {guess} ({baseline}).",
+            loss=loss,
+            guess=guess,
+            baseline=baseline,
+        )
     else:
-        message = "The loss, {loss}, is no better, beyond what luck gives, than always predicting {guess} ({baseline})."
-    guess = "the classes' shares" if classes else "the same number"
-    fields = {"loss": float(loss), "baseline": baseline, "guess": guess, "beyond_luck": slight}
-    return Finding("no_skill", message, fields=fields, evidence=Evidence("confusion" if classes else "residuals"))
+        message = Text(
+            "The loss, {loss}, is no better, beyond what luck gives, than always predicting {guess} ({baseline}).",
+            loss=loss,
+            guess=guess,
+            baseline=baseline,
+        )
+    evidence = Evidence("confusion" if classes else "residuals")
+    return Finding("no_skill", message, facts={"beyond_luck": slight}, evidence=evidence)
 
 
 def _free(problem: Problem, weights: Array) -> float:
@@ -63,12 +74,14 @@ def unskilled(problem: Problem, weights: Array, loss: float, observations: float
         loss, problem.baseline, each, _free(problem, weights), problem.classes is not None, outlying(problem)
     )
     if poor and not problem.design.first and loss > 1.02 * problem.baseline:
-        message = (
+        message = Text(
             "The loss, {loss}, is worse than a constant's, {baseline}: without an intercept, the fit must pass through "
-            "the origin."
+            "the origin.",
+            loss=float(loss),
+            baseline=problem.baseline,
         )
         fix = {"fit_intercept": True}
-        return replace(poor, template=message, fix=fix, cures=fix_as_cures(fix))
+        return replace(poor, message=message, fix=fix, cures=fix_as_cures(fix))
     return poor
 
 
@@ -79,8 +92,6 @@ def explained(poor: Finding | None, shapes: list[Finding]) -> list[Finding]:
     if poor.fix:
         return [poor]
     if not shapes:
-        advice = "These columns say little about the target: it needs other features, or more rows."
-        return [replace(poor, template=f"{poor.template} {advice}")]
-    advice, cause = "The columns do say something, but not in a straight line.", shapes[0]
-    told = replace(poor, template=f"{poor.template} {advice}", fix=cause.fix, cures=cause.cures)
-    return [*shapes, replace(told, evidence=cause.evidence)]
+        return [poor.adding(Text("These columns say little about the target: it needs other features, or more rows."))]
+    told, cause = poor.adding(Text("The columns do say something, but not in a straight line.")), shapes[0]
+    return [*shapes, replace(told, fix=cause.fix, cures=cause.cures, evidence=cause.evidence)]

@@ -6,6 +6,7 @@ from ..arrays import CACHED, Array, blocks, mean_squares, weighed, weighted_gram
 from ..errors import DataError, check_choice
 from ..inputs import EPSILON, Features, Matrix, as_matrix, like_training
 from ..lazy import lazy
+from ..words import Text
 from .basis import Basis, Storage, find_basis, graded
 
 SCALES = ("standard", "max", "none")
@@ -13,7 +14,9 @@ SCALES = ("standard", "max", "none")
 
 def check_rows(rows: int) -> None:
     if rows < 2:
-        raise DataError(f"A model needs at least two rows, but X has {rows} (n_samples = {rows}). Add more rows.")
+        raise DataError(
+            Text("A model needs at least two rows, but X has {rows} (n_samples = {rows}). Add more rows.", rows=rows)
+        )
 
 
 def _spread(X: Array, centre: Array, weights: Array | None) -> Array:

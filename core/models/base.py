@@ -14,11 +14,12 @@ from ..arrays import Array, average, blocks
 from ..data.display import card
 from ..errors import DataError, check_number, not_fitted
 from ..evaluation.metrics import decide, log_probabilities
-from ..finding import Finding, sentence
+from ..finding import Finding
 from ..findings.diagnosis import Diagnosis
 from ..inputs import Features, Matrix, Sample, class_codes, like_training
 from ..lazy import lazy
 from ..linalg.design import Design
+from ..words import Text
 
 Validation = tuple[Features, ArrayLike] | tuple[Features, ArrayLike, ArrayLike | None] | None  # X, y, and weights
 
@@ -142,7 +143,7 @@ class Model(ABC):
 
     def _overview(self) -> tuple[str, pd.DataFrame, list[str]]:
         """A line of facts, a table, and remarks on that table."""
-        return sentence("Fitted on {columns:#column}.", columns=self.n_features_in_), self.summary(), []
+        return Text("Fitted on {columns:#column}.", columns=self.n_features_in_), self.summary(), []
 
     def __sklearn_is_fitted__(self) -> bool:
         return "n_features_in_" in vars(self)
@@ -200,7 +201,7 @@ def scored(X: Features, y: ArrayLike, sample_weight: ArrayLike | None) -> Sample
     sample = Sample.of(X, y, sample_weight)
     if not len(sample.y):
         raise DataError(
-            "There are no rows to score. A table under 30 rows has no test rows unless test_fraction is set."
+            Text("There are no rows to score. A table under 30 rows has no test rows unless test_fraction is set.")
         )
     return sample
 

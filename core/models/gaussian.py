@@ -10,6 +10,7 @@ from ..errors import DataError, check_choice
 from ..inputs import as_numbers
 from ..lazy import lazy
 from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, quick_whitener, shrunk, whitener
+from ..words import Text
 
 COVARIANCES = ("shared", "per_class", "diagonal")
 # Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled
@@ -125,5 +126,11 @@ def _class_whitener(covariance: Array, pooled: Array) -> tuple[Array, float]:
 def _checked_priors(priors: ArrayLike, classes: int) -> Array:
     shares = as_numbers(priors, "priors")
     if shares.shape != (classes,) or (shares <= 0).any():
-        raise DataError(f"priors needs one positive number for each of the {classes} classes, not {shares.tolist()}.")
+        raise DataError(
+            Text(
+                "priors needs one positive number for each of the {classes} classes, not {shares!s}.",
+                classes=classes,
+                shares=shares.tolist(),
+            )
+        )
     return np.asarray(shares / shares.sum())

@@ -13,6 +13,7 @@ from ..findings.columns import collinear
 from ..findings.diagnosis import Diagnosis, Part, notes_last
 from ..inputs import Features, Sample, as_column, find_classes
 from ..linalg.design import Design
+from ..words import Text
 from .base import Classifier, Validation
 
 
@@ -47,6 +48,6 @@ class LeastSquaresClassifier(Classifier):
         return pd.DataFrame(self.design_.to_user(self.weights_).T, pd.Index(self.design_.terms, name="term"), columns)
 
     def _diagnosed(self) -> Diagnosis:
-        training = Part([], "This model is fitted exactly, in one step, by least squares.")
-        unknown = "Its fits are not probabilities, so it has no loss to be judged by. Look at its accuracy."
+        training = Part([], Text("This model is fitted exactly, in one step, by least squares."))
+        unknown = Text("Its fits are not probabilities, so it has no loss to be judged by. Look at its accuracy.")
         return Diagnosis(training, Part(notes_last([collinear(self.design_)]), unknown, judged=False))

@@ -18,6 +18,7 @@ from ..findings.decisions import MOST_DECISIONS, Decisions
 from ..findings.diagnosis import Diagnosis, Part, notes_last
 from ..inputs import Features, Sample, class_codes, find_classes
 from ..linalg.design import check_rows
+from ..words import Text
 from .base import Classifier, Validation
 
 Contest = tuple[int, int | None]  # the class that counts as positive, and its one rival; None for all the rest
@@ -96,9 +97,9 @@ class Reduction(Classifier):
     def _diagnosed(self) -> Diagnosis:
         """The first contest's finding of each kind. Its fix is for `set_params`."""
         each = [estimator.diagnosis_ for estimator in self.estimators_]
-        training = self._joined([own.training for own in each], "Every contest's training arrived.")
+        training = self._joined([own.training for own in each], Text("Every contest's training arrived."))
         # Beside all the rest, any class is rare; the highest score wins, and no threshold is used.
-        model = self._joined([own.at_any_threshold for own in each], "No contest's model shows a clear fault.")
+        model = self._joined([own.at_any_threshold for own in each], Text("No contest's model shows a clear fault."))
         seen = each[0].decisions if len(self.classes_) == 2 else self._decisions()
         if seen and len(self.classes_) == 2:
             seen = replace(seen, levelling=_inner(seen.levelling))
@@ -182,16 +183,19 @@ def _check_by_class(model: Classifier, classes: int) -> None:
     settings = model.get_params()
     if classes > 2 and (isinstance(settings.get("class_weight"), Mapping) or settings.get("priors") is not None):
         raise DataError(
-            "Each contest has two classes of its own, so weights or priors by class do not carry over. "
-            "Use class_weight='balanced', or sample_weight."
+            Text(
+                "Each contest has two classes of its own, so weights or priors by class do not carry over. Use "
+                "class_weight='balanced', or sample_weight."
+            )
         )
 
 
 def _of_contest(finding: Finding, classes: Array, k: int, rival: int | None) -> Finding:
-    where = "This is for {contest_class} against the rest." if rival is None else "This is for the pair {contest_pair}."
-    names = {"contest_class": [classes[k]]} if rival is None else {"contest_pair": [classes[rival], classes[k]]}
-    told = f"{finding.template} {where}"
-    return replace(finding, template=told, fix=_inner(finding.fix), fields=finding.fields | names)
+    if rival is None:
+        where = Text("This is for {contest_class} against the rest.", contest_class=[classes[k]])
+    else:
+        where = Text("This is for the pair {contest_pair}.", contest_pair=[classes[rival], classes[k]])
+    return replace(finding.adding(where), fix=_inner(finding.fix))
 
 
 def _inner(settings: dict[str, Any]) -> dict[str, Any]:

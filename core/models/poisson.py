@@ -10,6 +10,7 @@ from ..errors import DataError
 from ..inputs import as_numbers
 from ..linalg.design import Design
 from ..objectives.losses import Loss, PoissonDeviance
+from ..words import Text
 from .regression import Regressor
 
 
@@ -22,7 +23,7 @@ class PoissonRegression(Regressor):
     def _loss(self, design: Design, y: Array) -> Loss:
         if not y.any():
             raise DataError(
-                "Every count in y is zero, so there is no rate to learn. Add rows where something happened."
+                Text("Every count in y is zero, so there is no rate to learn. Add rows where something happened.")
             )
         return PoissonDeviance()
 

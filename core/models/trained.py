@@ -18,7 +18,6 @@ from ..evaluation.inference import coefficient_table, p_value_text
 from ..evaluation.intervals import kinds, predict_interval
 from ..evaluation.statistics import statistics
 from ..evaluation.validity import obstacle
-from ..finding import sentence
 from ..findings.diagnosis import Diagnosis
 from ..findings.runs import diagnose
 from ..inputs import Features, Sample, as_numbers
@@ -31,6 +30,7 @@ from ..solvers.history import History
 from ..solvers.plan import Plan, safe_eta
 from ..solvers.rules import RULES
 from ..solvers.trainer import train
+from ..words import Text
 from .base import Model, Validation, scored
 
 
@@ -128,8 +128,8 @@ class TrainedModel(Model):
         given = as_numbers(self.init, "init")
         if given.size != problem.size:
             raise DataError(
-                f"init has {given.size} numbers, but this model has weights of shape {problem.shape}: "
-                "the intercept, if it has one, then one for each column, in the units of X."
+                f"init has {given.size} numbers, but this model has weights of shape {problem.shape}: the intercept, "
+                "if it has one, then one for each column, in the units of X."
             )
         return problem.design.from_user(given.reshape(problem.shape))
 
@@ -186,14 +186,14 @@ class TrainedModel(Model):
     def compare(self, other: Model) -> Comparison:
         """The F or likelihood-ratio test, where one model's terms lie within the other's; else the reason why not."""
         if not isinstance(other, TrainedModel):
-            return Comparison("Only linear, logistic and Poisson regression can be tested against each other.")
+            return Comparison(Text("Only linear, logistic and Poisson regression can be tested against each other."))
         return compare(self.problem_, self.weights_, other.problem_, other.weights_)
 
     def _overview(self) -> tuple[str, pd.DataFrame, list[str]]:
         problem, weights = self.problem_, self.weights_
         with np.errstate(over="ignore", invalid="ignore"):  # the run may have blown up
             loss, skill = problem.measure(weights[None])[:, 0]
-        facts = sentence(
+        facts = Text(
             "Fitted on {rows:#row} and {columns:#column}, where {measure} is {skill} and the {name} is {loss}.",
             rows=problem.n,
             columns=self.n_features_in_,

@@ -9,6 +9,7 @@ from ..arrays import ALL, CACHED, Array, average, blocks, weighed, weighted_sum
 from ..lazy import lazy
 from ..linalg.design import Design
 from ..linalg.moments import Moments
+from ..words import Text
 from .losses import Loss
 from .penalty import Penalty
 from .rows import Rows
@@ -104,7 +105,7 @@ class Problem:
     @property
     def objective_name(self) -> str:
         """Everywhere, "loss" leaves the penalty out."""
-        return "penalised loss" if self.regulariser else "loss"
+        return Text("penalised loss") if self.regulariser else Text("loss")
 
     @lazy
     def penalised_columns(self) -> Array:

@@ -14,6 +14,7 @@ from ..errors import DataError, check_number
 from ..inputs import Sample, as_column, find_classes
 from ..models.base import Classifier, Model
 from ..objectives.problem import Problem
+from ..words import Text, reason, together
 
 Folds = int | str | ArrayLike  # a number, "loo", or each row's fold
 
@@ -33,7 +34,11 @@ def held_rows(model: Model, sample: Sample, folds: Folds, seed: int) -> list[Arr
     elif isinstance(folds, Integral):
         if not 2 <= int(folds) <= n:
             raise DataError(
-                f"{folds} folds cannot be made of {n:,} rows. Use at least 2, and at most one for each row."
+                Text(
+                    "{folds} folds cannot be made of {rows} rows. Use at least 2, and at most one for each row.",
+                    folds=folds,
+                    rows=n,
+                )
             )
         classes = find_classes(sample.y)[1] if isinstance(model, Classifier) else np.zeros(n, dtype=np.int8)
         fold = dealt(classes, int(folds), seed)
@@ -41,7 +46,7 @@ def held_rows(model: Model, sample: Sample, folds: Folds, seed: int) -> list[Arr
         fold = _given(folds, sample)
     sizes = np.bincount(fold)
     if len(sizes) < 2:
-        raise DataError("All rows are in one fold, which leaves none to train on. Use at least two folds.")
+        raise DataError(Text("All rows are in one fold, which leaves none to train on. Use at least two folds."))
     return np.split(np.argsort(fold, kind="stable"), np.cumsum(sizes)[:-1])
 
 
@@ -84,14 +89,18 @@ def in_fold(place: int) -> Iterator[None]:
     try:
         yield
     except DataError as error:
-        raise DataError(f"The model cannot be fitted without fold {place + 1:,}. {error}") from error
+        raise DataError(
+            together(Text("The model cannot be fitted without fold {fold}.", fold=place + 1), reason(error))
+        ) from error
 
 
 def mean_and_error(losses: Array, weights: Array) -> tuple[Array, Array]:
     """The mean over rows of the folds' losses (folds, ...), and its standard error."""
     counted = weights > 0
     if not counted.any():
-        raise DataError("No fold leaves rows of two classes to train on and a known class to test. Use other folds.")
+        raise DataError(
+            Text("No fold leaves rows of two classes to train on and a known class to test. Use other folds.")
+        )
     losses, weights = losses[counted], weights[counted]
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):  # a fold's run may have blown up
         mean = np.average(losses, axis=0, weights=weights)

@@ -12,6 +12,7 @@ from linear_playground.core import (
     LeastSquaresClassifier,
     LinearRegression,
 )
+from linear_playground.core.words import Text
 
 SETTINGS = [{}, {"within": "equal"}, {"shrinkage": 0.3}]
 
@@ -69,6 +70,6 @@ def test_the_least_squares_classifier_fits_each_indicator():
 
 def test_a_finding_writes_its_fields_and_leaves_braces_in_names_alone():
     fields = {"names": ["{a}", "b"], "loss": 0.12345, "rows": 1200, "share": 0.5}
-    finding = Finding("k", "{names}: {loss}, {rows}, {rows:#row}, {share:.0%}.", fields=fields)
+    finding = Finding("k", Text("{names}: {loss}, {rows}, {rows:#row}, {share:.0%}.", **fields))
     assert finding.message == "“{a}” and “b”: 0.123, 1,200, 1,200 rows, 50%."
-    assert Finding("k", "{plain").message == "{plain"
+    assert finding.adding(Text("{plain")).fields == fields

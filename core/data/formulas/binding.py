@@ -7,7 +7,7 @@ from itertools import pairwise
 import pandas as pd
 
 from ...errors import DataError
-from ...words import listing, quoted
+from ...words import Text, listing, quoted
 from ..columns import Column, default_features, guess_target
 from . import editing
 from .evaluating import Numbers, Scope, as_column, check_work
@@ -40,8 +40,13 @@ class Model:
     def notes(self) -> list[str]:
         """x**2 is x crossed with itself, in R too, which surprises everyone once."""
         return [
-            f"Outside I(), ** crosses terms, so {quoted(self.source.at((base.span[0], power.span[1])))} is just "
-            f"{quoted(base.label)}. For the power, write I({base.written()}**{power.value})."
+            Text(
+                "Outside I(), ** crosses terms, so {source} is just {label}. For the power, write I({base}**{value}).",
+                source=quoted(self.source.at((base.span[0], power.span[1]))),
+                label=quoted(base.label),
+                base=base.written(),
+                value=power.value,
+            )
             for base, power in pairwise(self.formula.factors)
             if self.source.at((base.span[1], power.span[0])).strip() in ("**", "^") and not self.formula.is_dot(base)
         ]
@@ -54,7 +59,10 @@ class Model:
         for node in nodes:
             value = scope.value(node)
             if isinstance(value, Numbers) and value.kind == "date":
-                message = f"{quoted(node.label)} is a date. Use its column as it is, or a part such as C(month(…))."
+                message = Text(
+                    "{label} is a date. Use its column as it is, or a part such as C(month(…)).",
+                    label=quoted(node.label),
+                )
                 raise self.source.mistake(message, node.span)
             for fault in scope.faults:
                 raise fault.mistake(self.source, [self.target, *self.formula.factors], rows.index.to_numpy(), table)
@@ -79,26 +87,40 @@ def bind(
         check_columns(formula.source, [formula.target, *named] if formula.target else named, columns)
     _check_intercept(formula)
     if unknown := [name for name in (target, *(features or ())) if name is not None and name not in columns]:
-        raise DataError(f"There is no column {listing(unknown)}. The columns are {listing(columns, 12)}.")
+        raise DataError(
+            Text(
+                "There is no column {unknown}. The columns are {columns}.",
+                unknown=listing(unknown),
+                columns=listing(columns, 12),
+            )
+        )
     free = {name: column for name, column in columns.items() if name != weights}
     outcome = formula.target or Node("column", guess_target(frame, free) if target is None else target)
     if target is not None and target not in outcome.columns:
-        message = f"The formula predicts {quoted(outcome.label)}, but the target is {quoted(target)}. Give only one."
+        message = Text(
+            "The formula predicts {label}, but the target is {target}. Give only one.",
+            label=quoted(outcome.label),
+            target=quoted(target),
+        )
         raise formula.source.mistake(message, outcome.span)
     dot = default_features(free, outcome.columns[0]) if features is None else features
     model = Model(formula, outcome, formula.terms([name for name in dot if name not in (*outcome.columns, weights)]))
 
     used, right = model.features, (formula.start, len(text))
     if not used:
-        raise formula.source.mistake("The formula leaves no term to predict from. Add one after the ~.", right)
+        raise formula.source.mistake(Text("The formula leaves no term to predict from. Add one after the ~."), right)
     if set(outcome.columns) <= set(used):
         twice = next(
             node for factor in model.factors for node in factor.walk() if node == Node("column", outcome.columns[0])
         )
-        message = f"{listing(outcome.columns)} is the target, so it cannot be in the terms too."
+        message = Text("{outcome} is the target, so it cannot be in the terms too.", outcome=listing(outcome.columns))
         raise formula.source.mistake(message, twice.span)
     if features is not None and not formula.dots and set(features) - {weights} != set(used) - {weights}:
-        message = f"The formula uses {listing(used)}, but the features are {listing(features)}. Give only one."
+        message = Text(
+            "The formula uses {used}, but the features are {features}. Give only one.",
+            used=listing(used),
+            features=listing(features),
+        )
         raise formula.source.mistake(message, right)
     return model
 
@@ -109,8 +131,10 @@ def _check_intercept(formula: Formula) -> None:
     said = [summand for summand in formula.summands if summand.span in constants]
     if said and said[-1].added != (constants[said[-1].span] == "1"):
         error = formula.source.mistake(
-            "The intercept belongs to the model, not to the formula. Take this out of the formula, and switch the "
-            "model's intercept off (fit_intercept=False).",
+            Text(
+                "The intercept belongs to the model, not to the formula. Take this out of the formula, and switch the "
+                "model's intercept off (fit_intercept=False)."
+            ),
             said[-1].span,
         )
         if len(said) < len(formula.summands):

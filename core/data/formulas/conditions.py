@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from ...words import count, quoted
+from ...words import Text, quoted
 from ..columns import is_number
 from ..features import dates_of
 from ..frames import counterparts, matched
@@ -22,7 +22,7 @@ def parse_condition(source: Source) -> Node:
     reader = Reader(source)
     node = reader.expression()
     if reader.next.kind != "end":
-        raise reader.unexpected("a comparison, “and” or “or”")
+        raise reader.unexpected(Text("a comparison, “and” or “or”"))
     return node
 
 
@@ -52,11 +52,23 @@ class Condition:
         truth = self._truth([self.node], frame, strict=True)
         kept, condition = truth == 1, quoted(self.source.text)
         if kept.sum() < 2:
-            message = f"{condition} holds in {count(int(kept.sum()), 'row')}, and a model needs two. Loosen it."
+            message = Text(
+                "{condition} holds in {rows:#row}, and a model needs two. Loosen it.",
+                condition=condition,
+                rows=int(kept.sum()),
+            )
             raise self.source.mistake(message, (0, len(self.source.text)))
-        notes.append(f"Only rows with {condition} are used: {count(int((~kept).sum()), 'row')} left out.")
+        notes.append(
+            Text(
+                "Only rows with {condition} are used: {rows:#row} left out.",
+                condition=condition,
+                rows=int((~kept).sum()),
+            )
+        )
         if unknown := int(np.isnan(truth).sum()):
-            notes.append(f"A gap or an undefined value leaves the condition open in {unknown:,} of those.")
+            notes.append(
+                Text("A gap or an undefined value leaves the condition open in {unknown} of those.", unknown=unknown)
+            )
         return np.asarray(kept)
 
     def kept_for_testing(self, test: pd.DataFrame, like: pd.DataFrame, codes: Codes, notes: list[str]) -> Array:
@@ -67,7 +79,7 @@ class Condition:
             for clause in clauses(self.node)
             if set(clause.columns) <= present.keys() and not any(node.calls("row") for node in clause.walk())
         ]
-        rows = without_codes(matched(test, list(present), "test rows"), codes)[0]
+        rows = without_codes(matched(test, list(present), Text("test rows")), codes)[0]
         for name in present:
             if is_number(like[name]):
                 rows[name] = measured(rows[name], name)
@@ -75,9 +87,13 @@ class Condition:
                 rows[name] = dates_of(rows[name], name).dt.tz_convert(like[name].dt.tz)
         kept = self._truth(applying, rows, strict=False) == 1
         if not kept.all():
-            notes.append(f"The condition leaves out {count(int((~kept).sum()), 'row')} of the test table.")
+            notes.append(Text("The condition leaves out {rows:#row} of the test table.", rows=int((~kept).sum())))
         if lacking := [name for name in self.node.columns if name not in present]:
-            notes.append(f"The test table lacks {quoted(lacking[0])}, so the condition on it does not apply there.")
+            notes.append(
+                Text(
+                    "The test table lacks {name}, so the condition on it does not apply there.", name=quoted(lacking[0])
+                )
+            )
         return np.asarray(kept)
 
     def _truth(self, nodes: list[Node], rows: pd.DataFrame, strict: bool) -> Array:

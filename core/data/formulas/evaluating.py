@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api import types
 
 from ...arrays import Array
-from ...words import count, joined, listing, quoted
+from ...words import Text, joined, listing, quoted, together
 from ..columns import is_number, numbers
 from ..labels import find_levels, key, places_among, places_of
 from .mistakes import FormulaError, Source, closest, replaced
@@ -25,7 +25,7 @@ _OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "//": np.floor_divide, "%": np.mod, "**": np.power,
     "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
 }  # fmt: skip
-_NEEDS = {"log": "a number above 0", "log1p": "a number above −1", "sqrt": "a number of 0 or more"}
+_NEEDS = {"log": Text("a number above 0"), "log1p": Text("a number above −1"), "sqrt": Text("a number of 0 or more")}
 
 
 @dataclass(frozen=True)
@@ -77,22 +77,43 @@ class Fault:
     def reason(self) -> str:
         name = quoted(self.node.label)
         if self.node.calls(*_NEEDS):
-            return f"{name} needs {_NEEDS[self.node.value]}"
+            return Text("{name} needs {needs}", name=name, needs=_NEEDS[self.node.value])
         if self.node.kind == "operator" and self.node.value in ("/", "//", "%") and self.only_zeros:
-            return f"{name} divides by 0"
-        return f"{name} is too large or is no real number"
+            return Text("{name} divides by 0", name=name)
+        return Text("{name} is too large or is no real number", name=name)
+
+    @property
+    def sentence(self) -> Text:
+        return Text("{reason}.", reason=self.reason)
 
     def mistake(self, source: Source, factors: Sequence[Node], places: Array, table: str) -> FormulaError:
         """`places` are the rows' places in the table."""
         rows = (places[self.rows] + 1).tolist()
-        which = f"{'row' if len(rows) == 1 else 'rows'} {joined(rows[:6], 5, len(rows))}"
-        message = f"{self.reason}, which leaves {count(len(rows), 'row')} of the {table} without a value: {which}."
+        which = joined(rows[:6], 5, len(rows))
+        if len(rows) == 1:
+            message = Text(
+                "{reason}, which leaves 1 row of the {table} without a value: row {which}.",
+                reason=self.reason,
+                table=table,
+                which=which,
+            )
+        else:
+            message = Text(
+                "{reason}, which leaves {rows} rows of the {table} without a value: rows {which}.",
+                reason=self.reason,
+                rows=len(rows),
+                table=table,
+                which=which,
+            )
         offers_log1p = self.node.calls("log") and self.only_zeros
         if offers_log1p:
-            cure = f"Use {Node('call', 'log1p', self.node.args).label}, the log of 1 more, or leave those rows out."
+            cure = Text(
+                "Use {label}, the log of 1 more, or leave those rows out.",
+                label=Node("call", "log1p", self.node.args).label,
+            )
         else:
-            cure = "Change the term, or leave those rows out."
-        error = source.mistake(f"{message} {cure}", self.node.span)
+            cure = Text("Change the term, or leave those rows out.")
+        error = source.mistake(together(message, cure), self.node.span)
         error.rows = rows
         if offers_log1p:
             starts = {node.span[0] for factor in factors for node in factor.walk() if node == self.node}
@@ -103,7 +124,11 @@ class Fault:
 def check_work(source: Source, nodes: Sequence[Node], rows: int) -> None:
     operations = sum(node.kind in ("call", "operator") for root in nodes for node in root.walk())
     if operations * rows > MOST_WORK:
-        message = f"{operations:,} operations on each of {rows:,} rows would take too long. Use fewer."
+        message = Text(
+            "{operations} operations on each of {rows} rows would take too long. Use fewer.",
+            operations=operations,
+            rows=rows,
+        )
         raise source.mistake(message, (0, len(source.text)))
 
 
@@ -139,7 +164,9 @@ class Scope:
     def truth(self, node: Node) -> Array:
         value = self._numbers(node)
         if value.kind != "truth":
-            message = f"{quoted(node.label)} is neither true nor false. Compare it with something, as in x > 0."
+            message = Text(
+                "{label} is neither true nor false. Compare it with something, as in x > 0.", label=quoted(node.label)
+            )
             raise self.source.mistake(message, node.span)
         return value.values
 
@@ -149,7 +176,7 @@ class Scope:
         if node.kind == "number":
             return self._checked(node, np.array(float(node.value)), [])
         if node.kind == "text":
-            raise self.source.mistake("Text can only be compared with a column.", node.span)
+            raise self.source.mistake(Text("Text can only be compared with a column."), node.span)
         if node.calls("row"):
             return Numbers(np.arange(1.0, self.size + 1))
         if node.calls("I", "C"):
@@ -167,7 +194,11 @@ class Scope:
         if isinstance(value, Numbers):
             return value
         if not set(map(key, value.levels)) <= {"true", "false"}:
-            message = f"{quoted(node.label)} holds text, such as {listing(value.levels[:2])}, where numbers are needed."
+            message = Text(
+                "{label} holds text, such as {levels}, where numbers are needed.",
+                label=quoted(node.label),
+                levels=listing(value.levels[:2]),
+            )
             raise self.source.mistake(message, node.span)
         places = places_of(value.values, ["False", "True"])
         return Numbers(np.where(places < 0, np.nan, places), "truth")
@@ -176,7 +207,7 @@ class Scope:
         args = [self._numbers(arg) for arg in node.args]
         dates = [arg.kind == "date" for arg in args]
         if any(dates) and (node.value, dates) != ("-", [True, True]):
-            message = "Dates can be compared, subtracted from each other, or put in hour, weekday, month or year."
+            message = Text("Dates can be compared, subtracted from each other, or put in hour, weekday, month or year.")
             raise self.source.mistake(message, node.span)
         values = [arg.values for arg in args]
         with np.errstate(all="ignore"):
@@ -191,14 +222,18 @@ class Scope:
         if failed.any():
             fault = Fault(node, np.broadcast_to(failed, self.size), bool(args) and not (failed & (args[-1] != 0)).any())
             if not any(part.kind == "column" or part.calls("row") for part in node.walk()):
-                raise self.source.mistake(f"{fault.reason}.", node.span)
+                raise self.source.mistake(fault.sentence, node.span)
             self.faults.append(fault)
         return Numbers(np.where(given & ~failed, result, np.nan))
 
     def _part(self, node: Node) -> Array:
         date = self._value(node.args[0])
         if not isinstance(date, Numbers) or date.kind != "date":
-            message = f"{node.value}() needs a date, and {quoted(node.args[0].label)} was not read as one."
+            message = Text(
+                "{function}() needs a date, and {label} was not read as one.",
+                function=node.value,
+                label=quoted(node.args[0].label),
+            )
             raise self.source.mistake(message, node.span)
         # Days as floats blur a time by microseconds, which must not put 13:00 in the twelfth hour.
         moments = pd.DatetimeIndex(np.round(date.values * 86_400_000).astype("datetime64[ms]"), tz="UTC")
@@ -221,7 +256,7 @@ class Scope:
         value, items = self._value(left), right.args if right.kind == "list" else (right,)
         if isinstance(value, Labels):
             if symbol not in ("==", "!=", "in", "not in"):
-                message = f"{quoted(left.label)} holds text, which is compared with ==, != or in."
+                message = Text("{label} holds text, which is compared with ==, != or in.", label=quoted(left.label))
                 raise self.source.mistake(message, node.span)
             return np.asarray(self._among(value, left, items) == (symbol in ("==", "in")), dtype=np.float64)
         others = [self._comparable(item, value) for item in items]
@@ -243,15 +278,20 @@ class Scope:
                 return np.asarray(number, np.float64)
         elif ((other := self._numbers(node)).kind == "date") == (to.kind == "date"):
             return other.values
-        wanted = 'a date, written as "2024-03-31"' if to.kind == "date" else "a number"
-        raise self.source.mistake(f"{quoted(self.source.at(node.span))} stands where {wanted} should be.", node.span)
+        wanted = Text('a date, written as "2024-03-31"') if to.kind == "date" else Text("a number")
+        raise self.source.mistake(
+            Text("{found} stands where {wanted} should be.", found=quoted(self.source.at(node.span)), wanted=wanted),
+            node.span,
+        )
 
     def _among(self, labels: Labels, name: Node, items: Sequence[Node]) -> Array:
         """A gap in text is a level of its own, so it equals no label."""
         if items[0].columns:
             other = self._value(items[0])
             if not isinstance(other, Labels):
-                message = f"{quoted(name.label)} holds text, and {quoted(items[0].label)} does not."
+                message = Text(
+                    "{label} holds text, and {other} does not.", label=quoted(name.label), other=quoted(items[0].label)
+                )
                 raise self.source.mistake(message, items[0].span)
             ours, theirs = (each.values.map(key, na_action="ignore").to_numpy(object) for each in (labels, other))
             return np.asarray(ours == theirs)
@@ -260,7 +300,12 @@ class Scope:
         if self.strict and (places < 0).any():
             first = int(np.argmax(places < 0))
             meant = closest(words[first], labels.levels[:1000])
-            message = f"No row has {quoted(words[first])} in {quoted(name.label)}, only {listing(labels.levels)}."
+            message = Text(
+                "No row has {words} in {label}, only {levels}.",
+                words=quoted(words[first]),
+                label=quoted(name.label),
+                levels=listing(labels.levels),
+            )
             raise self.source.mistake(message, items[first].span, instead=meant and Node("text", meant).written())
         levels = [*labels.levels, *(word for word, place in zip(words, places, strict=True) if place < 0)]
         return np.isin(places_of(labels.values, levels), places_among(words, levels))

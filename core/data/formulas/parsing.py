@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...words import quoted
+from ...words import Text, quoted
 from ..limits import MAX_ENCODED_COLUMNS
 from .mistakes import Source, Span
 from .syntax import Node, Reader
@@ -70,18 +70,18 @@ def parse(text: str) -> Formula:
     side = _RightSide(reader)
     summands = side.sum()
     if reader.next.kind != "end":
-        raise reader.unexpected("one of + - : * / **")
+        raise reader.unexpected(Text("one of + - : * / **"))
     return Formula(reader.source, target, start, side.factors, summands, _parser().get_ast(" ".join(side.outline)))
 
 
 def _target(reader: Reader) -> Node:
     target = reader.expression()
     if not reader.sees("~"):
-        raise reader.unexpected("the ~")
+        raise reader.unexpected(Text("the ~"))
     if not target.columns:
-        raise reader.source.mistake("The target, before the ~, must use a column.", target.span)
+        raise reader.source.mistake(Text("The target, before the ~, must use a column."), target.span)
     if target.kind == "operator" and target.value == "+":
-        message = "A model has one target. To predict a sum, put it inside I()."
+        message = Text("A model has one target. To predict a sum, put it inside I().")
         raise reader.source.mistake(message, target.span, instead=f"I({reader.source.at(target.span)})")
     return target
 
@@ -121,9 +121,11 @@ class _RightSide:
                 continue
             typed, span = reader.source.at(operand.span), (start, reader.end)
             if operand.kind == "text":
-                message = "A column's name goes in backticks, not in quotation marks."
+                message = Text("A column's name goes in backticks, not in quotation marks.")
                 raise reader.source.mistake(message, operand.span, instead=Node("column", operand.value).written())
-            message = f"{quoted(typed)} uses no column, so it is not a term. Arithmetic goes inside I()."
+            message = Text(
+                "{typed} uses no column, so it is not a term. Arithmetic goes inside I().", typed=quoted(typed)
+            )
             arithmetic = f"I({reader.source.at(span)})" if len(operands) > 1 else None
             raise reader.source.mistake(message, span, instead=arithmetic)
 
@@ -137,16 +139,17 @@ class _RightSide:
             reader.close(opening)
             self.outline.append(")")
         elif reader.next.kind in ("symbol", "end"):
-            raise reader.unexpected("a term")
+            raise reader.unexpected(Text("a term"))
         else:
             factor = self._add(reader.operand())
         if reader.sees("**"):
             self.outline.append(reader.take().value)
             power = reader.operand()
             if power.kind != "number" or power.value not in map(str, range(1, MOST_FACTORS + 1)) or reader.sees("**"):
-                message = (
-                    f"Outside I(), ** crosses terms, and takes a whole number from 1 to {MOST_FACTORS}. "
-                    "The power of a column is written I(x**2)."
+                message = Text(
+                    "Outside I(), ** crosses terms, and takes a whole number from 1 to {most}. The power of a column "
+                    "is written I(x**2).",
+                    most=MOST_FACTORS,
                 )
                 raise reader.source.mistake(message, power.span)
             self._add(power)
@@ -223,8 +226,11 @@ class _Expansion:
             terms.setdefault(key, tuple(dict.fromkeys(term)))
             self.steps += 1
             if len(key) > MOST_FACTORS:
-                raise source.mistake(f"An interaction can join {MOST_FACTORS} factors at most.", whole)
+                raise source.mistake(Text("An interaction can join {most} factors at most.", most=MOST_FACTORS), whole)
             if len(terms) > MAX_ENCODED_COLUMNS or self.steps > MOST_STEPS:
-                message = f"The formula multiplies out to too many terms; the limit is {MAX_ENCODED_COLUMNS:,}."
-                raise source.mistake(f"{message} Cross fewer columns.", whole)
+                message = Text(
+                    "The formula multiplies out to too many terms; the limit is {most}. Cross fewer columns.",
+                    most=MAX_ENCODED_COLUMNS,
+                )
+                raise source.mistake(message, whole)
         return terms

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...words import joined, listing, quoted
+from ...words import Text, joined, listing, quoted, together
 from .mistakes import FormulaError, Source, Span, closest, replaced
 
 LONGEST, DEEPEST, TALLEST = 5_000, 20, 100  # characters; brackets in brackets; operations on operations
@@ -109,7 +109,11 @@ def _enclosed(text: str, mark: str) -> str:
 
 def _tokens(source: Source) -> Iterator[Token]:
     if len(source.text) > LONGEST:
-        message = f"The text has {len(source.text):,} characters, over the limit of {LONGEST:,}. Shorten it."
+        message = Text(
+            "The text has {length} characters, over the limit of {most}. Shorten it.",
+            length=len(source.text),
+            most=LONGEST,
+        )
         raise source.mistake(message, (LONGEST, len(source.text)))
     depth = 0
     for found in _TOKEN.finditer(source.text.translate(_PLAIN)):
@@ -118,11 +122,11 @@ def _tokens(source: Source) -> Iterator[Token]:
             value = re.sub(r"\\([\\`\"'])", r"\1", source.at(found.span())[1:-1])
         elif kind == "symbol":
             if value in "`\"'":
-                raise source.mistake(f"The quotation mark {value} is never closed.", found.span())
+                raise source.mistake(Text("The quotation mark {value} is never closed.", value=value), found.span())
             value = _SPELLINGS.get(value, value)
             depth += (value == "(") - (value == ")")
             if depth > DEEPEST:
-                raise source.mistake(f"Brackets can be nested {DEEPEST} deep at most.", found.span())
+                raise source.mistake(Text("Brackets can be nested {most} deep at most.", most=DEEPEST), found.span())
         yield Token(kind, value, found.span())
     yield Token("end", "", (len(source.text), len(source.text)))
 
@@ -155,15 +159,17 @@ class Reader:
     def unexpected(self, wanted: str) -> FormulaError:
         if self.next.kind == "end":
             last = self.tokens[max(self.place - 1, 0)]
-            return self.source.mistake(f"The text ends where {wanted} should follow.", last.span)
+            return self.source.mistake(Text("The text ends where {wanted} should follow.", wanted=wanted), last.span)
         found = quoted(self.source.at(self.next.span))
-        return self.source.mistake(f"{found} stands where {wanted} should be.", self.next.span)
+        return self.source.mistake(
+            Text("{found} stands where {wanted} should be.", found=found, wanted=wanted), self.next.span
+        )
 
     def close(self, opening: Token) -> None:
         if self.next.kind == "end":
-            raise self.source.mistake("This bracket is never closed.", opening.span)
+            raise self.source.mistake(Text("This bracket is never closed."), opening.span)
         if not self.sees(")"):
-            raise self.unexpected("an operator or a closing bracket")
+            raise self.unexpected(Text("an operator or a closing bracket"))
         self.take()
 
     def expression(self, stronger_than: int = 0) -> Node:
@@ -203,7 +209,7 @@ class Reader:
             self.close(opening)
             return inner
         if self.next.kind in ("symbol", "end"):
-            raise self.unexpected("a column or a number")
+            raise self.unexpected(Text("a column or a number"))
         kind, value, span = token = self.take()
         if kind == "number":
             return Node("number", repr(float(value)).removesuffix(".0"), span=span)
@@ -220,21 +226,25 @@ class Reader:
         if name.value not in known:
             bare = name.value.rpartition(".")[2]
             meant = _ELSEWHERE.get(bare) or next((f for f in known if f.lower() == bare.lower()), None)
-            message = f"There is no function {quoted(name.value)}. The functions are {joined(known, 20)}."
+            message = Text(
+                "There is no function {value}. The functions are {known}.",
+                value=quoted(name.value),
+                known=joined(known, 20),
+            )
             raise self.source.mistake(message, name.span, instead=meant)
         opening = self.take()
         args = [] if name.value == "row" else [self.expression()]
         if self.sees(","):
-            message = f"{name.value}() takes one argument."
+            message = Text("{value}() takes one argument.", value=name.value)
             if name.value == "C":
-                message = "C() takes one argument. The reference level is a setting of its own."
+                message = Text("C() takes one argument. The reference level is a setting of its own.")
             raise self.source.mistake(message, self.next.span)
         self.close(opening)
         return self._node("call", name.value, args, name.span[0])
 
     def _list(self) -> Node:
         if not self.sees("("):
-            raise self.unexpected("a list in brackets")
+            raise self.unexpected(Text("a list in brackets"))
         opening, items = self.take(), [self.expression()]
         while self.sees(","):
             self.take()
@@ -243,7 +253,7 @@ class Reader:
         self.close(opening)
         for item in items:
             if any(node.kind in ("column", "call") for node in item.walk()):
-                message = "A list holds only numbers, and text in quotation marks."
+                message = Text("A list holds only numbers, and text in quotation marks.")
                 raise self.source.mistake(message, item.span, instead=_enclosed(self.source.at(item.span), '"'))
         return self._node("list", "", items, opening.span[0])
 
@@ -254,22 +264,26 @@ class Reader:
 
     def _check_height(self, height: int, span: Span) -> None:
         if height > TALLEST:
-            raise self.source.mistake(f"An expression can chain {TALLEST} operations at most.", span)
+            raise self.source.mistake(Text("An expression can chain {most} operations at most.", most=TALLEST), span)
 
 
 def check_columns(source: Source, nodes: list[Node], columns: Collection[str]) -> None:
     used = [node for root in nodes for node in root.walk() if node.kind == "column"]
     for node in (node for node in used if node.value not in columns):
         if source.setting == "where" and node.value == "row":
-            raise source.mistake("There is no column “row”. A row's number is row().", node.span, instead="row()")
+            raise source.mistake(Text("There is no column “row”. A row's number is row()."), node.span, instead="row()")
         nearest, name = closest(node.value, columns), quoted(node.value)
         if nearest is None:
-            message = f"There is no column {name}. The columns are {listing(columns, 12)}."
+            message = Text(
+                "There is no column {name}. The columns are {columns}.", name=name, columns=listing(columns, 12)
+            )
             if source.setting == "where":
-                message += " Text goes in quotation marks."
+                message = together(message, Text("Text goes in quotation marks."))
             raise source.mistake(message, node.span)
         error = source.mistake(
-            f"There is no column {name}. Did you mean {quoted(nearest)}?", node.span, nearest=nearest
+            Text("There is no column {name}. Did you mean {nearest}?", name=name, nearest=quoted(nearest)),
+            node.span,
+            nearest=nearest,
         )
         error.mended = replaced(source.text, {(other.span, quote(nearest)) for other in used if other == node})
         raise error
@@ -285,6 +299,6 @@ def minding_backticks(source: Source, columns: Collection[str]) -> Iterator[None
         for name in sorted(awkward, key=len, reverse=True):
             for found in re.finditer(rf"(?<![\w`]){re.escape(name)}(?![\w`])", source.text[:LONGEST]):
                 if found.start() <= error.span[0] < found.end():
-                    message = f"The name {quoted(name)} needs backticks around it."
+                    message = Text("The name {name} needs backticks around it.", name=quoted(name))
                     raise source.mistake(message, found.span(), instead=quote(name), nearest=name) from None
         raise

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...errors import DataError
+from ...words import Text, together
 from .. import limits
 from .charsets import detect_encoding
 from .memory import PYTHON_CELL, MemoryCheck
@@ -23,7 +24,7 @@ def read_arff(source: Source, check: MemoryCheck) -> pd.DataFrame:
     facts = survey(source)
     lines = map(_escaped, read_lines(source, detect_encoding(facts.telling, None)[0]))
     field_limit = csv.field_size_limit()
-    with damage_named("ARFF file"):
+    with damage_named(Text("ARFF file")):
         top = _declarations(lines)
         columns = sum(line.lower().startswith("@attribute") for line in top)
         limits.check_cells(facts.lines - len(top), columns)
@@ -33,7 +34,10 @@ def read_arff(source: Source, check: MemoryCheck) -> pd.DataFrame:
             records, about = arff.loadarff(io.StringIO("\n".join([*top, *rows, ""])))
         except (NotImplementedError, ValueError, IndexError, StopIteration, arff.ArffError) as error:
             raise DataError(
-                f"The ARFF file is damaged, or has sparse rows or string attributes, which cannot be read. {SAVE_AS}"
+                together(
+                    Text("The ARFF file is damaged, or has sparse rows or string attributes, which cannot be read."),
+                    SAVE_AS,
+                )
             ) from error
         finally:
             csv.field_size_limit(field_limit)  # SciPy lifts it for the whole process

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import DataError
-from ...words import count, joined, listing, quoted
+from ...words import Text, joined, listing, quoted
 from ..marks import is_gap
 from .column import Column, Typed
 from .column_types import typed
@@ -85,7 +85,7 @@ class Assembly:
             missing = 0 if values.dtype.kind == "i" else int(pd.isna(values.array).sum())
             unnamed = not any(written[j : j + 1]) if written else not (used[0] <= j <= used[-1] or column.like)
             if missing == len(values) and unnamed and not any(column.first_cells):
-                self.notes.add("Columns with neither a name nor a value were dropped.")
+                self.notes.add(Text("Columns with neither a name nor a value were dropped."))
                 continue
             kept.append(column)
             if missing:
@@ -93,10 +93,12 @@ class Assembly:
                 if values.dtype.kind == "f":
                     marks.update(cell for cell in set(column.first_cells) if cell and is_gap(cell))
         if gaps:
-            where = joined(f"{number:,} in {quoted(name)}" for name, number in gaps.items())
-            self.notes.add(f"{count(sum(gaps.values()), 'gap')}: {where}.")
+            where = joined(
+                Text("{number} in {name}", number=number, name=quoted(name)) for name, number in gaps.items()
+            )
+            self.notes.add(Text("{gaps:#gap}: {where}.", gaps=sum(gaps.values()), where=where))
         if marks:
-            self.notes.add(f"Marks read as gaps include {listing(sorted(marks))}.")
+            self.notes.add(Text("Marks read as gaps include {marks}.", marks=listing(sorted(marks))))
         return kept
 
     def _footer(self, frame: pd.DataFrame, parsed: Parsed) -> dict[int, str]:
@@ -109,17 +111,29 @@ class Assembly:
         for row in range(first, len(frame)):
             adds_up = first > 1 and np.isclose(known[sums.index].iloc[row].astype(float), sums, rtol=1e-4).any()
             if adds_up or known.iloc[row].isna().any():
-                found[row] = "The row is a total or a remark below the table."
-                self.notes.line(parsed.lines[row], "a total or footer, so its cells were read as gaps.")
+                found[row] = Text("The row is a total or a remark below the table.")
+                self.notes.line(parsed.lines[row], Text("a total or footer, so its cells were read as gaps."))
         return found
 
 
 def _check_types(types: Mapping[str, ColumnType], names: list[str]) -> None:
     for name, wanted in types.items():
         if name not in names:
-            raise DataError(f"There is no column {quoted(name)} to give a type. The columns are {listing(names)}.")
+            raise DataError(
+                Text(
+                    "There is no column {name} to give a type. The columns are {names}.",
+                    name=quoted(name),
+                    names=listing(names),
+                )
+            )
         if wanted not in get_args(ColumnType):
-            raise DataError(f"{wanted!r} is not a column type. Choose from {', '.join(get_args(ColumnType))}.")
+            raise DataError(
+                Text(
+                    "{wanted!r} is not a column type. Choose from {types}.",
+                    wanted=wanted,
+                    types=", ".join(get_args(ColumnType)),
+                )
+            )
 
 
 def _text(read: Callable[[list[int]], pd.DataFrame], names: dict[int, str]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from contextlib import suppress
 import chardet
 
 from ...errors import DataError
-from ...words import quoted
+from ...words import Text, quoted, together
 from .conventions import Reading
 from .source import ENCODING_SAMPLE_BYTES, SAVE_AS
 
@@ -23,7 +23,9 @@ def check_encoding(encoding: str) -> None:
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
-        raise DataError(f"{quoted(encoding)} is not a known encoding. Try utf-8, cp1252 or gbk.") from None
+        raise DataError(
+            Text("{encoding} is not a known encoding. Try utf-8, cp1252 or gbk.", encoding=quoted(encoding))
+        ) from None
 
 
 def detect_encoding(sample: bytes, like: Reading | None) -> tuple[str, dict[str, str]]:
@@ -33,7 +35,7 @@ def detect_encoding(sample: bytes, like: Reading | None) -> tuple[str, dict[str,
     )
     best, sure = ranking[0]["encoding"], ranking[0]["confidence"] > SURE
     if best is None:
-        raise DataError(f"The file holds binary data, not text. {SAVE_AS}")
+        raise DataError(together(Text("The file holds binary data, not text."), SAVE_AS))
     if best.startswith("utf"):
         return best, {}
     if like and like.encoding and (like.encoding_chosen or not sure) and _fits(sample, like.encoding):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...arrays import Array
 from ...lazy import lazy
-from ...words import count, quoted
+from ...words import Text, quoted
 from ..marks import is_gap
 from .cells import PLAIN_NUMBER
 from .conventions import ColumnReading, ColumnType
@@ -19,6 +19,20 @@ from .parsing import Parsed
 
 Typed = tuple["pd.Series[Any]", ColumnReading]
 MOST_GAP_WORDS = 20
+_NOT_READ = {
+    "number": Text("cells that are not numbers were read as gaps."),
+    "date": Text("cells that are not dates were read as gaps."),
+    "time": Text("cells that are not times were read as gaps."),
+}
+
+
+def not_a(what: str, name: str, cell: str) -> Text:
+    """Why a cell could not be read as a "number", a "date" or a "time"."""
+    if what == "number":
+        return Text("{cell} in {name} is not a number.", cell=quoted(cell), name=quoted(name))
+    if what == "date":
+        return Text("{cell} in {name} is not a date.", cell=quoted(cell), name=quoted(name))
+    return Text("{cell} in {name} is not a time.", cell=quoted(cell), name=quoted(name))
 
 
 @dataclass(frozen=True)
@@ -81,12 +95,12 @@ class Column:
             return ()
         cells, codes = self.distinct.cells, self.distinct.codes
         rows = np.flatnonzero(np.isin(codes, strays))
-        first = f"{quoted(cells[codes[rows[0]]])} on line {self.parsed.lines[rows[0]]}"
-        detail = first if len(rows) == 1 else f"{count(len(rows), 'cell')}, first {first}"
-        self.note(f"cells that are not {what}s were read as gaps.", detail)
+        first = Text("{cell} on line {line:d}", cell=quoted(cells[codes[rows[0]]]), line=self.parsed.lines[rows[0]])
+        detail = first if len(rows) == 1 else Text("{cells:#cell}, first {first}", cells=len(rows), first=first)
+        self.note(_NOT_READ[what], detail)
         if self.like:
             sentences = {
-                i: (reasons or {}).get(i, f"{quoted(cells[i])} in {quoted(self.name)} is not a {what}.")
+                i: (reasons or {}).get(i) or not_a(what, self.name, cells[i])
                 for i in strays
                 if cells[i] not in self.like.gaps
             }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...errors import DataError
-from ...words import listing, quoted
+from ...words import Text, listing, quoted
 from ..marks import is_gap
 from .cells import read_number, read_time
 from .column import Column, Typed
@@ -44,8 +44,14 @@ def typed(column: Column) -> Typed:
     elif share(date_parts) > 1 / 2:
         found = written_dates(column)
     if found is None and wanted:
-        what, examples = "dates" if dates else "numbers", listing(sorted(probe)[:3]) or "gaps"
-        raise DataError(f"Column {quoted(column.name)} holds {examples}, not {what}. Read it as text.")
+        name, examples = quoted(column.name), listing(sorted(probe)[:3]) or Text("gaps")
+        if dates:
+            raise DataError(
+                Text("Column {name} holds {examples}, not dates. Read it as text.", name=name, examples=examples)
+            )
+        raise DataError(
+            Text("Column {name} holds {examples}, not numbers. Read it as text.", name=name, examples=examples)
+        )
     return found or written_text(column)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...arrays import Array
 from ...errors import DataError
+from ...words import Text
 from ..columns import is_number, numbers
 from ..frames import as_frame, counterparts
 from ..marks import GAPS_IN_TEXT
@@ -66,7 +67,7 @@ class Reading:
             encoding, separator = (None if plain[key] is None else str(plain[key]) for key in ("encoding", "separator"))
             return cls(columns, encoding, bool(plain["encoding_chosen"]), separator, bool(plain["named"]))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise DataError("The record of how the table was read is damaged. Read the table again.") from error
+            raise DataError(Text("The record of how the table was read is damaged. Read the table again.")) from error
 
     def of_names(self, names: Iterable[str]) -> dict[str, ColumnReading]:
         """How to read the columns of another file, by the names that they have there."""

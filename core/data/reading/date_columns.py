@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from ...words import Text
 from ..marks import is_gap
 from .column import Column, Typed
 from .conventions import ColumnReading
@@ -34,13 +35,13 @@ def written_dates(column: Column) -> Typed | None:
     rows = counts[values.notna().to_numpy()].sum()
     if not (rows or like) or (column.is_guessed and counts[strays].sum() > max(rows > 2, rows / 20)):
         return None
-    order = "day/month" if day_first else "month/day"
+    order = Text("day/month") if day_first else Text("month/day")
     if guessed:
-        column.note(f"ambiguous dates were read as {order}. Set the type to change it.")
+        column.note(Text("ambiguous dates were read as {order}. Set the type to change it.", order=order))
     else:
-        column.note(f"read as dates, in the order {order}." if open_order else "read as dates.")
+        column.note(Text("read as dates, in the order {order}.", order=order) if open_order else Text("read as dates."))
     if any(re.search(r":\d\d(\.\d+)? ?[+-]\d\d", cell) for cell in cells[:50]):
-        column.note("times were converted to UTC.")
+        column.note(Text("times were converted to UTC."))
     reading = ColumnReading(
         "date",
         day_first=day_first if open_order or column.wanted in FORCED_DAY_FIRST else None,

@@ -4,12 +4,21 @@ from math import inf, log
 
 import numpy as np
 
+from ...words import Text
 from .cells import Decimal, Number, decimal_votes
 from .column import Column
 from .conventions import ColumnReading, usual_size
 
-DECIMAL_COMMA = "read with a decimal comma."
-AMBIGUOUS = "ambiguous. A value like {written} was read as {taken}, but could mean {other}. Set the type to change it."
+DECIMAL_COMMA = Text("read with a decimal comma.")
+
+
+def ambiguity(written: str, taken: str, other: str) -> Text:
+    return Text(
+        "ambiguous. A value like {written} was read as {taken}, but could mean {other}. Set the type to change it.",
+        written=written,
+        taken=taken,
+        other=other,
+    )
 
 
 def choose_decimal(column: Column, numbers: list[Number], stored_size: float) -> Decimal:
@@ -25,7 +34,7 @@ def choose_decimal(column: Column, numbers: list[Number], stored_size: float) ->
         decimal = habits.decimal or ("," if has_comma and habits.continental else ".")
         if not habits.decimal and has_comma:
             taken, other = ("1.234", "1234") if decimal == "," else ("1234", "1.234")
-            column.note(AMBIGUOUS.format(written="1,234", taken=taken, other=other))
+            column.note(ambiguity(written="1,234", taken=taken, other=other))
             return decimal
     if votes[","] or (ambiguous and decimal == ","):
         column.note(DECIMAL_COMMA)
@@ -49,7 +58,7 @@ def _taught_decimal(
 def _nearest_in_size(column: Column, ambiguous: list[Number], size: float) -> Decimal:
     marks: list[Decimal] = [".", ","]
     sizes = {mark: usual_size(np.array([number.amount(mark) for number in ambiguous])) for mark in marks}
-    column.note("values like 1.234 and 1,234 were read so that they are of the column's usual size.")
+    column.note(Text("values like 1.234 and 1,234 were read so that they are of the column's usual size."))
     return min(marks, key=lambda mark: times_apart(sizes[mark], size))
 
 

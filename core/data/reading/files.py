@@ -11,7 +11,7 @@ from itertools import islice
 import pandas as pd
 
 from ...errors import DataError
-from ...words import quoted
+from ...words import Text, quoted, reason
 from .. import limits
 from . import memory
 from .assembly import Assembly
@@ -73,13 +73,13 @@ def read_table(
     except DataError as error:
         if type(error) is not DataError:  # the caller's own, from `check`
             raise
-        problem = str(error)
+        problem = reason(error)
     except (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error):
-        problem = "The packed file is damaged or cut short. Download or pack it again."
+        problem = Text("The packed file is damaged or cut short. Download or pack it again.")
     except OSError as error:
-        problem = f"The file cannot be opened: {error.strerror}. Check its path."
+        problem = Text("The file cannot be opened: {strerror}. Check its path.", strerror=error.strerror)
     name = name or (os.fspath(source) if isinstance(source, str | os.PathLike) else None)
-    raise DataError(f"{name}: {problem}" if name else problem)
+    raise DataError(Text("{name}: {problem}", name=name, problem=problem) if name else problem)
 
 
 def _reading_of(like: object) -> Reading | None:
@@ -89,19 +89,21 @@ def _reading_of(like: object) -> Reading | None:
         return Reading.of_frame(like)
     if like is None or isinstance(like, Reading):
         return like
-    raise DataError(f"like cannot be a {type(like).__name__}. Give the training table, its reading or its frame.")
+    raise DataError(
+        Text("like cannot be a {name}. Give the training table, its reading or its frame.", name=type(like).__name__)
+    )
 
 
 def _read(format: Format, source: Source, request: Request) -> Table:
     notes = Notes()
     if source.member is not None:
-        notes.add(f"Read {quoted(source.member)} from the zip archive.")
+        notes.add(Text("Read {member} from the zip archive.", member=quoted(source.member)))
     if format == "text":
         return _read_text(source, request, notes)
     if format in READERS:
         return _read_typed(READERS[format](source, request.check), request, notes)
     if format == "xls":
-        notes.add("An .xls file gives values without their formats, so a cell that shows 12% is read as 0.12.")
+        notes.add(Text("An .xls file gives values without their formats, so a cell that shows 12% is read as 0.12."))
     return _read_workbook(open_workbook(source.whole(), format, request.check), request, notes)
 
 
@@ -119,7 +121,7 @@ def _read_typed(frame: pd.DataFrame, request: Request, notes: Notes) -> Table:
 def _read_workbook(book: Workbook, request: Request, notes: Notes) -> Table:
     name, sheet = book.choose(request.sheet)
     if len(book.names) > 1:
-        notes.add(f"Read the sheet {quoted(name)}, one of {len(book.names)}.")
+        notes.add(Text("Read the sheet {name}, one of {sheets}.", name=quoted(name), sheets=len(book.names)))
     layout = find_layout(sheet.records(), None, request.header, request.like, notes, stored=True)
     assembly = Assembly(layout, request.types, request.like, notes)
     rows = Rows(layout, notes, keep_all=request.like is not None)
@@ -135,7 +137,9 @@ def _read_text(source: Source, request: Request, notes: Notes) -> Table:
     encoding, candidates = (request.encoding, {}) if request.encoding else detect_encoding(facts.telling, request.like)
     check_encoding(encoding)
     if not request.encoding and not encoding.startswith("utf"):
-        notes.add(f"The text was read as {encoding}. If letters look wrong, choose another encoding.")
+        notes.add(
+            Text("The text was read as {encoding}. If letters look wrong, choose another encoding.", encoding=encoding)
+        )
     try:
         separator = _separator(source, encoding, request)
         records = split_records(read_lines(source, encoding), separator)
@@ -153,7 +157,10 @@ def _read_text(source: Source, request: Request, notes: Notes) -> Table:
         table = assembly.table(parsed)
     except UnicodeError:
         raise DataError(
-            f"The file is not {encoding} text throughout. Choose another encoding, or save it as UTF-8."
+            Text(
+                "The file is not {encoding} text throughout. Choose another encoding, or save it as UTF-8.",
+                encoding=encoding,
+            )
         ) from None
     reading = replace(table.reading, encoding=encoding, encoding_chosen=bool(request.encoding))
     return replace(table, reading=reading, encoding=encoding, encodings=candidates)

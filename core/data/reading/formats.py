@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from ...errors import DataError
-from ...words import listing
+from ...words import Text, listing, together
 from .. import limits
 from .source import SAVE_AS, Source, damage_named
 
@@ -21,19 +21,19 @@ SIGNATURES: dict[Format, bytes] = {
     "arff": rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*\n)*+@relation\s",
 }
 UNREAD_FORMATS = {
-    b"%PDF-": "a PDF document",
-    b"SQLite format": "an SQLite database",
-    b"$FL2": "an SPSS file",
-    b"BZh91AY": "a bzip2 archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"Rar!\x1a": "a RAR archive",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b"<?xml": "an XML document",
-    b"{\\rtf": "a rich-text document",
-    b'{"': "a JSON file",
-    b'[{"': "a JSON file",
+    b"%PDF-": Text("a PDF document"),
+    b"SQLite format": Text("an SQLite database"),
+    b"$FL2": Text("an SPSS file"),
+    b"BZh91AY": Text("a bzip2 archive"),
+    b"\xfd7zXZ": Text("an xz archive"),
+    b"7z\xbc\xaf": Text("a 7z archive"),
+    b"Rar!\x1a": Text("a RAR archive"),
+    b"<!doctype": Text("a web page"),
+    b"<html": Text("a web page"),
+    b"<?xml": Text("an XML document"),
+    b"{\\rtf": Text("a rich-text document"),
+    b'{"': Text("a JSON file"),
+    b'[{"': Text("a JSON file"),
 }
 TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".dta", ".arff"}
 _ABOUT = re.compile(r"(?i)read.?me|licen[cs]e|index$|metadata_")
@@ -50,13 +50,13 @@ def identify(source: Source) -> tuple[Format, Source]:
     squeezed = b"".join(head[:4096].removeprefix(b"\xef\xbb\xbf").lower().split())
     for signature, what in UNREAD_FORMATS.items():
         if head.startswith(signature) or (signature[:1] in b"<{[" and squeezed.startswith(signature)):
-            raise DataError(f"This is {what}, which cannot be read. {SAVE_AS}")
+            raise DataError(together(Text("This is {what}, which cannot be read.", what=what), SAVE_AS))
     return "text", source
 
 
 def _identify_archive(source: Source) -> tuple[Format, Source]:
     content = source.whole()
-    with damage_named("workbook or zip archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with damage_named(Text("workbook or zip archive")), zipfile.ZipFile(io.BytesIO(content)) as archive:
         # zipfile never unpacks more than the size that a member declares.
         limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         names = [member.filename for member in archive.infolist() if not member.is_dir()]
@@ -65,9 +65,9 @@ def _identify_archive(source: Source) -> tuple[Format, Source]:
         if "mimetype" in names and b"opendocument.spreadsheet" in archive.open("mimetype").read(100):
             return "ods", source
         if "[Content_Types].xml" in names or "mimetype" in names:
-            raise DataError(f"This is a document of a kind that cannot be read. {SAVE_AS}")
+            raise DataError(together(Text("This is a document of a kind that cannot be read."), SAVE_AS))
         if source.member is not None:
-            raise DataError("The zip archive holds another archive. Unpack it first.")
+            raise DataError(Text("The zip archive holds another archive. Unpack it first."))
         return identify(Source(content, member=_only_table(names)))
 
 
@@ -81,7 +81,9 @@ def _only_table(names: list[str]) -> str:
         or files
     )
     if not tables:
-        raise DataError(f"The zip archive holds no table. {SAVE_AS}")
+        raise DataError(together(Text("The zip archive holds no table."), SAVE_AS))
     if len(tables) > 1:
-        raise DataError(f"The zip archive holds several files: {listing(tables)}. Unpack it, and choose one.")
+        raise DataError(
+            Text("The zip archive holds several files: {tables}. Unpack it, and choose one.", tables=listing(tables))
+        )
     return tables[0]

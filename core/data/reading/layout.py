@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...errors import DataError
-from ...words import count, quoted
+from ...words import Text, quoted
 from .. import limits
 from .cells import Kind
 from .conventions import Reading
@@ -39,14 +39,14 @@ def find_layout(
     given = None if header is None or isinstance(header, bool) else header + 1
     top = _first_rows(record for record in records if record.line >= (given or 0))
     if given is not None and (not top or top[0].line != given):
-        raise DataError(f"Line {given} holds no column names. Choose another header row.")
+        raise DataError(Text("Line {line:d} holds no column names. Choose another header row.", line=given))
     if given is not None and given > 1:
-        notes.add(f"Skipped {count(given - 1, 'line')} above the header.")
+        notes.add(Text("Skipped {lines:#line} above the header.", lines=given - 1))
     known = _known_names(top, like) if like and like.named and header is None else None
     named_line, full = (known.line, span(known.cells)) if known else (given, None)
     rows = [row for row in top if row.line == named_line or not is_comment(row.cells, separator, full)]
     if not rows:
-        raise DataError("The file is empty: it has no rows of data. Export the table again.")
+        raise DataError(Text("The file is empty: it has no rows of data. Export the table again."))
     if stored:
         fields = max(span(row.cells) for row in rows)
         rows = [row._replace(cells=(row.cells + [""] * fields)[:fields]) for row in rows]
@@ -57,15 +57,16 @@ def find_layout(
     else:
         names, at = _find_names(rows, top, separator, header, like, notes)
     if at == len(rows):
-        raise DataError("The file has column names but no rows of data. Export it again, with its rows.")
+        raise DataError(Text("The file has column names but no rows of data. Export it again, with its rows."))
+    skipped = Text("skipped as text above the table, beginning {beginning}.", beginning=quoted(" ".join(top[0].cells)))
     for row in [row for row in top if row.line < (names or rows[at]).line]:
-        notes.line(row.line, f"skipped as text above the table, beginning {quoted(' '.join(top[0].cells))}.")
+        notes.line(row.line, skipped)
     first_line = rows[at].line
     if known:
         first_line = known.next_line
     elif at and names:
         for line in range(rows[at - 1].next_line, first_line):
-            notes.line(line, "skipped for holding no data.")
+            notes.line(line, Text("skipped for holding no data."))
 
     data = [row.cells for row in rows[at:]]
     fields = usual_length(data if len(data) > 2 or not names else [*data, names.cells])
@@ -78,7 +79,7 @@ def find_layout(
         names = _aligned(names, data, width, notes)
         width = max(width, span(names.cells))
     else:
-        notes.add("No header row: the columns are numbered.")
+        notes.add(Text("No header row: the columns are numbered."))
     sample = as_columns(data, max(fields, width))
     kinds = [usual_kind(cells) for cells in sample]
     return Layout(names, first_line, len(sample), width, sample, kinds, separator, stored)
@@ -90,7 +91,13 @@ def _first_rows(records: Iterable[Record]) -> list[Record]:
     lines = cells = 0
     for record in records:
         if len(record.cells) > limits.MAX_COLUMNS:
-            raise DataError(f"Line {record.line} has over {limits.MAX_COLUMNS:,} columns. Keep fewer columns.")
+            raise DataError(
+                Text(
+                    "Line {line:d} has over {most} columns. Keep fewer columns.",
+                    line=record.line,
+                    most=limits.MAX_COLUMNS,
+                )
+            )
         row = [cell.strip() for cell in record.cells]
         if any(row) and not RULE.fullmatch("".join(row)):
             rows.append(record._replace(cells=row))
@@ -130,12 +137,12 @@ def _find_names(
         if header is None and separator == WHITESPACE and not -1 <= len(names.cells) - head.fields <= 0:
             names = None  # a sentence, or names with spaces in them: there is no telling which goes where
         while names and not like and at < len(rows) - 1 and head.is_units(at):
-            notes.line(rows[at].line, "skipped as units or other labels below the column names.")
+            notes.line(rows[at].line, Text("skipped as units or other labels below the column names."))
             at += 1
     elif header is None:
         names = _commented_names([row for row in top if row.line < rows[at].line], head.fields, separator)
         if names:
-            notes.line(names.line, "a comment, taken for the column names.")
+            notes.line(names.line, Text("a comment, taken for the column names."))
     return names, at
 
 
@@ -154,10 +161,14 @@ def _aligned(names: Record, data: list[list[str]], width: int, notes: Notes) -> 
     if missing <= 0:
         return names
     if missing == 1 and len({row[0] for row in data}) == len(data) and not any("." in row[0] for row in data):
-        notes.add("The header is one name short, as R writes it: the first column is taken to name the rows.")
+        notes.add(Text("The header is one name short, as R writes it: the first column is taken to name the rows."))
         return names._replace(cells=["", *names.cells])
     raise DataError(
-        f"The header on line {names.line} has {count(len(names.cells), 'name')} but the rows have {width} "
-        "cells. Name every column, put quotes around values that hold the separator, or choose another "
-        "separator or header row."
+        Text(
+            "The header on line {line:d} has {names:#name} but the rows have {width} cells. Name every column, put "
+            "quotes around values that hold the separator, or choose another separator or header row.",
+            line=names.line,
+            names=len(names.cells),
+            width=width,
+        )
     )

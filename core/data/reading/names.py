@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from ...words import Text
 from .layout import Layout
 from .notes import Notes
 
@@ -22,7 +23,7 @@ def column_names(layout: Layout, notes: Notes) -> list[str]:
             while unique in taken:
                 copies[name] = max(copies.get(name, 0), 1) + 1
                 unique = f"{name} ({copies[name]})"
-            notes.column(unique, "renamed, because an earlier column has the same name.")
+            notes.column(unique, Text("renamed, because an earlier column has the same name."))
         copies[name] = max(copies.get(name, 0), 1)
         taken.add(unique)
         names.append(unique)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ...words import joined, quoted
+from ...words import Text, joined, quoted
 
 SHOWN = 5
 
@@ -18,10 +18,11 @@ class Notes:
         self._first["", sentence] = []
 
     def line(self, number: int, sentence: str) -> None:
-        self._about(("Line", sentence), number)
+        self._about(("line", sentence), number)
 
     def column(self, name: str, sentence: str, detail: str = "") -> None:
-        self._about(("Column", sentence), f"{quoted(name)} ({detail})" if detail else quoted(name))
+        subject = Text("{name} ({detail})", name=quoted(name), detail=detail) if detail else quoted(name)
+        self._about(("column", sentence), subject)
 
     def _about(self, key: tuple[str, str], subject: object) -> None:
         self._totals[key] += 1
@@ -36,4 +37,10 @@ class Notes:
             return sentence
         total = self._totals[noun, sentence]
         subjects = joined(self._first[noun, sentence], SHOWN, total)
-        return f"{noun} {subjects}: {sentence}" if total == 1 else f"{noun}s {subjects}: {sentence}"
+        if noun == "line" and total == 1:
+            return Text("Line {line}: {note}", line=subjects, note=sentence)
+        if noun == "line":
+            return Text("Lines {lines}: {note}", lines=subjects, note=sentence)
+        if total == 1:
+            return Text("Column {column}: {note}", column=subjects, note=sentence)
+        return Text("Columns {columns}: {note}", columns=subjects, note=sentence)

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from ...words import joined, quoted
+from ...words import Text, joined, quoted
 from ..marks import GAPS_IN_TEXT
 from .cells import POWERS, Decimal, Number, decimal_votes, read_number
 from .column import Column, Typed
 from .conventions import ColumnReading, usual_size
-from .decimal_marks import AMBIGUOUS, DECIMAL_COMMA, choose_decimal
+from .decimal_marks import DECIMAL_COMMA, ambiguity, choose_decimal
 from .units import LABEL_WORD, in_other_units, percent_scale, unit_key, with_multipliers
 
 FORCED_DECIMAL: dict[str | None, Decimal] = {"decimal_point": ".", "decimal_comma": ","}
@@ -35,7 +35,7 @@ def converted_numbers(column: Column) -> Typed | None:
     if "," in written:
         column.note(DECIMAL_COMMA)
     elif habits.continental and not habits.decimal and "." in written and not column.like:
-        column.note(AMBIGUOUS.format(written="1.234", taken="1.234", other="1234"))
+        column.note(ambiguity(written="1.234", taken="1.234", other="1234"))
     mark = decimal if decimal in written and not habits.stored else None
     return _finite(column, values), ColumnReading("number", mark, size=usual_size(values.to_numpy()))
 
@@ -60,7 +60,7 @@ def are_codes(cells: Sequence[str]) -> bool:
 
 def _finite(column: Column, values: "pd.Series[Any]") -> "pd.Series[Any]":
     if values.dtype.kind == "f" and (infinite := np.isinf(values.to_numpy())).any():
-        column.note("infinite values were read as gaps.", f"{infinite.sum():,}")
+        column.note(Text("infinite values were read as gaps."), f"{infinite.sum():,}")
         return values.mask(infinite)
     return values
 
@@ -78,11 +78,13 @@ def written_numbers(column: Column) -> Typed | None:
     if column.is_guessed and numbers and not _are_measurements(column, read, strays, units):
         return None
     if units:
-        column.note("read as numbers, without the symbol or unit.", joined(units))
+        column.note(Text("read as numbers, without the symbol or unit."), joined(units))
     if multipliers := sorted({number.times for number in numbers} - {""}):
-        column.note("short forms were written out.", joined(f"{name} = {10 ** POWERS[name]:,}" for name in multipliers))
+        column.note(
+            Text("short forms were written out."), joined(f"{name} = {10 ** POWERS[name]:,}" for name in multipliers)
+        )
     if bounds := [cell for cell, number in zip(cells, read, strict=True) if number and number.bound]:
-        column.note("a value given as a bound was read as that bound.", joined(map(quoted, bounds), 2))
+        column.note(Text("a value given as a bound was read as that bound."), joined(map(quoted, bounds), 2))
     stored = [column.is_stored(cell) for cell in cells]
     written = [number for number, is_stored in zip(read, stored, strict=True) if number and not is_stored]
     stored_size = usual_size(np.array([float(cells[i]) for i in np.flatnonzero(stored)]))
@@ -98,7 +100,7 @@ def written_numbers(column: Column) -> Typed | None:
     if not any(decimal in cell or "e" in cell.lower() for cell in cells) and (abs(values) < 2**53).all():
         values = values.astype(np.int64) if (values % 1 == 0).all() else values
     if any(number.grouped and abs(number.value(decimal)) >= 1000 for number in written):
-        column.note("thousands separators were removed.")
+        column.note(Text("thousands separators were removed."))
     reading = ColumnReading("number", unit="".join(units[:1]), size=usual_size(values[column.distinct.codes]))
     if column.wanted in FORCED_DECIMAL or any(number.by_point != number.by_comma for number in written):
         reading = replace(reading, decimal=decimal)
@@ -123,10 +125,10 @@ def _are_measurements(column: Column, read: list[Number | None], strays: list[in
     if any(map(LABEL_WORD.search, units)):
         return False
     if are_codes(cells):
-        column.note("kept as text, because leading zeros mark a code. Set the type to change it.")
+        column.note(Text("kept as text, because leading zeros mark a code. Set the type to change it."))
         return False
     if len(set(map(unit_key, units))) > 1:
-        column.note("kept as text, because the numbers have different units.", joined(units))
+        column.note(Text("kept as text, because the numbers have different units."), joined(units))
         return False
     return True
 

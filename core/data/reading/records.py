@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...errors import DataError
+from ...words import Text
 from .source import Source
 
 WHITESPACE = "whitespace"
@@ -31,7 +32,7 @@ def read_lines(source: Source, encoding: str) -> Iterator[str]:
     with io.TextIOWrapper(source.open(), encoding=encoding, newline="") as text:
         while line := text.readline(MAX_LINE_CHARACTERS):
             if len(line) == MAX_LINE_CHARACTERS:
-                raise DataError("A line is over 4 million characters long. Put each row on its own line.")
+                raise DataError(Text("A line is over 4 million characters long. Put each row on its own line."))
             # Joined files have byte-order marks in the middle; fixed-width exports pad with NUL.
             yield line.replace("\ufeff", "").replace("\0", "")
 

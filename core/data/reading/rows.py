@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...errors import DataError
-from ...words import count, joined, quoted
+from ...words import Text, joined, quoted
 from .cells import is_label
 from .head import TYPED
 from .layout import Layout
@@ -13,7 +13,7 @@ from .notes import Notes
 from .records import RULE, WHITESPACE, Record, is_comment, span
 
 FOOTER_ROWS = 50
-EMPTY_ROW = "empty, so skipped."
+EMPTY_ROW = Text("empty, so skipped.")
 RULE_STARTS, COMMENT_STARTS = "-=+:", "#/%`"
 
 _REMARK = re.compile(r"[#*©]|(?:notes?|sources?)\b|.*(?:: |:$|：)|\(\d+ rows?|(?:\S+ ){5}", re.I)
@@ -55,13 +55,13 @@ class Rows:
         layout, first = self.layout, cells[0].strip()
         full = layout.width if self.keep_all else None
         if first[:1] in RULE_STARTS and RULE.fullmatch("".join(cells)) and not (full and {*cells} == {"-"}):
-            return "skipped as a ruled line."
+            return Text("skipped as a ruled line.")
         if first[:1] in COMMENT_STARTS and is_comment([first, *cells[1:]], layout.separator, full):
-            return "skipped as a comment."
+            return Text("skipped as a comment.")
         if self.names[:1] == [first.casefold()] and [c.strip().casefold() for c in cells[: span(cells)]] == self.names:
-            return "skipped as a repeat of the header."
+            return Text("skipped as a repeat of the header.")
         if not self.keep_all and layout.kinds[0] in TYPED and span(cells) == 1 < layout.width and is_label(first):
-            return "skipped as a remark between the rows."
+            return Text("skipped as a remark between the rows.")
         return None
 
     def suspects(self) -> str:
@@ -73,6 +73,11 @@ class Rows:
         """The rows of data, each with `layout.fields` cells."""
         layout, notes = self.layout, self.notes
         too_long = array("q")
+        long_note = Text("skipped for having more than the {cells:#cell} of a row.", cells=layout.width)
+        short_note = Text(
+            "fewer than the {cells} cells of a row, so the last ones were read as gaps.", cells=layout.width
+        )
+        squeezed_note = Text("more than the {cells:#cell} of a row, so all were read as gaps.", cells=layout.width)
         kept = 0
         for record in self.without_footer(records):
             line, cells, stray_quote = record
@@ -82,13 +87,14 @@ class Rows:
             if len(cells) > layout.fields and span(cells) > layout.width:
                 if not self.keep_all:
                     too_long.append(line)
-                    notes.line(line, f"skipped for having more than the {count(layout.width, 'cell')} of a row.")
+                    notes.line(line, long_note)
                     continue
+                notes.line(line, squeezed_note)
                 cells = self._squeezed(record, kept)
             elif len(cells) < layout.width and not layout.stored:
-                notes.line(line, f"fewer than the {layout.width:,} cells of a row, so the last ones were read as gaps.")
+                notes.line(line, short_note)
             if stray_quote:
-                notes.line(line, "a quotation mark that is never closed was ignored.")
+                notes.line(line, Text("a quotation mark that is never closed was ignored."))
             if len(cells) != layout.fields or cells is not record.cells:
                 record = record._replace(cells=(cells + [""] * layout.fields)[: layout.fields])
             kept += 1
@@ -96,20 +102,27 @@ class Rows:
         # Leaving out this many would give a model of some other data.
         if len(too_long) > max(2, kept / 10):
             raise DataError(
-                f"Lines {joined(too_long)} have more than the {count(layout.width, 'cell')} of a row. "
-                "Put quotes around values that hold the separator, or choose another separator."
+                Text(
+                    "Lines {lines} have more than the {cells:#cell} of a row. Put quotes around values that hold the "
+                    "separator, or choose another separator.",
+                    lines=joined(too_long),
+                    cells=layout.width,
+                )
             )
         if not kept:
-            raise DataError("The file has no rows of data. Check the header row and the separator.")
+            raise DataError(Text("The file has no rows of data. Check the header row and the separator."))
 
     def _squeezed(self, record: Record, place: int) -> list[str]:
         """A row that is too long, with the rest of its text in its last cell."""
         width, separator = self.layout.width, self.layout.separator
-        self.bad_rows[place] = (
-            f"Line {record.line} has {span(record.cells):,} cells, but the table has {count(width, 'column')}. "
-            "Put quotes around values that hold the separator."
+        self.bad_rows[place] = Text(
+            "Line {line:d} has {cells} cells, but the table has {columns:#column}. Put quotes around values that hold "
+            "the separator.",
+            line=record.line,
+            cells=span(record.cells),
+            columns=width,
         )
-        self.notes.line(record.line, f"more than the {count(width, 'cell')} of a row, so all were read as gaps.")
+
         joint = " " if separator in (None, WHITESPACE) else str(separator)
         return [*record.cells[: width - 1], joint.join(record.cells[width - 1 :])]
 
@@ -130,7 +143,9 @@ class Rows:
         yield from held[:end]
         for record in held[end:]:
             beginning = quoted(" ".join(held[end].cells))
-            self.notes.line(record.line, f"skipped as a total or footer, beginning {beginning}.")
+            self.notes.line(
+                record.line, Text("skipped as a total or footer, beginning {beginning}.", beginning=beginning)
+            )
 
     def _filled(self, records: Iterable[Record]) -> Iterator[Record]:
         """No empty rows. Among new rows, a row of empty cells stays, so that the others keep their place."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import dropwhile, islice
 
 from ...errors import DataError
+from ...words import Text
 from .cells import kind
 from .conventions import Reading
 from .records import COMMENT, WHITESPACE, span, split_records, usual_length
@@ -16,7 +17,7 @@ SEPARATORS = ("\t", ";", ",", "|", "，", "；", WHITESPACE)
 def given_separator(given: str) -> str:
     given = {" ": WHITESPACE, "\\t": "\t", "tab": "\t"}.get(given, given)
     if given != WHITESPACE and (len(given) > 1 or given in '"\r\n'):
-        raise DataError(f"{given!r} cannot be the separator. Give one character, or “whitespace”.")
+        raise DataError(Text("{given!r} cannot be the separator. Give one character, or “whitespace”.", given=given))
     return given
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...words import Text
 from .looks import PADDING, Look, Looks
 from .notes import Notes
 from .records import Record
@@ -14,7 +15,7 @@ DAY_ZERO, DAY_ZERO_1904 = datetime.datetime(1899, 12, 30), datetime.datetime(190
 LAST_DAY = 2_900_000
 _ISO_DURATION = re.compile(r"^(-?)PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S$")
 _POINT_AND_THREE = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-UNSAVED_FORMULA = (
+UNSAVED_FORMULA = Text(
     "a formula has no saved value, so it was read as a gap. Open the workbook in a spreadsheet, and save it again."
 )
 
@@ -50,7 +51,7 @@ class Sheet:
             for column, (text, last) in carried.items():
                 if row <= last:
                     cells[column] = text
-                    notes.add("Cells that are merged over several rows were filled down.")
+                    notes.add(Text("Cells that are merged over several rows were filled down."))
             for column, last in merged.get(row, ()):
                 if column < len(cells):
                     carried[column] = cells[column], last
@@ -58,7 +59,7 @@ class Sheet:
         for rows in self.looks.hidden:
             for row in range(rows.start, min(rows.stop, self.looks.rows)):
                 notes.line(
-                    row + 1, "hidden in the sheet, but read like the others. Delete such rows to leave them out."
+                    row + 1, Text("hidden in the sheet, but read like the others. Delete such rows to leave them out.")
                 )
 
     def _shown(self, number: float, look: int) -> str:

@@ -13,12 +13,13 @@ from typing import BinaryIO, cast
 import numpy as np
 
 from ...errors import DataError
+from ...words import Text, together
 from .. import limits
 
 BLOCK_BYTES = 2**18
 ENCODING_SAMPLE_BYTES = 2**16
 GZIP = b"\x1f\x8b"
-SAVE_AS = "Save the table as CSV or .xlsx."
+SAVE_AS = Text("Save the table as CSV or .xlsx.")
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,11 @@ class Source:
         if self.is_packed:
             if sum(map(len, self.blocks())) > limits.MAX_FILE_BYTES:
                 raise DataError(
-                    f"Unpacked, the file is larger than the limit of {limits.MAX_FILE_BYTES // 2**20} MB for its "
-                    "format. Keep fewer rows or columns, or save it as CSV."
+                    Text(
+                        "Unpacked, the file is larger than the limit of {size} MB for its format. Keep fewer rows or "
+                        "columns, or save it as CSV.",
+                        size=limits.MAX_FILE_BYTES // 2**20,
+                    )
                 )
             return b"".join(self.blocks())
         return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
@@ -84,8 +88,10 @@ def locate(source: str | os.PathLike[str] | bytes, *, hold: bool = False) -> Sou
     size = len(content) if isinstance(content, bytes) else content.stat().st_size
     if size > limits.MAX_FILE_BYTES:
         raise DataError(
-            f"The file is larger than the limit of {limits.MAX_FILE_BYTES // 2**20} MB. "
-            "Keep fewer rows or columns, or gzip it."
+            Text(
+                "The file is larger than the limit of {size} MB. Keep fewer rows or columns, or gzip it.",
+                size=limits.MAX_FILE_BYTES // 2**20,
+            )
         )
     if hold:
         content = Source(content).whole()
@@ -100,7 +106,9 @@ def damage_named(what: str) -> Iterator[None]:
     except (DataError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in Rust is no Exception
-        raise DataError(f"The {what} is damaged, cut short or locked with a password. {SAVE_AS}") from error
+        raise DataError(
+            together(Text("The {what} is damaged, cut short or locked with a password.", what=what), SAVE_AS)
+        ) from error
 
 
 def occurrences(block: bytes, character: str) -> int:

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from ...words import Text
 from .cells import Time, read_time
 from .column import Column, Typed
 from .conventions import ColumnReading, usual_size
 from .decimal_marks import times_apart
 from .number_columns import are_slips
 
-UNITS = {"h:mm:ss": "seconds", "m:ss": "seconds", "h:mm": "minutes"}
+UNITS = {"h:mm:ss": Text("seconds"), "m:ss": Text("seconds"), "h:mm": Text("minutes")}
 
 
 def written_times(column: Column) -> Typed | None:
@@ -24,7 +25,7 @@ def written_times(column: Column) -> Typed | None:
     form = like.unit if like and like.unit in UNITS else _form(times)
     scales = _scales(times, form, like.size if like else 0.0)
     values = np.array([time.value * scales[time.fields] if time else np.nan for time in read])[distinct.codes]
-    column.note(f"times of the form {form} were read as {UNITS[form]}.")
+    column.note(Text("times of the form {form} were read as {units}.", form=form, units=UNITS[form]))
     gaps = column.read_as_gaps("time", strays)
     return pd.Series(values), ColumnReading("number", unit=form, size=usual_size(values), gaps=gaps)
 

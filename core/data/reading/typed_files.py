@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ...errors import DataError
+from ...words import Text
 from .. import limits
 from ..labels import spelling
 from .arff import read_arff
@@ -29,7 +30,7 @@ def _parquet(source: Source, check: MemoryCheck) -> pd.DataFrame:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with damage_named("Parquet file"):
+    with damage_named(Text("Parquet file")):
         content = pa.py_buffer(source.whole())
         about = pq.read_metadata(content)
         groups = [about.row_group(k) for k in range(about.num_row_groups)]
@@ -40,7 +41,9 @@ def _parquet(source: Source, check: MemoryCheck) -> pd.DataFrame:
         check(size)
         schema = about.schema.to_arrow_schema()
         if any(pa.types.is_nested(kind) for kind in schema.types):
-            raise DataError("The Parquet file has lists or records in its cells. Keep only columns of single values.")
+            raise DataError(
+                Text("The Parquet file has lists or records in its cells. Keep only columns of single values.")
+            )
         # A long text that every row repeats is stored once, so its full size shows only on the way.
         texts = [column.path for column in about.schema if column.physical_type == "BYTE_ARRAY"]
         coded = pq.read_table(pa.BufferReader(content), read_dictionary=texts)
@@ -62,7 +65,7 @@ def _text_bytes(chunk: Any) -> int:
 
 def _stata(source: Source, check: MemoryCheck) -> pd.DataFrame:
     content = source.whole()
-    with damage_named("Stata file"), warnings.catch_warnings():
+    with damage_named(Text("Stata file")), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of old encodings and of labels that cover only some values
         with pd.read_stata(io.BytesIO(content), iterator=True, convert_categoricals=False) as reader:
             width = len(reader.variable_labels())
@@ -106,7 +109,7 @@ READERS: dict[Format, Callable[[Source, MemoryCheck], pd.DataFrame]] = {
 def as_parsed(frame: pd.DataFrame, notes: Notes) -> tuple[Layout, Parsed]:
     """What the parser of a text file would give, so that the columns follow the same rules."""
     if frame.empty:
-        raise DataError("The file is empty: it has no rows of data. Export the table again.")
+        raise DataError(Text("The file is empty: it has no rows of data. Export the table again."))
     names = [str(name).strip() for name in frame.columns]
     stored = frame.set_axis(range(len(names)), axis=1)
     values = pd.DataFrame({j: _plain(stored[j], name, notes) for j, name in enumerate(names)}, copy=False)
@@ -129,7 +132,7 @@ def _plain(column: "pd.Series[Any]", name: str, notes: Notes) -> "pd.Series[Any]
     if kind in "iuf" or infer_dtype(column) == "decimal":
         return column.astype("float64")
     if kind == "m":
-        notes.column(name, "durations were read as seconds.")
+        notes.column(name, Text("durations were read as seconds."))
         return pd.Series(column.dt.total_seconds())
     if kind == "M":
         return pd.to_datetime(column, utc=True).dt.tz_localize(None).dt.as_unit("us")

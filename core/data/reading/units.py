@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ...arrays import Array
-from ...words import quoted
+from ...words import Text, quoted
 from .cells import CURRENCY, Number
 from .column import Column
 from .conventions import ColumnReading, usual_size
@@ -52,14 +52,18 @@ def in_other_units(column: Column, read: list[Number | None], unit: str) -> dict
     others = {other for other in units if unit_key(other) != unit_key(unit)}
     if len(units) == 1 and any(map(_is_misdecoded, (*units, unit))):
         return {}
-    sentence = "{cell} in {name} is not in {unit}, as the training table is."
-    if not unit:
-        sentence = "{cell} in {name} has one of several units, and the training table has none."
-    return {
-        i: sentence.format(cell=quoted(column.distinct.cells[i]), name=quoted(column.name), unit=unit)
-        for i, number in enumerate(read)
-        if number and number.unit in others
-    }
+    name = quoted(column.name)
+
+    def why(cell: str) -> Text:
+        if unit:
+            return Text(
+                "{cell} in {name} is not in {unit}, as the training table is.", cell=quoted(cell), name=name, unit=unit
+            )
+        return Text(
+            "{cell} in {name} has one of several units, and the training table has none.", cell=quoted(cell), name=name
+        )
+
+    return {i: why(column.distinct.cells[i]) for i, number in enumerate(read) if number and number.unit in others}
 
 
 def percent_scale(column: Column, like: ColumnReading, values: Array) -> float:
@@ -67,5 +71,5 @@ def percent_scale(column: Column, like: ColumnReading, values: Array) -> float:
     size = usual_size(values)
     if like.unit or times_apart(size, like.size) <= times_apart(size / 100, like.size):
         return 1.0
-    column.note("percentages were read as fractions, as the training table has them.")
+    column.note(Text("percentages were read as fractions, as the training table has them."))
     return 0.01

@@ -11,7 +11,7 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ...errors import DataError
-from ...words import listing, quoted
+from ...words import Text, listing, quoted, together
 from .. import limits
 from . import ods, xlsx
 from .formats import Format
@@ -36,8 +36,8 @@ class Workbook:
     def choose(self, wanted: str | int | None) -> tuple[str, Sheet]:
         """The sheet asked for, or else the first visible one that holds a table rather than a cover note."""
         if not self.names:
-            raise DataError(f"The workbook has no sheet of cells. {SAVE_AS}")
-        with damage_named("workbook"):
+            raise DataError(together(Text("The workbook has no sheet of cells."), SAVE_AS))
+        with damage_named(Text("workbook")):
             if wanted is not None:
                 return self._named(wanted), self.load(self._named(wanted))
             best = None
@@ -58,11 +58,17 @@ class Workbook:
         for name in sorted(self.names, key=lambda name: name != wanted):
             if name.strip().casefold() == str(wanted).strip().casefold():
                 return name
-        raise DataError(f"The workbook has no sheet {quoted(wanted)}. Choose from {listing(self.names)}.")
+        raise DataError(
+            Text(
+                "The workbook has no sheet {wanted}. Choose from {names}.",
+                wanted=quoted(wanted),
+                names=listing(self.names),
+            )
+        )
 
 
 def open_workbook(content: bytes, format: Format, check: MemoryCheck) -> Workbook:
-    with damage_named("workbook"):
+    with damage_named(Text("workbook")):
         if format == "xls":
             check(XLS_GROWTH * len(content))
             return _open_xls(content)
@@ -91,7 +97,7 @@ def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
     if sheet.start is None or sheet.end is None:
         return
     width = sheet.end[1] + 1
-    with damage_named("workbook"):
+    with damage_named(Text("workbook")):
         for row in sheet.iter_rows():
             yield row if len(row) == width else [""] * (width - len(row)) + row
 

@@ -11,6 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from ...arrays import Array, average, weighed, weighted_gram
+from ...words import Text
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Loss(ABC):
     """
 
     curvature: ClassVar[float]  # the most that a row's loss can bend; infinite where nothing bounds it
-    name: ClassVar[str] = "loss"  # of its mean over the rows
+    name: ClassVar[str] = Text("loss")  # of its mean over the rows
     formulas: ClassVar[Formulas] = Formulas()
     quadratic: ClassVar[bool] = False  # is it (s − y)²? Then the normal equations hold, and η > 2/L must diverge
     bounded_slope: ClassVar[bool] = False  # then no row pulls very hard, and no step can start a blow-up

@@ -5,15 +5,16 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ...arrays import Array, average
+from ...words import Text
 from .base import Formulas, Loss
 
 
 class CrossEntropy(Loss):
-    name = "cross-entropy"
+    name = Text("cross-entropy")
     curvature = 0.25
     bounded_slope = can_separate = True
     nat = 1.0
-    ratio, skill_name = "odds_ratio", "accuracy"
+    ratio, skill_name = "odds_ratio", Text("accuracy")
     formulas = Formulas(
         prediction=r"p_i = \sigma(w^\top z_i) = \frac{1}{1 + e^{-w^\top z_i}}",
         loss=r"\bigl[ -y_i \ln p_i - (1 - y_i) \ln (1 - p_i) \bigr]",

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Array, median
 from ...linalg.design import Design
+from ...words import Text
 from .base import Formulas, Loss
 
 EFFICIENT = 1.345  # deviations: on normal noise, this delta is 95% as efficient as least squares
@@ -17,7 +18,7 @@ NORMAL_MEDIAN = 0.6744897501960817  # of |r|, for a normal r of deviation 1
 class Huber(Loss):
     delta: float
 
-    name = "Huber loss"
+    name = Text("Huber loss")
     curvature = 2.0
     bounded_slope = True
     formulas = Formulas(

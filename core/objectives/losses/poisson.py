@@ -5,11 +5,12 @@ import numpy as np
 
 from ...arrays import Array, average
 from ...errors import DataError
+from ...words import Text
 from .base import Formulas, Loss
 
 
 class PoissonDeviance(Loss):
-    name = "mean deviance"
+    name = Text("mean deviance")
     curvature = np.inf
     can_separate = True  # rows that all count zero are fitted ever better as their score falls
     for_counts = True
@@ -37,7 +38,13 @@ class PoissonDeviance(Loss):
     def check(self, y: Array) -> None:
         if (y < 0).any():
             row = int(np.argmax(y < 0))
-            raise DataError(f"Counts cannot be negative, but y is {y[row]:g} in row {row}. Use linear regression.")
+            raise DataError(
+                Text(
+                    "Counts cannot be negative, but y is {y:g} in row {row:d}. Use linear regression.",
+                    y=y[row],
+                    row=row,
+                )
+            )
 
     def predict(self, scores: Array) -> Array:
         """μ, stopped where its square would overflow."""

@@ -5,6 +5,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ...arrays import Array, average, blocks, weighed, weighted_gram
+from ...words import Text
 from .base import Formulas, Loss
 
 
@@ -15,11 +16,11 @@ def log_softmax(scores: Array) -> Array:
 
 
 class SoftmaxCrossEntropy(Loss):
-    name = "cross-entropy"
+    name = Text("cross-entropy")
     curvature = 0.5
     bounded_slope = can_separate = True
     nat = 1.0
-    ratio, skill_name = "odds_ratio", "accuracy"
+    ratio, skill_name = "odds_ratio", Text("accuracy")
     formulas = Formulas(
         prediction=r"p_{ik} = \frac{e^{w_k^\top z_i}}{\sum_l e^{w_l^\top z_i}}",
         loss=r"\bigl[ -\ln p_{i, y_i} \bigr]",

@@ -4,11 +4,12 @@
 import numpy as np
 
 from ...arrays import Array, average
+from ...words import Text
 from .base import Formulas, Loss
 
 
 class SquaredError(Loss):
-    name = "mean squared error"
+    name = Text("mean squared error")
     curvature = 2.0
     quadratic = True
     formulas = Formulas(loss=r"(\hat y_i - y_i)^2", slope=r"2\,(\hat y_i - y_i)", bend="2")
