@@ -60,8 +60,10 @@ class _Wording(Formatter):
         self.translate = translate
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, Text):
-            return value.translated(self.translate) if self.translate else value
+        if isinstance(value, Text) and self.translate:
+            value = value.translated(self.translate)
+        if format_spec == "lower":
+            return str(value).lower()
         if format_spec.startswith("#"):
             one, _, many = format_spec[1:].partition("|")
             return f"1 {one}" if value == 1 else f"{value:,} {many or one + 's'}"
@@ -103,6 +105,11 @@ def quoted(name: object) -> str:
 def verbatim(text: str) -> Text:
     """A user's words or a number, where a Text is asked for."""
     return text if isinstance(text, Text) else Text("{text}", text=text)
+
+
+def lowered(label: str) -> Text:
+    """A label, for the middle of a sentence."""
+    return Text("{label:lower}", label=label)
 
 
 def joined(items: Iterable[object], most: int = 5, total: int = 0) -> Text:

@@ -10,7 +10,7 @@ from .target import Target
 
 
 def coding_notes(rows: pd.DataFrame, encoder: Encoder, target: Target) -> list[str]:
-    notes = []
+    notes: list[str] = []
     if target.positive:
         notes.append(Text("The positive class is {positive}.", positive=listing(target.positive, 10)))
     categories = encoder.categories

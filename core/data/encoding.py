@@ -228,7 +228,7 @@ class Encoder:
     def remarks(self, counts: Mapping[str, int], new: pd.DataFrame) -> list[str]:
         """Sentences on what `encode` counted. Only `new` rows can hold a level that training never saw."""
         filled = {f.name: counts[f.name] for f in self.features if isinstance(f, Number) and f.name in counts}
-        notes = []
+        notes: list[str] = []
         if filled:
             notes.append(
                 Text(

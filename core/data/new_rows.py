@@ -114,7 +114,7 @@ def _problems(rows: Table | Rows, frame: pd.DataFrame, encoder: Encoder, theirs:
     empty = frame.isna().all(axis=1).to_numpy()
     if all(isinstance(f, Category) and GAP in (f.reference, *f.levels) for f in encoder.features):
         empty = np.zeros_like(empty)  # training knew such rows
-    problems = dict.fromkeys(map(int, np.flatnonzero(empty)), NO_VALUES)
+    problems: dict[int, str] = dict.fromkeys(map(int, np.flatnonzero(empty)), NO_VALUES)
     said = cache(together)  # many rows share their sentences
     problems |= {row: said(*sentences[:3]) for row, sentences in found.items()}
     return problems | dict(rows.bad_rows) if isinstance(rows, Table) else problems

@@ -106,7 +106,7 @@ def choose_columns(
                 target=target,
             )
         )
-    notes = [Text("Predicting “{target}” from {columns:#column}.", target=target, columns=len(chosen))]
+    notes: list[str] = [Text("Predicting “{target}” from {columns:#column}.", target=target, columns=len(chosen))]
     if features is None:
         notes += _left_out(columns, [target, *chosen])
     return Choice(Node("column", target), chosen, notes)

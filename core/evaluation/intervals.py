@@ -10,8 +10,8 @@ from ..errors import DataError, check_choice
 from ..inputs import Features, like_training
 from ..linalg.design import Design
 from ..objectives.problem import Problem
-from .counts import count_range, excess_variance
 from ..words import Text
+from .counts import count_range, excess_variance
 from .covariance import Covariance, against_first, check_level, covariance
 from .statistics import dispersion
 from .validity import obstacle

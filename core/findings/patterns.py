@@ -44,8 +44,8 @@ def _of_classes(fit: Fit) -> list[Finding | None]:
     if shapes:
         return [*shapes]
     off = miscalibrated(problem.train.codes, fit.scores.T, problem.train.weights)
-    cause = "No one term explains it: several may be missing, or some labels may be wrong."
-    return [influence.decisive(fit) or (off and replace(off, template=f"{off.template} {cause}"))]
+    cause = Text("No one term explains it: several may be missing, or some labels may be wrong.")
+    return [influence.decisive(fit) or (off and off.adding(cause))]
 
 
 def _of_counts(fit: Fit) -> list[Finding | None]:

@@ -9,8 +9,8 @@ from ..arrays import CACHED, Array, blocks
 from ..errors import DataError, check_choice
 from ..inputs import as_numbers
 from ..lazy import lazy
-from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, quick_whitener, shrunk, whitener
 from ..words import Text
+from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, quick_whitener, shrunk, whitener
 
 COVARIANCES = ("shared", "per_class", "diagonal")
 # Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled

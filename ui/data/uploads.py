@@ -10,7 +10,7 @@ from linear_playground.core import DataError, read_table
 from linear_playground.core.data.columns import default_features, guess_target
 from linear_playground.core.data.reading import Reading, Table
 from linear_playground.core.lazy import lazy
-from linear_playground.core.words import count
+from linear_playground.core.words import Text, reason
 
 from .sources import Rows, compact
 
@@ -48,7 +48,7 @@ def read(
     try:
         table = read_table(raw, like=like, check=check, **options)
     except DataError as error:
-        return Upload(name, raw, options, error=str(error))
+        return Upload(name, raw, options, error=reason(error))
     table = replace(table, frame=compact(table.frame))
     return Upload(name, raw, options, table, Rows(table.frame, notes=table.notes, read_as=table.reading), like=like)
 
@@ -58,17 +58,25 @@ def for_training(upload: Upload) -> Upload:
     if upload.error:
         return upload
     frame, columns = upload.rows.frame, upload.rows.columns
-    size = f"It has {count(len(frame), 'row')} and {count(frame.shape[1], 'column')}"
+    size = Text("{rows:#row} and {columns:#column}", rows=len(frame), columns=frame.shape[1])
     if len(frame) < 2 or frame.shape[1] < 2:
-        return upload.refused(f"{size}, but a model needs at least two of each. Is it a table?")
+        return upload.refused(Text("It has {size}, but a model needs at least two of each. Is it a table?", size=size))
     # Where no text ever repeats, as in prose that happens to have commas, there is nothing to learn from.
     telling = [c.name for c in columns.values() if c.numeric or c.role == "date" or c.distinct < len(frame) - c.gaps]
     if not telling:
-        return upload.refused(f"{size}, with no number and no label that repeats. Is it a table?")
+        return upload.refused(
+            Text("It has {size}, with no number and no label that repeats. Is it a table?", size=size)
+        )
     try:
         target = guess_target(frame, columns)
     except DataError as error:
-        return upload.refused(str(error))
+        return upload.refused(reason(error))
     if not default_features(columns, target) and all(n == target or columns[n].role == "constant" for n in telling):
-        return upload.refused(f"{size}, but none that “{target}” could be predicted from. Check the separator.")
+        return upload.refused(
+            Text(
+                "It has {size}, but none that “{target}” could be predicted from. Check the separator.",
+                size=size,
+                target=target,
+            )
+        )
     return upload

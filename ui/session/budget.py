@@ -8,18 +8,17 @@ from typing import Protocol
 from weakref import WeakSet
 
 from linear_playground.core import DataError
+from linear_playground.core.words import Text, together
 
 MB, GB = 2**20, 2**30
 VISITOR = 2 * GB
 LIGHT = 16 * MB  # a visitor who needs no more is on an ordinary page
 LIGHT_SHARE = 0.1  # of the server's room is kept for them, so that large tables cannot shut out a class
 IDLE = 10  # seconds without a change, after which a visitor's results may make way for another's
-BUSY = (
-    "The server is short of memory just now, because others are working on large tables. Nothing of yours is lost. "
-    "Try again in a moment, or ask for less. {advice}"
+BUSY = Text(
+    "The server is short of memory just now, because others are working on large tables. Nothing of yours is lost. Try "
+    "again in a moment, or ask for less."
 )
-TOO_LARGE = "This would need about {needed:.1f} GB of memory, and one visitor may use {allowed:g} GB. {advice}"
-SMALL_SERVER = "This would need about {needed:.2f} GB of memory, and this server can give {allowed:.2f} GB. {advice}"
 
 
 class Refused(DataError):
@@ -57,6 +56,22 @@ class Holder(Protocol):
         """Give up the files too, if their tab has gone. Was it done?"""
 
 
+def _too_large(size: int, room: float) -> Text:
+    allowed = (VISITOR if size > VISITOR else room) / GB
+    needed = max(size / GB, allowed * 1.03)
+    if size > VISITOR:
+        return Text(
+            "This would need about {needed:.1f} GB of memory, and one visitor may use {allowed:g} GB.",
+            needed=needed,
+            allowed=allowed,
+        )
+    return Text(
+        "This would need about {needed:.2f} GB of memory, and this server can give {allowed:.2f} GB.",
+        needed=needed,
+        allowed=allowed,
+    )
+
+
 def _total(visitors: Iterable[Holdings]) -> int:
     held: dict[Hashable, int] = {}
     working = 0
@@ -92,11 +107,10 @@ class Ledger:
         granted, asker.granted = asker.granted, 0
         room = self.room if needed <= LIGHT else self.room * (1 - LIGHT_SHARE)
         if needed > min(VISITOR, room):
-            template, allowed = (TOO_LARGE, VISITOR) if needed > VISITOR else (SMALL_SERVER, room)
-            raise Refused(template.format(needed=max(needed, allowed * 1.03) / GB, allowed=allowed / GB, advice=advice))
+            raise Refused(together(_too_large(needed, room), advice))
         # One run in place of another, as in a drag, is never refused.
         if needed > granted and self.used() > room and not self._make_room(asker, room):
-            raise Busy(BUSY.format(advice=advice))
+            raise Busy(together(BUSY, advice))
         asker.granted = needed
 
     def _make_room(self, asker: Holder, room: float) -> bool:

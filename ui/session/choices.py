@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from linear_playground.core.words import Text
 from linear_playground.ui.settings.defaults import ABOUT_DATA, completed, differences, outdated
 from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.settings.page import Page
@@ -105,7 +106,9 @@ class Choices:
         settings = self.settings()
         self.change(pins=with_pin(settings))
         if all(pin.run != Pin.of(settings, 0).run for pin in self.settings()["pins"]):
-            self.notes.append(f"{MOST_PINS} runs are pinned already, so this one is not. Remove a pin to make room.")
+            self.notes.append(
+                Text("{most} runs are pinned already, so this one is not. Remove a pin to make room.", most=MOST_PINS)
+            )
 
     def unpin(self, gone: Pin) -> None:
         self.change(pins=tuple(pin for pin in self.settings()["pins"] if pin != gone))

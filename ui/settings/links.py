@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from linear_playground.core.words import Text, together
+
 from . import pins
 from .defaults import completed, differences
 from .lessons import Lesson
@@ -57,7 +59,9 @@ def from_values(
     if lesson is None or lesson.page.path != page.path:
         chosen.pop("step", None)
         if "lesson" in chosen:
-            notes.append(f"This page has no lesson “{chosen.pop('lesson')}”, so it opened without its card.")
+            notes.append(
+                Text("This page has no lesson “{name}”, so it opened without its card.", name=chosen.pop("lesson"))
+            )
     elif not {"data", "step"} <= chosen.keys():  # with both, the link is whole, and the lesson gives only its card
         chosen = lesson.opened(chosen)
 
@@ -82,5 +86,5 @@ def from_values(
 def _checked(page: Page, values: Settings) -> tuple[dict[str, Any], list[str]]:
     chosen, complaints = checked(values)
     if page.solvers and chosen.get("solver", "descent") not in page.solvers:
-        complaints.append(f"This model has no solver “{chosen.pop('solver')}”.")
-    return chosen, [f"{complaint} That part was ignored." for complaint in complaints]
+        complaints.append(Text("This model has no solver “{name}”.", name=chosen.pop("solver")))
+    return chosen, [together(complaint, Text("That part was ignored.")) for complaint in complaints]

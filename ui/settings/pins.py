@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from linear_playground.core.words import Text, commas, lowered
+
 from .table import DEFAULTS, FITTED, SETTINGS
 from .values import Settings
 
@@ -11,7 +13,7 @@ from .values import Settings
 AS_THE_PAGE = ("threshold", "target", "positive", "features", "formula", "reference", "where", "weights", "gaps")
 PINNED = (*FITTED, *AS_THE_PAGE)
 MOST_PINS = 8
-SHORT = {"eta": "η", "degree": "degree", "l1": "L1", "l2": "L2", "delta": "δ"}
+SHORT = {"eta": "η", "degree": Text("degree"), "l1": "L1", "l2": "L2", "delta": "δ"}
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,10 @@ class Pin:
 
     def label(self, settings: Settings) -> str:
         """What sets it apart from the current run."""
-        texts = [setting_text(name, value) for name, value in self.run.items() if value != settings[name]]
-        if self.run["formula"] != settings["formula"] and not self.run["formula"] and self.run["features"]:
-            texts = [" + ".join(self.run["features"]) if text == "no formula" else text for text in texts]
-        return f"pinned: {', '.join(texts)}" if texts else "pinned: the same"
+        texts = {name: setting_text(name, value) for name, value in self.run.items() if value != settings[name]}
+        if "formula" in texts and not self.run["formula"] and self.run["features"]:
+            texts["formula"] = " + ".join(self.run["features"])
+        return Text("pinned: {settings}", settings=commas(texts.values())) if texts else Text("pinned: the same")
 
 
 def free_colour(pins: Sequence[Pin]) -> int:
@@ -61,20 +63,23 @@ def spelt(settings: Settings) -> list[dict[str, Any]]:
 def value_text(name: str, value: Any) -> str:
     setting = SETTINGS[name]
     if name in AS_THE_PAGE and not value:
-        return "as usual"
+        return Text("as usual")
     if setting.kind is bool:
-        return "on" if value else "off"
+        return Text("on", "a switch") if value else Text("off", "a switch")
+    if value is None and setting.auto:
+        return setting.auto_label
     return setting.options[value] if value in setting.options else setting.text(value)
 
 
 def short_label(name: str) -> str:
-    return SHORT.get(name, SETTINGS[name].label.lower())
+    return SHORT.get(name, lowered(SETTINGS[name].label))
 
 
 def setting_text(name: str, value: Any) -> str:
     """Such as "η 0.1"."""
     if name == "formula":
-        return value or "no formula"
+        return value or Text("no formula")
     if name == "start":
-        return f"start at ({', '.join(f'{weight:g}' for weight in value[1::2])})" if value else "the usual start"
-    return f"{short_label(name)} {value_text(name, value)}"
+        weights = ", ".join(f"{weight:g}" for weight in value[1::2])
+        return Text("start at ({weights})", weights=weights) if value else Text("the usual start")
+    return Text("{setting} {value}", setting=short_label(name), value=value_text(name, value))

@@ -7,7 +7,7 @@ from io import StringIO
 from math import isfinite
 from typing import Any, Literal
 
-from linear_playground.core.words import Text
+from linear_playground.core.words import Text, commas
 
 Settings = Mapping[str, Any]
 AUTO_LABELS = {"auto": Text("auto"), "all": Text("all"), "none": Text("none"), "best": Text("best")}
@@ -44,28 +44,30 @@ class Setting:
         try:
             items = next(csv.reader(StringIO(value)), []) if isinstance(value, str) else value
         except csv.Error:
-            raise ValueError("a list") from None
+            raise ValueError(Text("a list")) from None
         return tuple(self._single(item) for item in (items if isinstance(items, list | tuple) else [items]))
 
     def _single(self, value: Any) -> Any:
         if self.kind is bool:
             if str(value).lower() not in ("true", "false", "1", "0"):
-                raise ValueError("true or false")
+                raise ValueError(Text("true or false"))
             return str(value).lower() in ("true", "1")
         for option in self.options:
             if option.lower() == str(value).lower():
                 return option
         if self.kind is str:
             if self.options:
-                raise ValueError("one of " + ", ".join(self.options))
+                raise ValueError(Text("one of {options}", options=commas(self.options)))
             return str(value)
         try:
             number = float(value)
         except (TypeError, ValueError, OverflowError):
             number = float("nan")
         if not (isfinite(number) and self.low <= number <= self.high and (self.kind is float or number.is_integer())):
-            what = "a whole number" if self.kind is int else "a number"
-            raise ValueError(f"{what} from {self.low:g} to {self.high:g}" if self.high < 1e300 else what)
+            what = Text("a whole number") if self.kind is int else Text("a number")
+            if self.high < 1e300:
+                what = Text("{what} from {low:g} to {high:g}", what=what, low=self.low, high=self.high)
+            raise ValueError(what)
         return self.kind(number)
 
     def text(self, value: Any) -> str:

@@ -5,24 +5,26 @@ from typing import Any
 
 import streamlit as st
 
+from linear_playground.core.words import Text, together
 from linear_playground.ui.data.uploads import Upload
+from linear_playground.ui.language import all_shown, shown, tr
 from linear_playground.ui.server import sessions
 
 from .state import widget_key
 from .text import say
 
-FORMATS = (
-    "CSV, TSV or other text; a workbook (.xlsx, .xls, .ods); Parquet, Stata (.dta) or ARFF. "
-    "It may be gzipped, or alone in a zip."
+FORMATS = Text(
+    "CSV, TSV or other text; a workbook (.xlsx, .xls, .ods); Parquet, Stata (.dta) or ARFF. It may be gzipped, or "
+    "alone in a zip."
 )
 
 
 def receive(slot: str, label: str, take: Callable[[str, bytes], None], **options: Any) -> None:
     """An uploader that hands each file over once, and then lets go of it."""
-    file = st.file_uploader(label, key=widget_key(slot), **options)
+    file = st.file_uploader(shown(label), key=widget_key(slot), **all_shown(options))
     if file is None:
         return
-    with st.spinner(f"Reading {file.size / 1e6:,.1f} MB…", show_time=True):
+    with st.spinner(tr("Reading {size:,.1f} MB…", size=file.size / 1000000.0), show_time=True):
         widget_key(slot, renew=True)
         sessions.forget_file(file.file_id)
         take(file.name, file.getvalue())
@@ -34,8 +36,16 @@ def refusal(refused: Upload | None, kept: Upload | None) -> None:
     if refused is None:
         return
     if kept is None:
-        say(refused.error, "error", f"{refused.name} was not read.")
+        say(refused.error, "error", Text("{name} was not read.", name=refused.name))
     elif refused.raw and refused.raw is kept.raw:
-        say(f"{refused.error} It is still read as before.", "error", f"{refused.name} cannot be read in that way.")
+        say(
+            together(refused.error, Text("It is still read as before.")),
+            "error",
+            Text("{name} cannot be read in that way.", name=refused.name),
+        )
     else:
-        say(f"{refused.error} {kept.name} is still in use.", "error", f"{refused.name} was not read.")
+        say(
+            together(refused.error, Text("{name} is still in use.", name=kept.name)),
+            "error",
+            Text("{name} was not read.", name=refused.name),
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...errors import DataError, check_choice
+from ...words import Text
 from .conditions import clauses, parse_condition
 from .mistakes import Source, replaced
 from .parsing import Formula, Summand, Term, parse, written
@@ -34,7 +35,7 @@ def rewritten(formula: Formula, changes: Mapping[Summand, str | None]) -> str:
             became_first = not pieces and summand.added and summand != formula.summands[0]
             pieces.append((" " if became_first else sign) + new)
     if not pieces:
-        raise DataError("That would leave the formula without a term. Add another one first.")
+        raise DataError(Text("That would leave the formula without a term. Add another one first."))
     return (text[: formula.start] + "".join(pieces)).strip()
 
 
@@ -133,7 +134,7 @@ def transform_target(formula: str, function: str | None) -> str:
     """In place of any transform that it has. None takes it off."""
     parsed = parse(formula)
     if parsed.target is None:
-        raise DataError("The formula names no target. Write one before a ~.")
+        raise DataError(Text("The formula names no target. Write one before a ~."))
     raw = parsed.target.inside("I")
     raw = raw.args[0] if raw.calls(*TRANSFORMS) else raw
     if function is None:

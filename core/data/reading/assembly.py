@@ -107,7 +107,7 @@ class Assembly:
         first = len(frame) - parsed.footer_rows
         sums = known.iloc[:first].select_dtypes("number").sum()
         sums = sums[sums != 0]
-        found = {}
+        found: dict[int, str] = {}
         for row in range(first, len(frame)):
             adds_up = first > 1 and np.isclose(known[sums.index].iloc[row].astype(float), sums, rtol=1e-4).any()
             if adds_up or known.iloc[row].isna().any():
