@@ -35,7 +35,7 @@ class Sheet:
             merged.setdefault(first, []).append((column, last))
         carried: dict[int, tuple[str, int]] = {}
         for row, values in enumerate(self.values()):
-            cells = [_text(value) for value in values]
+            cells = list(map(_text, values))
             for column, value in enumerate(values):
                 if type(value) is str and value[-4:-3] == "." and _POINT_AND_THREE.fullmatch(value):
                     self.typed_numbers.add((column, value))
@@ -72,11 +72,11 @@ class Sheet:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
     if isinstance(value, str):
         # calamine leaves a duration of a day or more as an .ods file writes it.
         return _ISO_DURATION.sub(r"\1\2:\3:\4", value) if value.endswith("S") else value
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
     if isinstance(value, datetime.datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     if isinstance(value, datetime.timedelta):

@@ -12,11 +12,12 @@ def scan(
     member: str,
     start: Callable[[str, Attributes], None],
     text: Callable[[str], None] | None = None,
+    thinned: Callable[[bytes], bytes] = bytes,
 ) -> None:
-    """Call `start` for each element, and `text` for each stretch of text."""
+    """Call `start` for each element, and `text` for each stretch of text. `thinned` may drop some from a block."""
     parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler, parser.CharacterDataHandler = start, text
     with archive.open(member) as stream:
         while block := stream.read(2**16):
-            parser.Parse(block)
+            parser.Parse(thinned(block))
