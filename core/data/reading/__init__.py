@@ -6,7 +6,7 @@ workbooks, sheets, looks             the same from a spreadsheet; xlsx, ods and 
 typed_files, arff                    Parquet, Stata and ARFF
 layout, head, names                  which rows are the title and the header
 rows                                 which rows are data
-parsing, bulk                        those rows → a frame, one by one or all at once
+parsing, bulk, strays                those rows → a frame, one by one or all at once
 cells, dates, months                 what one cell means
 column, column_types, *_columns      what a whole column is, with habits, units and decimal_marks
 assembly, table, conventions         the table, and how it was read, so that new rows are read alike

@@ -77,15 +77,16 @@ def parse_text(source: Source, layout: Layout, columns: list[int], **options: An
     return _read_csv(source, layout.fields, usecols=columns, **_AS_TEXT, **options)
 
 
-def _read_csv(source: Source, fields: int, skip: int = 0, **options: Any) -> pd.DataFrame:
+def _read_csv(source: Source, fields: int, skip: int = 0, strays: Sequence[int] = (), **options: Any) -> pd.DataFrame:
+    """Without the first `skip` lines, nor the `strays`, which count from 0 after those."""
     options |= {"engine": "c", "compression": None, "header": None, "names": range(fields), "skip_blank_lines": False}
     with source.open() as stream, warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such columns are read again as text
         # Given a path, pandas parses on several cores. A stream it parses faster without `skiprows`.
-        if isinstance(source.content, Path) and not source.is_packed and "nrows" not in options:
+        if isinstance(source.content, Path) and not source.is_packed and "nrows" not in options and not strays:
             return pd.DataFrame(pd.read_csv(source.content, skiprows=skip, **options))
         pass_over(stream, skip)
-        return pd.DataFrame(pd.read_csv(stream, **options))
+        return pd.DataFrame(pd.read_csv(stream, skiprows=strays or None, **options))
 
 
 def pass_over(stream: BinaryIO, lines: int) -> bytes:

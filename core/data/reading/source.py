@@ -79,6 +79,7 @@ class Survey:
     lines: int  # up to the last one with something on it
     telling: bytes  # the first lines that are not plain ASCII. Rows of digits would drown their few letters
     has_nul: bool
+    has_bare_cr: bool  # among other line ends, so that `lines` is too few
     tail: bytes  # the last lines
 
 
@@ -125,13 +126,17 @@ def _telling(block: bytes) -> bytes:
 def survey(source: Source) -> Survey:
     size = line_ends = 0
     telling = before = last = b""
-    has_nul = False
+    has_nul = has_bare_cr = False
     for block in source.blocks():
         size += len(block)
-        line_ends += occurrences(block, "\n" if b"\n" in block else "\r")
+        ends = occurrences(block, "\n" if b"\n" in block else "\r")
+        line_ends += ends
+        if b"\r" in block and occurrences(block, "\r") != ends:
+            has_bare_cr |= block.count(b"\r") > block.count(b"\r\n")
         has_nul |= 0 in block
         if len(telling) < ENCODING_SAMPLE_BYTES:
             telling += _telling(block)
         before, last = last, block
     tail = before + last
-    return Survey(size, line_ends + 1 - tail[len(tail.rstrip()) :].count(b"\n"), telling, has_nul, tail)
+    lines = line_ends + 1 - tail[len(tail.rstrip()) :].count(b"\n")
+    return Survey(size, lines, telling, has_nul, has_bare_cr, tail)
