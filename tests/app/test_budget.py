@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from linear_playground.core.data.encoding import Encoder
+from linear_playground.core.data.terms import Terms
 from linear_playground.ui.export import experiment
 from linear_playground.ui.fitting import costs
 from linear_playground.ui.fitting.costs import Shape
@@ -22,6 +23,7 @@ from tests.app.own_files import upload
 from tests.headless import App
 
 BLOBS = "/logistic?data=blobs&n=5000&dimensions=8&epochs=1"  # X is 6 MB at degree 3, and 19 MB at degree 4
+CROSSED = "/logistic?data=blobs&n=5000&dimensions=12&epochs=1&formula=class~.**3"  # X is 12 MB
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +58,7 @@ def test_full_mnist_fits_one_visitors_budget():
         "/logistic?data=blobs&n=5000&dimensions=12&classes=10&epochs=100",
         "/gaussian?data=blobs&n=5000&dimensions=20&classes=10&degree=2&covariance=per_class",
         "/linear?data=adult&target=age&solver=closed_form",
+        CROSSED,
     ],
 )
 def test_the_estimate_covers_what_a_page_spends(ledger, link):
@@ -70,10 +73,24 @@ def test_the_estimate_covers_what_a_page_spends(ledger, link):
 
 def test_a_page_past_the_budget_is_refused_before_x_is_made_and_names_the_setting(monkeypatch):
     monkeypatch.setattr(budget, "VISITOR", 40 * MB)
-    with patch.object(Encoder, "encode", side_effect=AssertionError):
+    with patch.object(Encoder, "encoded", side_effect=AssertionError):
         app = App(f"{BLOBS}&degree=4")
     assert "Lower the degree" in app.text
     assert app.click("Lower the degree to 3").stage["charts"]
+
+
+def test_a_formulas_interactions_are_counted_before_they_are_made_and_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(budget, "VISITOR", 40 * MB)
+    with patch.object(Terms, "write", side_effect=AssertionError):
+        app = App(CROSSED)
+    assert "Leave some terms out of the formula" in app.text
+    assert app.change(formula="class ~ .**2").stage["charts"]
+
+
+def test_a_formula_costs_the_same_whoever_prepared_its_data():
+    first, second = App(CROSSED.replace("5000", "100")), App(CROSSED.replace("5000", "100"))
+    assert first.scene.data is second.scene.data
+    assert first.visit.cache.costs == second.visit.cache.costs
 
 
 def test_many_classes_are_named_as_the_cause(monkeypatch):

@@ -214,7 +214,16 @@ def test_a_test_file_and_new_rows_need_only_the_formulas_columns():
     assert app.scene.data.X_test[:, 0] == pytest.approx(np.log([30, 60]))
     answers = predicted(upload(app.tab("Predict"), "area\n30\n", "new.csv", "new rows"))
     assert float(answers["predicted price"][0]) == pytest.approx(app.scene.model.predict(app.scene.data.X_test)[0])
-    assert "test.csv lacks “rooms”" in app.change(formula="price ~ log(area):rooms").text
+    app.change(formula="price ~ log(area):rooms")
+    assert "test.csv lacks “rooms”, so it is not used for testing. Change the formula" in app.text
+
+
+def test_a_test_file_without_the_columns_of_a_formulas_target_is_still_predicted():
+    table = "a,b,x\n" + "".join(f"{k * 7 % 11 + 1.5},{k * 5 % 13 + 2.5},{k * 3 % 17 + 0.5}\n" for k in range(30))
+    app = upload(upload(App("/data"), table), "x\n3.5\n6.5\n", "test.csv", "test file")
+    app = App("/linear", visit=app.change(formula="I(a / b) ~ .").visit)
+    assert "test.csv has no values of “a” and “b”" in app.text
+    assert len(predicted(app.tab("Predict"))) == 2
 
 
 def test_only_a_straight_formula_can_be_edited_as_points():

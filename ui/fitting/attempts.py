@@ -12,6 +12,7 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.values import Settings
 
 from . import datasets, formulas
+from .targets import natural_task, shown_target
 
 
 def change(visit: Visit, **updates: Any) -> None:
@@ -42,13 +43,13 @@ def _keep_only(visit: Visit, settings: Settings, table: Rows) -> None:
 def _with_target(settings: Settings, table: Rows, updates: dict[str, Any]) -> dict[str, Any]:
     """A formula that names another target outdates all that a choice of target does."""
     target = formulas.target_node({**settings, **updates}, table) if "formula" in updates else None
-    if target is None or target.columns[0] == datasets.shown_target(settings, table):
+    if target is None or target.columns[0] == shown_target(settings, table):
         return updates
     return {"target": target.columns[0]} | updates
 
 
 def _task(visit: Visit, settings: Settings, table: Rows) -> str:
-    return visit.choices.page.task or datasets.natural_task(visit, settings, table)
+    return visit.choices.page.task or natural_task(visit, settings, table)
 
 
 def _prepare(visit: Visit, settings: Settings, table: Rows) -> None:

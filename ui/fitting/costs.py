@@ -10,6 +10,8 @@ from linear_playground.ui.session.budget import Cost
 from linear_playground.ui.session.cache import Cache, Key
 from linear_playground.ui.settings.values import Settings
 
+from .formulas import formula_text
+
 FLOAT = 8
 TEXT = 16  # bytes of a cell as it is written
 MOST_HISTORY = 20_000_000  # weights that one run may remember
@@ -19,13 +21,15 @@ MOST_HISTORY = 20_000_000  # weights that one run may remember
 class Shape:
     rows: int
     training: int  # of those rows
-    columns: int  # of X
+    columns: int  # of X, and of the table's own columns where a formula keeps them beside it
     classes: int  # 0 for a measured target
 
     @classmethod
     def of(cls, data: Dataset) -> "Shape":
-        training = len(data.y_train)
-        return cls(training + len(data.y_test), training, len(data.feature_names), len(data.class_names))
+        training, columns = len(data.y_train), len(data.feature_names)
+        if data.formula:
+            columns += len(data.encoder.base_names)
+        return cls(training + len(data.y_test), training, columns, len(data.class_names))
 
     @property
     def matrix(self) -> int:
@@ -101,6 +105,10 @@ def advice(shape: Shape, settings: Settings) -> str:
         )
     if 4 * _history(shape, settings) > 3 * shape.matrix + 7 * shape.scores:
         return Text("Lower the epochs.")
+    if formula_text(settings) and settings["degree"] > 1:
+        return Text("Lower the degree, or leave some terms out of the formula.")
+    if formula_text(settings) and shape.columns > 3:
+        return Text("Leave some terms out of the formula, or pool the rare levels.")
     if settings["degree"] > 1:
         return Text("Lower the degree, or choose fewer features.")
     if shape.columns > 3:

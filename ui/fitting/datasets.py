@@ -4,15 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from linear_playground.core import DataError, prepare
-from linear_playground.core.data.columns import Column, default_features, guess_target
 from linear_playground.core.data.dataset import Dataset
-from linear_playground.core.data.frames import counterparts
-from linear_playground.core.data.gaps import codes_by_column
-from linear_playground.core.data.labels import find_levels, places_among
-from linear_playground.core.words import Text, reason, together
+from linear_playground.core.words import Text
 from linear_playground.ui.data import sources
 from linear_playground.ui.data.sources import Rows
-from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.session.budget import Cost, Refused
 from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.visit import Visit
@@ -21,6 +16,8 @@ from linear_playground.ui.settings.values import Settings
 
 from . import costs, formulas
 from .costs import Shape
+from .separate_tests import test_table
+from .targets import natural_task, target_column, target_of
 
 PREPARING = (
     "target",
@@ -90,133 +87,6 @@ def _source(visit: Visit, settings: Settings) -> Rows | None:
     if name in SAMPLES:
         return sources.sample(name, _subset(settings))
     return visit.cache.share(rows_key(visit, settings), lambda: sources.generated(settings))
-
-
-def _test_file(visit: Visit, settings: Settings) -> Upload | None:
-    return visit.files.uploads.get("test") if settings["data"] == "upload" else None
-
-
-def lacking_in_test(visit: Visit, settings: Settings, table: Rows) -> list[str]:
-    """The columns in use that the test file does not have. A target without a single value is one."""
-    file = _test_file(visit, settings)
-    if file is None:
-        return []
-    frame, node = file.rows.frame, formulas.target_node(settings, table)
-    targets = node.columns if node else [shown_target(settings, table)]
-    needed = list(dict.fromkeys([*targets, *features_of(settings, table)]))
-    theirs = counterparts(needed, frame.columns)
-    return [name for name in needed if name not in theirs or (name in targets and not frame[theirs[name]].count())]
-
-
-def is_test_unlabelled(visit: Visit, settings: Settings, table: Rows) -> bool:
-    """Then its rows can be predicted, though they cannot test."""
-    lacking = lacking_in_test(visit, settings, table)
-    return bool(lacking) and not set(lacking) & set(features_of(settings, table))
-
-
-def idle_test_note(visit: Visit, settings: Settings, table: Rows) -> str:
-    """Why the test file does not test the model, if it cannot."""
-    file, lacking = _test_file(visit, settings), lacking_in_test(visit, settings, table)
-    if file is None or not lacking:
-        return ""
-    if is_test_unlabelled(visit, settings, table):
-        return Text(
-            "{file} has no values of {columns}, so it cannot test the model. Its rows are in the Predict tab.",
-            file=file.name,
-            columns=lacking,
-        )
-    return Text(
-        "{file} lacks {columns}, so it is not used for testing. Change the features or the file.",
-        file=file.name,
-        columns=lacking,
-    )
-
-
-def separate_test(visit: Visit, settings: Settings, table: Rows) -> Any:
-    """The separate test rows, if there are any that can test this target from these features."""
-    file = _test_file(visit, settings)
-    return table.test if file is None or lacking_in_test(visit, settings, table) else file.rows.frame
-
-
-def test_table(visit: Visit, settings: Settings, table: Rows) -> Any:
-    """The same, unless a share of 0 has turned them off."""
-    if settings["test_fraction"] == 0 and settings["split"] != "fresh":
-        return None
-    return separate_test(visit, settings, table)
-
-
-def drop_strangers(visit: Visit, table: Rows) -> list[str]:
-    """Forget settings that name columns or classes which this table lacks, as an edited link may."""
-    notes, codes = list[str](), visit.settings()["column_gap_codes"]
-    for code in codes:
-        try:
-            codes_by_column(table.frame, (), [code])
-        except DataError as error:
-            codes = tuple(other for other in codes if other != code)
-            visit.choices.change(column_gap_codes=codes)
-            notes.append(together(reason(error), Text("That code was dropped.")))
-    for name in ("target", "features", "weights", "positive"):
-        settings = visit.settings()
-        value = settings[name]
-        if not visit.choices.is_chosen(name) or value is None:
-            continue
-        if name == "positive":
-            if target_column(settings, table).name not in table.columns:  # a formula makes the classes
-                continue
-            column = table.frame[target_of(settings, table)]
-            levels = find_levels(column)[0] if column.nunique() <= 1_000 else []
-            strangers = [label for label, place in zip(value, places_among(value, levels), strict=True) if place < 0]
-        else:
-            strangers = [column for column in (value if name == "features" else [value]) if column not in table.columns]
-        if strangers:
-            visit.choices.forget([name])
-            notes.append(
-                Text("This data has no {names}, so “{setting}” has its default.", names=strangers, setting=name)
-            )
-    return notes
-
-
-def target_of(settings: Settings, table: Rows) -> str:
-    """A column of the table. A formula's target comes before the setting."""
-    if node := formulas.target_node(settings, table):
-        return node.columns[0]
-    if settings["target"] is not None:
-        return str(settings["target"])
-    return str(table.frame.columns[-1]) if settings["data"] in GENERATORS else guess_target(table.frame, table.columns)
-
-
-def shown_target(settings: Settings, table: Rows) -> str:
-    """For the target's control, which must show something even where none can be guessed."""
-    try:
-        return target_of(settings, table)
-    except DataError:
-        return str(table.frame.columns[-1])
-
-
-def target_column(settings: Settings, table: Rows) -> Column:
-    """What is predicted, which a formula may have made."""
-    node = formulas.target_node(settings, table)
-    return formulas.described(node, table) if node else table.columns[target_of(settings, table)]
-
-
-def features_of(settings: Settings, table: Rows) -> list[str]:
-    """The columns that the settings predict from, even where they give no data set."""
-    target, formula = shown_target(settings, table), formulas.parsed(settings)
-    usual = [name for name in default_features(table.columns, target) if name != settings["weights"]]
-    if formula:
-        return [name for name in formulas.columns_in_use(formula, usual) if name in table.columns]
-    return [name for name in settings["features"] or usual if name not in (target, settings["weights"])]
-
-
-def natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
-    """A target that can be either follows the setting."""
-    if settings["data"] == "drawn":
-        return "classification" if len(set(visit.canvas.drawing.points[:, 2])) > 1 else "regression"
-    column = target_column(settings, table)
-    classes = not column.can_be_measured
-    if table.is_either(column) and settings["data"] not in GENERATORS:
-        classes = settings["task"] == "classification" or bool(settings["positive"])
-    return "classification" if classes else "regression"
 
 
 def key(visit: Visit, settings: Settings, task: str) -> Key:

@@ -1,5 +1,7 @@
 """An uploaded file of rows to predict for, encoded once for each data set."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from linear_playground.core import DataError
@@ -18,7 +20,7 @@ def encoded(visit: Visit, scene: Scene, upload: Upload) -> tuple[pd.DataFrame, N
     if upload.error:
         raise DataError(upload.error)
     data, table, frame = scene.data, upload.table, upload.rows.frame
-    shape = Shape(len(frame), 0, len(data.feature_names), len(data.class_names))
+    shape = replace(Shape.of(data), rows=len(frame), training=0)
 
     def encode() -> tuple[Upload, NewRows]:
         return upload, data.new_rows(frame if table is None else table)

@@ -10,6 +10,7 @@ from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.session.visit import Visit
 
 from . import datasets, formulas
+from .targets import features_of
 
 TARGET, FEATURE, WEIGHT, UNUSED = "target", "feature", "weight", "unused"
 
@@ -23,7 +24,7 @@ def _table(visit: Visit) -> Rows:
 
 def with_features(visit: Visit, added: Sequence[str] = (), removed: Sequence[str] = ()) -> dict[str, Any]:
     settings = visit.settings()
-    present = datasets.features_of(settings, _table(visit))
+    present = features_of(settings, _table(visit))
     added, removed = [name for name in added if name not in present], [name for name in removed if name in present]
     features = [*(name for name in present if name not in removed), *added]
     if removed and not features:

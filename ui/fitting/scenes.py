@@ -20,6 +20,7 @@ from . import costs, datasets
 from .costs import Shape
 from .jobs import Job
 from .runs import Companion, Keys, Recipe, Request, Run, setting_names
+from .separate_tests import idle_test_note
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def gather(visit: Visit, recipe: Recipe, companions: Sequence[Companion] = ()) -
     main = _run(recipe, request)
     overlays, pinned, jobs, notes = [], {}, [], list(main.notes)
     table = datasets.rows(visit, settings)
-    if table and (note := datasets.idle_test_note(visit, settings, table)):
+    if table and (note := idle_test_note(visit, settings, table)):
         notes.append(note)
     for other in beside:
         try:

@@ -10,6 +10,7 @@ from linear_playground.core.data.formulas.mistakes import FormulaError
 from linear_playground.core.words import Text
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets
+from linear_playground.ui.fitting.strangers import drop_strangers
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.session.budget import Busy, Refused
@@ -34,7 +35,7 @@ def open_table(visit: Visit) -> Rows | None:
     notes = []
     if table is not None and visit.settings()["data"] != "drawn":
         with suppress(DataError):  # no target can be guessed, which preparing the data will say
-            notes = datasets.drop_strangers(visit, table)
+            notes = drop_strangers(visit, table)
     visit.choices.notes += notes
     warnings(notes)
     return table

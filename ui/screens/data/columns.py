@@ -12,9 +12,10 @@ from linear_playground.ui import stage
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.figures import columns as figures
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.fitting import datasets, first_look, roles
+from linear_playground.ui.fitting import first_look, roles
 from linear_playground.ui.fitting.first_look import Look
 from linear_playground.ui.fitting.roles import FEATURE, TARGET, UNUSED, WEIGHT
+from linear_playground.ui.fitting.targets import features_of, shown_target, target_column
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session import intake
 from linear_playground.ui.session.visit import Visit
@@ -45,7 +46,7 @@ def show(visit: Visit, table: Rows, data: Dataset | None) -> None:
         say(tr("A change of type or role takes effect at once."), "quiet", tr("Columns."))
         with st.container():
             mistakes.show_refused(visit, "columns")
-        features = set(data.features if data else datasets.features_of(visit.settings(), table))
+        features = set(data.features if data else features_of(visit.settings(), table))
         for name in (name for name in table.columns if name in names):
             _row(visit, table, data, look, name, name in features)
     _correlations(look)
@@ -94,7 +95,7 @@ def _charts(names: list[str] | None, look: Look) -> list[Chart]:
 
 def _row(visit: Visit, table: Rows, data: Dataset | None, look: Look, name: str, is_feature: bool) -> None:
     settings, summary, relation = visit.settings(), look.summary(name), look.relations.get(name)
-    targets = data.target.columns if data else [datasets.shown_target(settings, table)]
+    targets = data.target.columns if data else [shown_target(settings, table)]
     role = FEATURE if is_feature else UNUSED
     if name in targets or name == settings["weights"]:
         role = TARGET if name in targets else WEIGHT
@@ -141,7 +142,7 @@ def _type_box(visit: Visit, table: Rows, data: Dataset | None, name: str, role: 
     is_counted = bool(data and column.numeric and name in [category.name for category in data.encoder.categories])
     is_few = column.numeric and column.distinct <= MOST_LEVELS
     has_file = settings["data"] == "upload" and bool(visit.files.uploads["data"].raw)
-    if data and role == TARGET and table.is_either(column) and datasets.target_column(settings, table) is column:
+    if data and role == TARGET and table.is_either(column) and target_column(settings, table) is column:
         options, kind, change = [NUMBER, CATEGORY], CATEGORY if data.class_names else NUMBER, partial(_set_task, visit)
     elif data and role == FEATURE and (is_counted or (is_few and not has_file)):
         options, kind, change = [NUMBER, CATEGORY], CATEGORY if is_counted else NUMBER, partial(_count, visit, name)

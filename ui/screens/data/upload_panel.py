@@ -6,7 +6,8 @@ import streamlit as st
 
 from linear_playground.core.words import Text, together
 from linear_playground.ui.data.sources import Rows
-from linear_playground.ui.fitting import datasets
+from linear_playground.ui.fitting.separate_tests import idle_test_note, lacking_in_test, test_table
+from linear_playground.ui.fitting.targets import shown_target
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session import intake
 from linear_playground.ui.session.visit import Visit
@@ -49,11 +50,11 @@ def _test_file(visit: Visit, table: Rows) -> None:
             help=shown(uploader.FORMATS),
         )
     else:
-        lacking = datasets.lacking_in_test(visit, settings, table)
+        lacking = lacking_in_test(visit, settings, table)
         with st.container(horizontal=True, vertical_alignment="center"):
             if lacking:
-                say(datasets.idle_test_note(visit, settings, table), "info")
-            elif datasets.test_table(visit, settings, table) is None:
+                say(idle_test_note(visit, settings, table), "info")
+            elif test_table(visit, settings, table) is None:
                 say(
                     tr(
                         "{file} is set aside: all rows of the table are used for training, and none for testing.",
@@ -64,7 +65,7 @@ def _test_file(visit: Visit, table: Rows) -> None:
             else:
                 say(shown(together(Text("Test rows come from {file}.", file=test.name), *test.rows.notes)))
             # The one column that a competition's test file lacks is the one to predict.
-            if len(lacking) == 1 and lacking[0] != datasets.shown_target(settings, table):
+            if len(lacking) == 1 and lacking[0] != shown_target(settings, table):
                 button(
                     tr("Predict {column} instead", column=literal(lacking[0])),
                     partial(visit.choices.change, target=lacking[0], formula=""),

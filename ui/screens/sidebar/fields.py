@@ -10,7 +10,9 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.labels import find_levels
 from linear_playground.core.words import Text, together
 from linear_playground.ui.data.sources import Rows
-from linear_playground.ui.fitting import datasets, formulas, roles
+from linear_playground.ui.fitting import formulas, roles
+from linear_playground.ui.fitting.separate_tests import separate_test
+from linear_playground.ui.fitting.targets import shown_target
 from linear_playground.ui.language import tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES, TITLES
@@ -43,11 +45,11 @@ class Context:
     def target(self) -> str:
         if self.data:
             return self.data.target.columns[0]
-        return datasets.shown_target(self.settings, self.table) if self.table else ""
+        return shown_target(self.settings, self.table) if self.table else ""
 
     @property
     def has_test_table(self) -> bool:
-        return self.table is not None and datasets.separate_test(self.visit, self.settings, self.table) is not None
+        return self.table is not None and separate_test(self.visit, self.settings, self.table) is not None
 
 
 def field(context: Context, name: str) -> None:

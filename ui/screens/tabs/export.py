@@ -7,6 +7,7 @@ from linear_playground.ui.export import experiment, script, tables
 from linear_playground.ui.export.spreadsheet import to_csv
 from linear_playground.ui.fitting import datasets
 from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.separate_tests import test_table
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.settings.presets import TITLES
 from linear_playground.ui.widgets.controls import download
@@ -20,7 +21,7 @@ def show(page: AnyModelPage, work: Work) -> None:
     visit, scene, settings = current(), work.scene, work.scene.settings
     table = datasets.rows(visit, settings)
     assert table is not None
-    test = datasets.test_table(visit, settings, table)
+    test = test_table(visit, settings, table)
 
     preparing = datasets.arguments(visit, settings, table, page.task)
     source = script.source(scene, preparing, test is not None, page.after_fit(scene), page.scikit_learn(scene))

@@ -18,6 +18,7 @@ from linear_playground.ui.export.answers import answered, answered_csv
 from linear_playground.ui.export.tables import predictions
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting import datasets, new_rows
+from linear_playground.ui.fitting.separate_tests import is_test_unlabelled
 from linear_playground.ui.session import intake
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.widgets import uploader
@@ -92,7 +93,7 @@ def _uploaded_rows(visit: Visit, scene: Scene) -> None:
     uploader.receive("upload-new", label, lambda name, raw: take(name, raw, {}), help=uploader.FORMATS)
     upload = intake.new_rows_like(visit, training.reading)
     uploader.refusal(visit.files.refused.get("new"), upload)
-    if upload is None and datasets.is_test_unlabelled(visit, scene.settings, training):
+    if upload is None and is_test_unlabelled(visit, scene.settings, training):
         upload = visit.files.uploads["test"]
     if upload is not None:
         _answers(visit, scene, upload)
