@@ -120,7 +120,7 @@ def test_under_hubers_loss_a_dragged_outlier_loses_its_pull():
 def test_rare_classes_can_be_weighed_instead_of_moving_the_threshold():
     app = App("/logistic?data=blobs&n=1000&balance=0.05&separation=1.4&solver=newton")
     found = app.scene.outcomes(test=False)[2][1, 1]
-    assert app.click("` Set class weights").scene.outcomes(test=False)[2][1, 1] > found + 20
+    assert app.click("Set class weights").scene.outcomes(test=False)[2][1, 1] > found + 20
     assert app.stage["readout"][0][0] == "weighted loss"
 
 

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from linear_playground.ui.settings.table import SETTINGS
+from tests.app.test_agreement import downloads
 from tests.headless import App
 from tests.tables import ROOT
 
@@ -35,3 +36,16 @@ def test_links_lead_somewhere(page):
 
 def test_the_link_format_lists_every_setting():
     assert set(SETTINGS) <= set(re.findall(r"`(\w+)`", (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")))
+
+
+def test_the_worked_analysis_goes_on_the_page_as_it_is_written():
+    text = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
+    app = App("/linear?data=auto_mpg&features=weight,model_year&solver=closed_form")
+    steps = re.findall(r"\| \*\*(.+)\*\* \| `(.+)` \|", text)
+    assert len(steps) == 3
+    for label, formula in steps:
+        assert app.click(label).visit.settings()["formula"] == formula
+    assert app.verdict == ["good", "good"]
+    assert f"risen to {app.readout('in own units'):.3f}." in text
+    report = downloads(app)["report.html"].decode()
+    assert all(part in report for part in (steps[-1][1], "Not comparable", "multiplies mpg by"))
