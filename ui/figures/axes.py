@@ -28,6 +28,10 @@ def axes(x_title: str, y_title: str, x: Span | None = None, y: Span | None = Non
     return {"xaxis": axis(x_title, x), "yaxis": axis(y_title, y) | y_axis}
 
 
+def no_axes(x: Span, y: Span, **y_axis: Any) -> dict[str, Any]:
+    return {name: axis | {"visible": False} for name, axis in axes("", "", x, y, **y_axis).items()}
+
+
 def ticks(labels: Sequence[str]) -> dict[str, Any]:
     """An axis whose whole numbers stand for labels."""
     return {

@@ -12,15 +12,30 @@ from linear_playground.core.evaluation.inflation import vif
 from linear_playground.core.evaluation.residuals import binned_means, qq_points
 from linear_playground.core.lazy import lazy
 from linear_playground.core.objectives.problem import Problem
+from linear_playground.core.words import Text, commas
 
 from .axes import axes, span_of, ticks
 from .chart import Chart
-from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, WRONG, faded
+from .colours import AGAINST, FOR, GREY, INK, POINT, RUN, TEST, WRONG, faded
 from .marks import Trace, band, error_bars, hover, line, markers, plain, point_size
+from .terms import Term, noted, some_rows
 
-POINT = CLASS_COLOURS[0]
 MOST_POINTS, MOST_EXTREMES, MOST_BARS = 800, 25, 12
 HIGH_VIF = 10
+THE_FIT = Text("the fit")
+NEARBY = Term(
+    Text("mean of all rows nearby, ± 2 errors"), Text("If the model has the right shape, this stays near zero.")
+)
+NORMAL = Term(
+    Text("where normal misses fall"), Text("Misses that follow a bell curve would nearly all lie in this band.")
+)
+UNSTABLE = Term(
+    Text("above this, a weight is unstable"),
+    Text("Such a column is so like the others that its weight could be almost anything."),
+)
+HONEST = Term(
+    Text("as sure as it is right"), Text("On this line, what the model calls 80% likely happens 80% of the time.")
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +64,7 @@ class Checked:
 
     @property
     def residual_name(self) -> str:
-        return "residual" if self.problem.loss.nat is None else "Pearson residual"
+        return Text("residual") if self.problem.loss.nat is None else Text("Pearson residual")
 
     @lazy
     def shown(self) -> Array:
@@ -60,20 +75,17 @@ class Checked:
 
     @property
     def note(self) -> str:
-        return (
-            f" ({len(self.shown):,} of {self.problem.n:,} rows, with the extremes)"
-            if len(self.shown) < self.problem.n
-            else ""
-        )
+        some = some_rows(len(self.shown), self.problem.n)
+        return Text("{rows}, with the extremes", rows=some) if some else ""
 
     def dots(self, rows: Array, x: Array, y: Array, colour: str = POINT, name: str = "") -> Trace:
         """Pointing at one names its row."""
         told = {"customdata": self.own(self.numbers)[rows].tolist(), "hoverinfo": "all"}
-        template = "row %{customdata}: %{x:.4~g}, %{y:.4~g}<extra></extra>"
+        template = Text("row {number}: {place}", number="%{customdata}", place="%{x:.4~g}, %{y:.4~g}<extra></extra>")
         return markers(x, y, faded(colour, 0.7), name, point_size(len(self.shown)), hovertemplate=template, **told)
 
 
-def _trend(x: Array, y: Array, colour: str = WRONG, name: str = "mean of all rows nearby, ± 2 errors") -> list[Trace]:
+def _trend(x: Array, y: Array, colour: str = WRONG, name: str = NEARBY) -> list[Trace]:
     bins = binned_means(x, y)
     reach = 2 * np.nan_to_num(bins.error)
     return [error_bars(bins.x, bins.mean - reach, bins.mean + reach, colour), line(bins.x, bins.mean, colour, name, 2)]
@@ -94,25 +106,35 @@ def residuals_against(fit: Checked, name: str, x: Array, groups: tuple[str, Arra
             if (groups[1] > np.median(groups[1])).any()
             else groups[1] > groups[1].min()
         )
-        for side, label, colour in ((~high, "low", TEST), (high, "high", WRONG)):
-            marks += _trend(x[side], residuals[side], colour, f"{label} {groups[0]}")
+        meaning = Text("The mean miss in half of the rows: if the halves differ, the two columns interact.")
+        names = Text("low {name}", name=groups[0]), Text("high {name}", name=groups[0])
+        for side, label, colour in zip((~high, high), names, (AGAINST, FOR), strict=True):
+            marks += _trend(x[side], residuals[side], colour, Term(label, meaning))
     height = span_of(np.clip(residuals[rows], -4, 4) if binary else residuals[rows])
-    return Chart(f"Residuals against {name}{fit.note}", axes(name, fit.residual_name, span, height), marks)
+    title = Term(
+        Text("Residuals against {name}", name=name),
+        Text("Each row's miss: a shapeless cloud is good, and a curve or a fan is something that the model lacks."),
+    )
+    return Chart(noted(title, fit.note), axes(name, fit.residual_name, span, height), marks)
 
 
 def residuals_against_fit(fit: Checked) -> Chart:
-    return residuals_against(fit, "the fit", fit.column("fitted"))
+    return residuals_against(fit, THE_FIT, fit.column("fitted"))
 
 
 def normal_quantiles(fit: Checked) -> Chart:
     found = qq_points(fit.column("studentised"), fit.problem.train.repeats)
     x = found.expected
     marks = [
-        band(x, found.low, found.high, GREY, 0.2, "where normal misses fall"),
+        band(x, found.low, found.high, GREY, 0.2, NORMAL),
         line(x[[0, -1]], x[[0, -1]], INK, "", 1, "dot"),
         fit.dots(found.rows, x, found.observed),
     ]
-    return Chart("Q–Q: are the misses normal?", axes("normal quantile", "studentised residual"), marks)
+    title = Term(
+        Text("Q–Q: are the misses normal?"),
+        Text("The misses in order of size, against those that a bell curve would give."),
+    )
+    return Chart(title, axes(Text("normal quantile"), Text("studentised residual")), marks)
 
 
 def influence(fit: Checked, marked: Array | None = None) -> Chart:
@@ -123,13 +145,20 @@ def influence(fit: Checked, marked: Array | None = None) -> Chart:
         worst = np.flatnonzero(fit.own(np.isin(np.arange(len(fit.numbers)), marked)))
     top = 1.1 * float(np.nanmax(np.append(cook[np.isfinite(cook)], 1e-12)))
     height = np.where(np.isfinite(cook), cook, top)  # a row that alone decides a weight has no finite distance
-    numbers = ", ".join(f"{number:,}" for number in fit.own(fit.numbers)[worst[:5]])
+    numbers = commas(f"{number:,}" for number in fit.own(fit.numbers)[worst[:5]])
+    ringed = Term(
+        Text("most influence: row {numbers}", numbers=numbers), Text("Without one of these, the fit would change most.")
+    )
     marks = [
         fit.dots(rows, leverage[rows], height[rows]),
-        markers(leverage[worst], height[worst], WRONG, f"most influence: row {numbers}", 16, "circle-open"),
+        markers(leverage[worst], height[worst], WRONG, ringed, 16, "circle-open"),
     ]
-    layout = axes("leverage", "Cook's distance", span_of(np.append(leverage[rows], 0)), span_of([0, top]))
-    return Chart(f"Influence of each row{fit.note}", layout, marks)
+    layout = axes(Text("leverage"), Text("Cook's distance"), span_of(np.append(leverage[rows], 0)), span_of([0, top]))
+    title = Term(
+        Text("Influence of each row"),
+        Text("A row to the right has unusual features, and one high up moves the fit a lot."),
+    )
+    return Chart(noted(title, fit.note), layout, marks)
 
 
 def inflation(fit: Checked) -> Chart:
@@ -141,27 +170,31 @@ def inflation(fit: Checked) -> Chart:
     names = [plain(design.terms[j]) for j in order]
     told: Trace = {"text": names, "hoverinfo": "all", "hovertemplate": "%{text}: %{y:.3~g}<extra></extra>"}
     marks = [
-        line(span, [HIGH_VIF] * 2, WRONG, "above this, a weight is unstable", 1, "dash"),
+        line(span, [HIGH_VIF] * 2, WRONG, UNSTABLE, 1, "dash"),
         error_bars(places, np.ones(len(order)), heights, RUN),
         markers(places, heights, RUN, size=9, **told),
     ]
     layout = axes("", "VIF", span, (-0.05, np.log10(top) + 0.1), type="log", dtick=1)
     layout["xaxis"] |= ticks([design.terms[j] for j in order])
-    return Chart("Variance inflation: how far each column repeats the others", layout, marks)
+    title = Term(
+        Text("Variance inflation: how far each column repeats the others"),
+        Text("At 1 a column is all its own; at 10, the others can predict 90% of it."),
+    )
+    return Chart(title, layout, marks)
 
 
 def calibration(parts: dict[str, tuple[Array, Array]]) -> Chart:
     """Each part of the rows has its classes and its scores."""
-    marks, binary = [line([0, 1], [0, 1], INK, "as sure as it is right", 1, "dot")], True
+    marks, binary = [line([0, 1], [0, 1], INK, HONEST, 1, "dot")], True
     for (name, (codes, scores)), colour in zip(parts.items(), (RUN, TEST), strict=False):
         found, binary = calibration_table(codes, scores), scores.ndim == 1
         x, y, low, high = (found[column].to_numpy() for column in ("predicted", "observed", "low", "high"))
         dots: Trace = {"mode": "lines+markers", "marker": {"color": colour, "size": 6}}
         marks += [error_bars(x, low, high, faded(colour, 0.5)), line(x, y, colour, name, 2, **dots, **hover(name))]
-    said, seen = (
-        ("predicted probability", "share that are positive") if binary else ("how sure", "share that are right")
-    )
-    return Chart("Calibration", axes(said, seen, (-0.02, 1.02), (-0.02, 1.02)), marks)
+    said = Text("predicted probability") if binary else Text("how sure")
+    seen = Text("share that are positive") if binary else Text("share that are right")
+    title = Term(Text("Calibration"), Text("Whether things happen as often as the model says that they will."))
+    return Chart(title, axes(said, seen, (-0.02, 1.02), (-0.02, 1.02)), marks)
 
 
 def usual_checks(fit: Checked) -> list[Chart]:

@@ -14,12 +14,15 @@ from linear_playground.core.words import Text
 from .axes import Span, axes, span_of, ticks
 from .chart import Chart
 from .colours import GREY, INK, RUN, WRONG, class_colour, faded
-from .marks import Trace, band, class_markers, hover, joined, line, markers, point_size
+from .digits import is_pixels, readings
+from .marks import Trace, band, class_markers, edged, hover, joined, line, markers, point_size
 from .regions import Grid, boundary, edges, shading
 from .scene import Points, Scene
-from .terms import Term
+from .terms import BOUNDARY, CONFIDENCE, EXACT_FIT, MISTAKES, Term, class_term, noted, probability_of
 
-MISTAKES = Term(Text("wrong"), Text("A ring marks a row that the model puts in the wrong class."))
+HOLLOW = Term(Text("hollow: test"), Text("A hollow mark is a test row, which the model never learns from."))
+THRESHOLD = Term(Text("threshold"), Text("Above this probability, the model says the positive class."))
+PROBABILITY = Term(Text("probability"), Text("How likely the model finds the positive class."))
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ NO_MARKS = OwnMarks()
 
 
 def main_chart(scene: Scene, own: OwnMarks = NO_MARKS) -> Chart:
+    if is_pixels(scene) and not _asks_for_a_slice(scene):
+        return readings(scene)
     if len(scene.columns) == 1:
         return one_feature(scene, own)
     if len(scene.columns) > 2 and scene.binary and scene.settings["view"] != "slice":
@@ -41,19 +46,23 @@ def main_chart(scene: Scene, own: OwnMarks = NO_MARKS) -> Chart:
     return plane(scene, own)
 
 
+def _asks_for_a_slice(scene: Scene) -> bool:
+    settings = scene.settings
+    return bool(settings["view"] == "slice" or settings["x_axis"] or settings["y_axis"] or settings["draw"])
+
+
 def class_dots(scene: Scene, points: Points, x: Array, y: Array, still: bool = True) -> list[Trace]:
     size, traces = point_size(len(x)), []
     keep = scene.unheld(x, y)
     for k, (name, look) in enumerate(zip(scene.data.class_names, scene.looks, strict=True)):
         train, test = (keep & (points.y == k) & part for part in (~points.tested, points.tested))
-        traces.append(class_markers(x[train], y[train], look, name, size, **hover(name) if still else {}))
+        told: tuple[Trace, Trace] = (hover(name), hover(Text("{name}, test", name=name))) if still else ({}, {})
+        traces.append(class_markers(x[train], y[train], look, class_term(name), size, **told[0]))
         if test.any():
-            traces.append(
-                class_markers(x[test], y[test], look, "", size, hollow=True, **hover(f"{name}, test") if still else {})
-            )
+            traces.append(class_markers(x[test], y[test], look, "", size, hollow=True, **told[1]))
     if points.tested.any():
-        traces.append(markers([np.nan], [np.nan], GREY, "hollow: test", symbol="circle-open"))
-    return traces
+        traces.append(markers([np.nan], [np.nan], GREY, HOLLOW, symbol="circle-open"))
+    return [*map(edged, traces)] if still else traces
 
 
 def rings(scene: Scene, epoch: int, x: Array, y: Array) -> Trace:
@@ -75,13 +84,13 @@ def held_point(scene: Scene) -> list[Trace]:
 
 
 def _other_boundaries(scene: Scene, grid: Grid, base: Array) -> list[Trace]:
-    traces = [boundary(grid, o.scene.scores(base), o.scene.threshold, o.colour, o.label, 2) for o in scene.overlays]
+    traces = [boundary(grid, o.scene.scores(base), o.scene.threshold, o.colour, o.term, 2) for o in scene.overlays]
     coarse = Grid(grid.x[::2], grid.y[::2])
     thinned = base.reshape(len(grid.y), len(grid.x), -1)[::2, ::2].reshape(-1, base.shape[1])
     if others := [edges(coarse, scores, scene.threshold) for scores in scene.redrawn(thinned)]:
         traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
     exact = scene.exact_scores(base)
-    return traces + ([] if exact is None else [boundary(grid, exact, scene.threshold, INK, "exact fit", 1.5, "dash")])
+    return traces + ([] if exact is None else [boundary(grid, exact, scene.threshold, INK, EXACT_FIT, 1.5, "dash")])
 
 
 def slice_columns(scene: Scene) -> tuple[int, int]:
@@ -121,7 +130,7 @@ def plane(scene: Scene, own: OwnMarks) -> Chart:
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores, X = scene.scores(base, epoch), scene.points.base
-        edge = boundary(grid, scores, scene.threshold, RUN, "boundary", 3.5 if scene.binary else 2)
+        edge = boundary(grid, scores, scene.threshold, RUN, BOUNDARY, 3.5 if scene.binary else 2)
         return [
             *shading(grid, scores, scene.threshold, scene.looks),
             edge,
@@ -131,12 +140,18 @@ def plane(scene: Scene, own: OwnMarks) -> Chart:
 
     if not whole:
         others = len(scene.columns) - 2
-        title = f"A slice, with the other {others} columns at their means. Rings mark the full model's mistakes"
+        title = Term(
+            Text("A slice, with {others:#other column|other columns} held still", others=others),
+            Text("The shading has the other columns at their means, but the rings mark the whole model's mistakes."),
+        )
     else:
-        title = "Predicted class; deeper is surer" if scene.binary else "Predicted class"
+        title = Term(
+            Text("Predicted class; deeper is surer") if scene.binary else Text("Predicted class"),
+            Text("The background has the colour of the class that the model would give a row there."),
+        )
     layout = axes(scene.columns[i], scene.columns[j], x_span, y_span)
     still = class_dots(scene, points, points.base[:, i], points.base[:, j])
-    return Chart(title + points.note, layout, still, run, now, under=True, watch=("held",))
+    return Chart(noted(title, points.note), layout, still, run, now, under=True, watch=("held",))
 
 
 def _jitter(count: int) -> Array:
@@ -152,7 +167,7 @@ def along_the_score(scene: Scene) -> Chart:
     across = grid.points[:, 0]
     still = [
         *shading(grid, across, scene.threshold, scene.looks),
-        boundary(grid, across, scene.threshold, RUN, "boundary", 3.5),
+        boundary(grid, across, scene.threshold, RUN, BOUNDARY, 3.5),
     ]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
@@ -164,14 +179,18 @@ def along_the_score(scene: Scene) -> Chart:
         return class_dots(scene, points, scores, points.y + 0.85 * _jitter(len(scores)), still=False)
 
     layout = axes(
-        "score (log-odds); far points stop at the edge",
-        "true class",
+        Text("score (log-odds); far points stop at the edge"),
+        Text("true class"),
         span,
         (-0.55, 1.55),
         **ticks(scene.data.class_names),
     )
+    title = Term(
+        Text("All {n} columns, projected on the model's score", n=len(scene.columns)),
+        Text("The model adds up each row's columns to one score, and its side of the boundary decides the class."),
+    )
     return Chart(
-        f"All {len(scene.columns):,} columns, projected on the model's score{scene.movers.note}",
+        noted(title, scene.movers.note),
         layout,
         still,
         now=now,
@@ -189,26 +208,26 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
     def run(scene: Scene) -> list[Trace]:
         if not scene.binary:
             return own.on_a_line(scene, x)
-        curves = [(o.scene.scores(x[:, None]), o.colour, o.label, "solid") for o in scene.overlays]
+        curves = [(o.scene.scores(x[:, None]), o.colour, o.term, "solid") for o in scene.overlays]
         if (exact := scene.exact_scores(x[:, None])) is not None:
-            curves.append((exact, INK, "exact fit", "dash"))
+            curves.append((exact, INK, EXACT_FIT, "dash"))
         others = [
             line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves
         ]
         if draws := [(x[::2], expit(scores)) for scores in scene.redrawn(x[::2, None])]:
             others.insert(0, line(*joined(draws), faded(RUN, 0.3), scene.redraws_name, 1))
         if (ends := scene.band(x[::2, None], "confidence")) is not None and np.isfinite(ends).all():
-            others.insert(0, band(x[::2], ends[:, 0], ends[:, 1], RUN, 0.2, "95% confidence"))
+            others.insert(0, band(x[::2], ends[:, 0], ends[:, 1], RUN, 0.2, CONFIDENCE))
         moved = [o for o in scene.overlays if o.scene.threshold != scene.threshold]
         cuts = [line(x_span, [o.scene.threshold] * 2, o.colour, "", 1.5, "dot") for o in moved]
-        cuts.append(line(x_span, [scene.threshold] * 2, GREY, "threshold", 1, "dot"))
+        cuts.append(line(x_span, [scene.threshold] * 2, GREY, THRESHOLD, 1, "dot"))
         return [*own.on_a_line(scene, x), *others, *cuts]
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         scores = scene.scores(both, epoch)
         p = np.exp(scene.log_probabilities(scene.data.encoder.expand(x[:, None]), epoch))
         curves = (
-            [line(x, p[:, 1], RUN, "probability", 3.5)]
+            [line(x, p[:, 1], RUN, PROBABILITY, 3.5)]
             if scene.binary
             else [line(x, p[:, k], class_colour(look)) for k, look in enumerate(scene.looks)]
         )
@@ -220,13 +239,17 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
 
     layout = axes(
         scene.columns[0],
-        f"probability of {scene.data.class_names[1]}" if scene.binary else "probability",
+        probability_of(scene.data.class_names),
         x_span,
         y_span,
         tickvals=[0, 0.25, 0.5, 0.75, 1],
     )
     still = class_dots(scene, points, points.base[:, 0], heights)
-    return Chart(f"The probability along the one feature{points.note}", layout, still, run, now, under=True)
+    title = Term(
+        Text("The probability along the one feature"),
+        Text("How sure the model is of a class, at each value of the feature."),
+    )
+    return Chart(noted(title, points.note), layout, still, run, now, under=True)
 
 
 def on_the_sigmoid(scene: Scene) -> Chart:
@@ -234,9 +257,14 @@ def on_the_sigmoid(scene: Scene) -> Chart:
     scores = scene.model.decision_function(points.X)
     grid = np.union1d(np.linspace(*span_of(np.append(scores, [-6, 6])), 100), np.linspace(-6, 6, 100))
     curve, heights = (np.exp(log_probabilities(values)[:, 1]) for values in (grid, scores))
-    still = [line(grid, curve, RUN, "σ(score)", 2), *class_dots(scene, points, scores, heights)]
+    sigmoid = Term(Text("σ(score)"), Text("The sigmoid turns any score into a probability between 0 and 1."))
+    still = [line(grid, curve, RUN, sigmoid, 2), *class_dots(scene, points, scores, heights)]
+    title = Term(
+        Text("Each row on the sigmoid"),
+        Text("Each row stands at its score, and as high as the probability that it is given."),
+    )
     return Chart(
-        f"Each row on the sigmoid{points.note}",
-        axes("score w·x + b", f"probability of {scene.data.class_names[1]}"),
+        noted(title, points.note),
+        axes(Text("score w·x + b"), probability_of(scene.data.class_names)),
         still,
     )

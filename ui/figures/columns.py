@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from linear_playground.core.arrays import Array, spread_out
+from linear_playground.core.words import Text
 
 from .axes import axes, span_of, ticks
 from .chart import Chart
-from .colours import CLASS_COLOURS, RUN, WRONG, faded
+from .colours import AGAINST, FOR, GREY, POINT, RUN, faded
 from .marks import hover, labels, line, markers, pack
+from .terms import Term
 
 MOST_POINTS, MOST_TICKS, BINS = 400, 10, 12
 JITTER = 0.25
@@ -36,6 +38,7 @@ class Variable:
 
 def against(column: Variable, target: Variable, title: str) -> Chart:
     """Some rows as points, and over them the target's mean, where it has one."""
+    title = Term(title, Text("The target against this column: dots are rows, and purple is their mean."))
     column, target = _commonest(column), _commonest(target)
     known = ~np.isnan(column.values) & ~np.isnan(target.values)
     x, y = column.values[known], target.values[known]
@@ -47,15 +50,15 @@ def against(column: Variable, target: Variable, title: str) -> Chart:
     room = 1.0 if column.levels else np.diff(steps).min() / 2 if is_stepped else 0.0
     across = x[some] + room * shake[0, : len(some)]
     up = y[some] + shake[1, : len(some)] * (0.4 if target.has_mean else 1) if target.levels else y[some]
-    traces = [markers(across, up, faded(CLASS_COLOURS[0], 0.4 if len(some) > 60 else 0.8), size=4.5)]
+    traces = [markers(across, up, faded(POINT, 0.4 if len(some) > 60 else 0.8), size=4.5)]
     shown = across, up
     if target.has_mean and (column.levels or len(x) >= 30):
         centres, means = _means(x, y)
         shown = np.append(across, centres), np.append(up, means)
         if column.levels:
-            traces.append(markers(centres, means, RUN, size=10, symbol="diamond", **hover("mean")))
+            traces.append(markers(centres, means, RUN, size=10, symbol="diamond", **hover(Text("mean"))))
         else:
-            traces.append(line(centres, means, RUN, **hover("mean")))
+            traces.append(line(centres, means, RUN, **hover(Text("mean"))))
     layout = axes("", target.name, span_of(shown[0]), span_of(shown[1]))
     layout["xaxis"] |= _scale(column, x)
     if is_stepped and not (column.levels or column.is_date):
@@ -105,9 +108,13 @@ def correlations(variables: Sequence[Variable]) -> Chart:
     """Each pair is correlated over the rows that have both."""
     r = pd.DataFrame(np.column_stack([variable.values for variable in variables])).corr().to_numpy()
     names, (rows, columns) = [variable.name for variable in variables], np.nonzero(~np.isnan(r))
-    scale = [[0, faded(WRONG, 0.7)], [0.5, faded("#8c8c8c", 0.05)], [1, faded(CLASS_COLOURS[0], 0.7)]]
+    scale = [[0, faded(AGAINST, 0.7)], [0.5, faded(GREY, 0.05)], [1, faded(FOR, 0.7)]]
     cells = {"type": "heatmap", "z": pack(r), "zmin": -1, "zmax": 1, "colorscale": scale, "showscale": False}
     texts = [f"{value:z.2f}".replace("-", "−") for value in r[rows, columns]]
     layout = axes("", "", (-0.5, len(r) - 0.5), (len(r) - 0.5, -0.5), **ticks(names))
     layout["xaxis"] |= ticks(names)
-    return Chart("Correlations", layout, [cells | {"hoverinfo": "skip"}, labels(columns, rows, texts, 13)])
+    title = Term(
+        Text("Correlations"),
+        Text("At 1 two columns rise together, at −1 one falls as the other rises, and at 0 neither."),
+    )
+    return Chart(title, layout, [cells | {"hoverinfo": "skip"}, labels(columns, rows, texts, 13)])

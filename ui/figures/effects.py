@@ -7,11 +7,13 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.effects import Input, Sweep
 from linear_playground.core.data.labels import spelling
+from linear_playground.core.words import Text
 
 from .axes import axes, ticks
 from .chart import Chart
 from .colours import RUN, class_colour
 from .marks import Trace, band, error_bars, hover, line, markers
+from .terms import Term, probability_of
 from .trained import TrainedScene
 
 MOST_INPUTS = 60  # that are ranked; a table of pixels has no one effect worth a chart
@@ -61,26 +63,29 @@ def _curve(scene: TrainedScene, swept: Input, sweep: Sweep, colour: str, name: s
     return [*around, line(x, y, colour, name, **dots, **hover(name))]
 
 
+def _chance(name: str) -> Term:
+    return Term(name, Text("The probability that the model gives the class “{name}”.", name=name))
+
+
 def effect(scene: TrainedScene, swept: Input) -> Chart:
     data, sweep, other = scene.data, scene.data.sweep(swept.name), partner(scene.data, swept)
     if len(data.class_names) > 2:
         chances, x = np.exp(scene.log_probabilities(sweep.X)).T, _places(swept, sweep)
         mark = markers if swept.kind == "category" else line
-        marks = [mark(x, p, class_colour(k), data.class_names[k]) for k, p in enumerate(chances)]
+        marks = [mark(x, p, class_colour(k), _chance(data.class_names[k])) for k, p in enumerate(chances)]
     elif other is None:
         marks = _curve(scene, swept, sweep, RUN, "")
     else:
         marks = []
         for k, level in enumerate(other.levels):
             own = data.sweep(swept.name, at={other.name: level})
-            marks += _curve(scene, swept, own, class_colour(k), f"{other.name} = {spelling(level)}")
-    if not data.class_names:
-        height = data.target.raw_name
-    else:
-        height = f"probability of {data.class_names[1]}" if scene.binary else "probability"
-    layout = axes(f"{swept.name} (year)" if swept.kind == "date" else swept.name, height)
+            name = Term(f"{other.name} = {spelling(level)}", Text("The prediction for rows with this value."))
+            marks += _curve(scene, swept, own, class_colour(k), name)
+    height = probability_of(data.class_names) if data.class_names else data.target.raw_name
+    layout = axes(Text("{name} (year)", name=swept.name) if swept.kind == "date" else swept.name, height)
     if swept.kind == "category":
         layout["xaxis"] |= ticks([str(level) for level in sweep.values]) | {"range": [-0.6, len(sweep.values) - 0.4]}
     elif sweep.discrete and len(sweep.values) <= 7:
         layout["xaxis"]["tickvals"] = sweep.values.astype(float).tolist()
-    return Chart(f"The effect of {swept.name}", layout, marks)
+    meaning = Text("How the prediction changes with this column, while the others are held still.")
+    return Chart(Term(Text("The effect of {name}", name=swept.name), meaning), layout, marks)

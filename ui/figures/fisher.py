@@ -7,8 +7,15 @@ import numpy as np
 from linear_playground.core import FisherLDA
 from linear_playground.core.arrays import Array
 from linear_playground.core.lazy import lazy
+from linear_playground.core.words import Text
 
 from .scene import Scene
+from .terms import Term, noted
+
+ON_A_DIRECTION = Term(
+    Text("Rows projected on a direction"),
+    Text("Each row is dropped onto the line w, and its place there decides its class."),
+)
 
 
 @dataclass(frozen=True)
@@ -78,22 +85,27 @@ class FisherScene(Scene):
         model, names, unit = self.fisher, self.data.feature_names, np.ones(2)
         spread, centre = np.where(np.isinf(model.design_.unit), 1.0, model.design_.unit), model.design_.centre
         if len(names) == 2:
-            sizes, title = (
-                spread if self.canvas is None else np.diff(self.canvas).ravel(),
-                "Rows projected on a direction",
-            )
+            sizes = spread if self.canvas is None else np.diff(self.canvas).ravel()
+            title: str = ON_A_DIRECTION
             if sizes.max() >= 4 * sizes.min():
-                unit, title = sizes, "Rows projected on a direction (each axis scaled by its spread)"
+                unit, title = sizes, noted(title, Text("each axis scaled by its spread"))
             return Plane(np.eye(2), np.eye(2), np.zeros(2), unit, (names[0], names[1]), title)
         w = model.scalings_ * spread[:, None]
         if w.shape[1] > 1:
-            title = "A projection on the first two discriminants"
-            if w.shape[1] > 2:
-                title += ". Rings mark the full model's mistakes"
+            title = Term(
+                Text("A projection on the first two discriminants"),
+                Text("The two directions that part the classes best; the rings mark the whole model's mistakes."),
+            )
             back = np.linalg.pinv(w)[:2] * spread
-            return Plane(model.scalings_[:, :2], back, centre, unit, ("discriminant 1", "discriminant 2"), title)
+            first, second = (Text("discriminant {n}", n=n) for n in (1, 2))
+            return Plane(model.scalings_[:, :2], back, centre, unit, (first, second), title)
         # With two classes: the plane that holds both Fisher's direction and the line between the means.
         E = np.linalg.qr(np.column_stack([w, (model.means_[1] - model.means_[0]) / spread]))[0]
         E *= np.sign(E[:, 0] @ w[:, 0]) or 1
-        title = f"A projection of all {len(names):,} standardised columns on a plane"
-        return Plane(E / spread[:, None], E.T * spread, centre, unit, ("Fisher's direction", "across it"), title)
+        title = Term(
+            Text("A projection of all {n} standardised columns on a plane", n=len(names)),
+            Text("The plane that holds both Fisher's direction and the line between the classes' means."),
+        )
+        return Plane(
+            E / spread[:, None], E.T * spread, centre, unit, (Text("Fisher's direction"), Text("across it")), title
+        )

@@ -6,13 +6,19 @@ import numpy as np
 
 from linear_playground.core import GaussianClassifier
 from linear_playground.core.arrays import Array
+from linear_playground.core.words import Text
 
 from . import classes
 from .chart import Chart
 from .colours import class_colour
 from .marks import Trace, area, line
 from .scene import Scene
+from .terms import Term
 
+RINGS = Term(Text("1 and 2 standard deviations"), Text("The bell that describes each class, seen from above."))
+BELLS = Term(
+    Text("prior × density, scaled"), Text("Each class's bell, times how common the class is: the higher one wins.")
+)
 _TURN = np.linspace(0, 2 * np.pi, 61)
 _CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
 
@@ -42,7 +48,7 @@ def _ellipses(scene: GaussianScene, i: int, j: int) -> list[Trace]:
         variances, directions = np.linalg.eigh(covariance)
         ring = directions * np.sqrt(np.maximum(variances, 0)) @ _CIRCLE
         x, y = mean[:, None] + np.hstack([ring, np.full((2, 1), np.nan), 2 * ring])
-        traces.append(line(x, y, class_colour(scene.looks[k]), "" if k else "1 and 2 standard deviations", 2))
+        traces.append(line(x, y, class_colour(scene.looks[k]), "" if k else RINGS, 2))
     return traces
 
 
@@ -59,7 +65,7 @@ def _densities(scene: GaussianScene, x: Array) -> list[Trace]:
             np.pad(curve * scale, 1),
             class_colour(scene.looks[k]),
             0.35,
-            "" if k else "prior × density, scaled",
+            "" if k else BELLS,
         )
         for k, curve in enumerate(curves)
     ]

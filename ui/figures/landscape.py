@@ -7,41 +7,62 @@ import numpy as np
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.solvers.history import History
-from linear_playground.core.words import rounded
+from linear_playground.core.words import Text, rounded
 
 from .axes import axes
 from .chart import Chart
-from .colours import GREY, INK, RUN, TEST, WRONG, faded
-from .marks import Trace, line, markers, pack
+from .colours import GREY, INK, LOW_LOSS, PENALTY, RUN, faded
+from .marks import Trace, edged, line, markers, pack
 from .regions import Grid
 from .surface import Surface, surface_of
+from .terms import Term, noted
 from .trained import TrainedScene
+
+MAP = Text("A map of the loss for each pair of weights: the deeper the blue, the lower the loss.")
+OPTIMUM = Term(Text("optimum"), Text("The weights with the lowest loss of all."))
+PATH = Term(Text("path"), Text("The weights after each step, on their way downhill."))
+EQUAL_PENALTY = Term(
+    Text("equal penalty"), Text("All weights on this outline have as much penalty as the optimum has.")
+)
+EQUAL_LOSS = Term(Text("equal loss"), Text("All weights on this line have as much loss as the optimum has."))
+START = Term(
+    Text("start: click to move"), Text("The weights before the first step: click on the map to start elsewhere.")
+)
+CHOOSE = Term(Text("click to choose the line"), Text("Each place on the map is one slope and one intercept."))
+LEVELS = 12
 
 
 def contour_map(surface: Surface, title: str, loss: Array) -> Chart:
     """Equal scales, so that a narrow valley looks narrow and a step is at right angles to the contours."""
     excess = loss - loss.min()
-    height = np.log(excess + 0.004 * (np.median(excess) or 1))
-    low, high = float(height.min()), float(height.max()) + 1e-9
+    depth = -np.log(excess + 0.004 * (np.median(excess) or 1))
+    # Levels are set by what is in view. Plotly paints each over the last, so a faint colour deepens in the valley.
+    rows, columns = (
+        np.abs(v - np.mean(span)) <= np.ptp(span)
+        for v, span in zip((surface.y, surface.x), surface.spans[::-1], strict=True)
+    )
+    seen = depth[np.ix_(rows, columns)]
+    low, high = float(seen.min()), float(seen.max()) + 1e-9
+    size = (high - low) / LEVELS
     contours = {
         "type": "contour",
         "x": pack(surface.x),
         "y": pack(surface.y),
-        "z": pack(height),
+        "z": pack(depth),
         "hoverinfo": "skip",
         "showscale": False,
-        "contours": {"start": low, "end": high, "size": (high - low) / 11},
-        "colorscale": [[0, faded(GREY, 0.0)], [1, faded(GREY, 0.07)]],
-        "line": {"color": faded(GREY, 0.55), "width": 0.8},
+        "contours": {"start": low + size / 2, "end": high, "size": size},
+        "colorscale": [[0, faded(LOW_LOSS, 0.03)], [1, faded(LOW_LOSS, 0.11)]],
+        "line": {"color": faded(LOW_LOSS, 0.5), "width": 0.7},
     }
     layout = axes(*surface.names, *surface.spans, scaleanchor="x", showgrid=False, zeroline=False)
     layout["xaxis"] |= {"showgrid": False, "zeroline": False}
-    return Chart(title + surface.note, layout, [contours])
+    return Chart(noted(title, *surface.notes), layout, [contours])
 
 
 def star(surface: Surface) -> Trace:
     """Drawn after the paths, which would hide it."""
-    return markers(*surface.path(surface.anchor[None]), INK, "optimum", 12, "star")
+    return markers(*surface.path(surface.anchor[None]), INK, OPTIMUM, 12, "star")
 
 
 def trail(surface: Surface, history: History, colour: str, name: str = "", width: float = 2) -> Trace:
@@ -66,8 +87,8 @@ def _penalty_marks(scene: TrainedScene, surface: Surface) -> list[Trace]:
     level = problem.objective(surface.anchor) - float(problem.penalty(surface.anchor))
     touching = Grid(surface.x, surface.y).level(surface.loss - surface.penalty, level)
     return [
-        line(x, y, TEST, "equal penalty", 1.5, fill="toself", fillcolor=faded(TEST, 0.15)),
-        line(touching[0], touching[1], WRONG, "equal loss", 1.5),
+        line(x, y, PENALTY, EQUAL_PENALTY, 2, fill="toself", fillcolor=faded(PENALTY, 0.25)),
+        line(touching[0], touching[1], INK, EQUAL_LOSS, 1.5),
     ]
 
 
@@ -103,11 +124,11 @@ def landscape(scene: TrainedScene) -> Chart:
             )
             for colour, other in others
         ]
-        name = "path, each batch" if own.steps_per_epoch > 1 else "path"
+        notes = Text("each batch") if own.steps_per_epoch > 1 else "", Text("projected") if own.problem.size > 2 else ""
         crowded = len(own.steps) > 200 and own.steps_per_epoch > 1
         return [
             *traces,
-            trail(surface, own, RUN, f"{name}, projected" if own.problem.size > 2 else name, 1 if crowded else 2),
+            trail(surface, own, RUN, noted(PATH, *notes), 1 if crowded else 2.5),
         ]
 
     def now(scene: TrainedScene, epoch: int) -> list[Trace]:
@@ -117,9 +138,10 @@ def landscape(scene: TrainedScene) -> Chart:
     penalised = bool(scene.problem.regulariser) and scene.best is not None
     framed = surface.around(np.concatenate([history.steps, *_pinned_steps(scene)]))
     if penalised:
-        base = contour_map(framed, "Loss and penalty", surface.loss - surface.penalty)
+        meaning = Text("The blue valley is the loss alone, and the penalty holds the optimum back from its bottom.")
+        base = contour_map(framed, Term(Text("Loss and penalty"), meaning), surface.loss - surface.penalty)
     else:
-        base = contour_map(framed, "Landscape", surface.loss)
+        base = contour_map(framed, Term(Text("Landscape"), MAP), surface.loss)
     still = [*base.still, *_penalty_marks(scene, surface)] if penalised else list(base.still)
     chart = Chart(base.title, base.layout, still, run, now, watch=("degree", "l1", "l2", "delta"))
 
@@ -132,13 +154,10 @@ def landscape(scene: TrainedScene) -> Chart:
 
     if scene.settings["solver"] == "closed_form":  # it has no start to choose
         return chart
-    hint = markers(
-        [np.nan],
-        [np.nan],
-        GREY,
-        "click to choose the line" if scene.by_hand else "click to choose the start",
-        symbol="cross",
-    )
+    if scene.by_hand:
+        hint = markers([np.nan], [np.nan], GREY, CHOOSE, symbol="cross")
+    else:
+        hint = edged(markers(*surface.path(history.scaled[:1]), RUN, START, 9, "circle-open"))
     return replace(chart, still=[*still, hint], pointer="click", clicked=clicked)
 
 
@@ -151,7 +170,10 @@ def _profile(scene: TrainedScene) -> Chart:
 
     def now(scene: TrainedScene, epoch: int) -> list[Trace]:
         x, y = scene.history.scaled[: epoch + 1, 0], scene.history.objective[: epoch + 1]
-        return [line(x, y, RUN, "path", 1.5), markers(x[-1:], y[-1:], RUN, size=10)]
+        return [line(x, y, RUN, PATH, 1.5), markers(x[-1:], y[-1:], RUN, size=10)]
 
     layout = axes(surface.names[0], problem.objective_name, surface.spans[0], (0, float(losses.max())))
-    return Chart("Loss landscape, over the one weight", layout, [line(weights[:, 0], losses, GREY)], now=now)
+    title = Term(
+        Text("Loss landscape, over the one weight"), Text("How wrong the model would be at each value of its weight.")
+    )
+    return Chart(title, layout, [line(weights[:, 0], losses, GREY)], now=now)

@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from linear_playground.core.words import Text
+
 from .chart import Chart
-from .colours import GREY, RUN
+from .colours import GREY, LOW_LOSS, RUN
 from .marks import line, pack, plain
 from .surface import surface_of
+from .terms import LOSS, Term, noted
 from .trained import TrainedScene
 
 FROM_ABOVE = {"eye": {"x": 1.45, "y": -1.3, "z": 1.35}}  # so that the near wall does not hide the valley's floor
@@ -30,19 +33,21 @@ def landscape_3d(scene: TrainedScene) -> Chart:
         "x": pack(x),
         "y": pack(y),
         "z": pack(z),
-        "opacity": 0.35,
+        "opacity": 0.5,
         "showscale": False,
-        "colorscale": [[0, "#56b4e9"], [1, "#e69f00"]],
+        "colorscale": [[0, LOW_LOSS], [1, "#d6e6fa"]],
         "contours": {"z": {"show": True, "color": GREY, "highlight": False}},
     }
     across, up = (np.where(np.isnan(height), np.nan, values) for values in (across, up))
-    path = line(across, up, RUN, "path, at its own loss", 7, z=pack(height)) | {
+    name = Term(Text("path, at its own loss"), Text("The weights after each step, each as high as its loss."))
+    path = line(across, up, RUN, name, 7, z=pack(height)) | {
         "type": "scatter3d",
         "mode": "lines+markers",
         "marker": {"color": RUN, "size": 3},
     }
     titles = {
         f"{axis}axis": {"title": {"text": plain(name, 24)}}
-        for axis, name in zip("xyz", (*surface.names, "loss"), strict=True)
+        for axis, name in zip("xyz", (*surface.names, LOSS), strict=True)
     }
-    return Chart(f"The landscape in 3-D{surface.note}", {"scene": titles | {"camera": FROM_ABOVE}}, [sheet, path])
+    title = Term(Text("The landscape in 3-D"), Text("The loss for each pair of weights, as a height: drag to turn it."))
+    return Chart(noted(title, *surface.notes), {"scene": titles | {"camera": FROM_ABOVE}}, [sheet, path])

@@ -3,17 +3,28 @@
 import numpy as np
 
 from linear_playground.core.arrays import Array
+from linear_playground.core.words import Text
 
 from .axes import axes, span_of
 from .chart import Chart
 from .classes import class_dots, held_point, rings
-from .colours import GREY, INK, RUN, TEST, WRONG, class_colour, faded
+from .colours import GREY, INK, PINS, RUN, class_colour, faded
 from .fisher import FisherScene, heading_of
 from .marks import Trace, area, class_markers, hover, line, markers
 from .regions import Grid, boundary, shading
+from .terms import BOUNDARY, Term, noted
 
 MOST_DROPPED = 50
-_RIVALS = (("Means", "line of the means", TEST), ("Principal", "principal (widest) direction", WRONG))
+DIRECTION = Term(Text("direction w"), Text("The line that the rows are dropped onto, each along a thin grey line."))
+THIS_DIRECTION = Term("w", Text("The direction that you have chosen."))
+FISHERS = Term(Text("Fisher"), Text("The direction with the highest J, which parts the classes best."))
+RIVALS = {
+    "Means": (Term(Text("means"), Text("The direction from one class's mean to the other's.")), PINS[4]),
+    "Principal": (
+        Term(Text("principal"), Text("The direction in which the rows spread most, whatever their class.")),
+        PINS[5],
+    ),
+}
 
 
 def _along(scene: FisherScene, angle: float) -> Array:
@@ -45,7 +56,7 @@ def projection(scene: FisherScene) -> Chart:
             scene.model.decision_function(rows),
         )
         marks = [
-            boundary(grid, o.scene.model.decision_function(rows), o.scene.threshold, o.colour, o.label, 2)
+            boundary(grid, o.scene.model.decision_function(rows), o.scene.threshold, o.colour, o.term, 2)
             for o in scene.overlays
             if o.scene.data is scene.data
         ]
@@ -53,13 +64,7 @@ def projection(scene: FisherScene) -> Chart:
         along, classes = _along(scene, angle)[some], scene.points.y[some]
         feet, order = ray(scene, angle, along), np.argsort(along)
         path = np.stack([feet[:, order], places[some].T[:, order], feet[:, order]], axis=2).reshape(2, -1)
-        drops = line(
-            path[0],
-            path[1],
-            faded(GREY, 0.45),
-            f"projection of {len(along)} rows" if len(along) < len(places) else "projection",
-            1,
-        )
+        projected = Text("{n} rows projected", n=len(along)) if len(along) < len(places) else ""
         landed = [
             class_markers(feet[0, classes == k], feet[1, classes == k], look, size=5)
             for k, look in enumerate(scene.looks)
@@ -67,24 +72,22 @@ def projection(scene: FisherScene) -> Chart:
         direction = ray(scene, angle, far)
         return [
             *shading(grid, scores, scene.threshold, scene.looks),
-            drops,
-            line(direction[0], direction[1], RUN, "direction w", 3),
+            line(path[0], path[1], faded(GREY, 0.4), width=1),
+            line(direction[0], direction[1], INK, noted(DIRECTION, projected), 1.5),
             *marks,
-            boundary(grid, scores, scene.threshold, INK, "boundary", 1.5),
+            boundary(grid, scores, scene.threshold, RUN, BOUNDARY, 3.5 if scene.binary else 2),
             *landed,
             rings(scene, 0, places[:, 0], places[:, 1]),
             *held_point(scene),
         ]
 
-    rivals = [
-        (label, colour, ray(scene, scene.angles[key], np.array([-reach, reach]))) for key, label, colour in _RIVALS
-    ]
-    still = [
-        *class_dots(scene, scene.points, x, y),
-        *(line(r[0], r[1], colour, label, 1.5, "dot") for label, colour, r in rivals),
-    ]
+    still = class_dots(scene, scene.points, x, y)
+    if scene.is_turned or scene.settings["lesson"]:  # other directions are in question; the chart of J names them
+        for key, (_, colour) in RIVALS.items():
+            across, up = ray(scene, scene.angles[key], np.array([-reach, reach]))
+            still.append(line(across, up, colour, "", 1.5, "dot"))
     layout = axes(*plane.names, *spans, scaleanchor="x", scaleratio=float(plane.unit[0] / plane.unit[1]))
-    return Chart(plane.title + scene.points.note, layout, still, run, under=True, watch=("held",))
+    return Chart(noted(plane.title, scene.points.note), layout, still, run, under=True, watch=("held",))
 
 
 def histograms(scene: FisherScene) -> Chart:
@@ -108,22 +111,30 @@ def histograms(scene: FisherScene) -> Chart:
         ]
 
     tallest = max(np.max(counts(scene, angle)) for angle in (*range(0, 180, 15), scene.angles["Fisher"]))
-    layout = axes("position along w", "rows", (-reach, reach), (0, 1.1 * tallest))
-    return Chart(f"The projected classes{scene.points.note}", layout, run=run)
+    layout = axes(Text("position along w"), Text("rows"), (-reach, reach), (0, 1.1 * tallest))
+    title = Term(
+        Text("The projected classes"),
+        Text("Where the rows land on w: the less the heaps overlap, the better the direction."),
+    )
+    return Chart(noted(title, scene.points.note), layout, run=run)
 
 
 def criterion_curve(scene: FisherScene) -> Chart:
     angles = np.union1d(np.arange(181.0), list(scene.angles.values()))
     values = scene.criterion(angles)
     still = [line(angles, values, GREY, **hover())]
-    for key, label, colour in (("Fisher", "Fisher", INK), *((key, key.lower(), colour) for key, _, colour in _RIVALS)):
+    for key, (label, colour) in ({"Fisher": (FISHERS, INK)} | RIVALS).items():
         at = np.array([scene.angles[key]])
         still.append(markers(at, scene.criterion(at), colour, label, 9, "star" if key == "Fisher" else "diamond"))
 
     def run(scene: FisherScene) -> list[Trace]:
         at = np.array([scene.angle])
-        return [markers(at, scene.criterion(at), faded(RUN, 0.8), "w", 14)]
+        return [markers(at, scene.criterion(at), faded(RUN, 0.8), THIS_DIRECTION, 14)]
 
-    layout = axes("angle, in degrees", "J(w)", (-3, 183), (0, 1.15 * float(values.max()) or 1))
+    layout = axes(Text("angle, in degrees"), "J(w)", (-3, 183), (0, 1.15 * float(values.max()) or 1))
     layout["xaxis"]["dtick"] = 30
-    return Chart("J(w): separation ÷ spread", layout, still, run)
+    title = Term(
+        Text("J(w): separation ÷ spread"),
+        Text("For each direction, how far apart the classes land, against how wide each one is."),
+    )
+    return Chart(title, layout, still, run)

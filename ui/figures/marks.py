@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from linear_playground.core.arrays import Array
 from linear_playground.ui.language import shown
 
-from .colours import INK, class_colour, faded
+from .colours import INK, PAPER, class_colour, faded
 from .terms import meaning_of
 
 Trace = dict[str, Any]
@@ -69,12 +69,18 @@ def markers(
     return _scatter(x, y, name, mode="markers", marker={"color": colour, "size": size, "symbol": symbol}, **rest)
 
 
+def edged(trace: Trace) -> Trace:
+    """Marks that stand out from shading and from each other. An edge is slow to draw, so it is for still ones."""
+    hollow = trace["marker"]["symbol"].endswith("-open")
+    return trace | {"marker": trace["marker"] | {"line": {"width": 1.6} if hollow else {"width": 0.8, "color": PAPER}}}
+
+
 def area(x: ArrayLike, y: ArrayLike, colour: str, alpha: float, name: str = "") -> Trace:
     return _scatter(x, y, name, mode="none", fill="toself", fillcolor=faded(colour, alpha))
 
 
-def labels(x: ArrayLike, y: ArrayLike, texts: Sequence[str], size: float = 14) -> Trace:
-    return _scatter(x, y, "", mode="text", text=list(texts), textfont={"color": INK, "size": size})
+def labels(x: ArrayLike, y: ArrayLike, texts: Sequence[str], size: float = 14, colour: str = INK) -> Trace:
+    return _scatter(x, y, "", mode="text", text=list(texts), textfont={"color": colour, "size": size})
 
 
 def hover(label: str = "") -> Trace:
@@ -86,8 +92,9 @@ def class_markers(
 ) -> Trace:
     """Classes differ by shape as well as by colour. Test rows are hollow."""
     shape = CLASS_SHAPES[k % len(CLASS_SHAPES)]
+    size *= 1 if shape in ("circle", "square") else 1.2  # the pointed shapes cover less
     return markers(x, y, class_colour(k), name, size, f"{shape}-open" if hollow else shape, **rest)
 
 
 def point_size(points: int) -> float:
-    return 11 if points <= 40 else 8 if points <= 200 else 6.5 if points <= 600 else 5
+    return 11 if points <= 40 else 8.5 if points <= 200 else 7.5 if points <= 600 else 5.5

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from linear_playground.ui.language import shown
+
 from .chart import Chart
 from .colours import INK, PAPER
 from .marks import plain
@@ -25,8 +27,10 @@ def _ordinary(value: Any, key: str = "") -> Any:
     if isinstance(value, str) and "color" in key and re.fullmatch(r"#[0-9a-f]{8}", value):
         red, green, blue, alpha = bytes.fromhex(value[1:])
         return f"rgba({red},{green},{blue},{alpha / 255:.3f})"
-    if value in (INK, PAPER) and "color" in key:
+    if isinstance(value, str) and value in (INK, PAPER) and "color" in key:
         return BLACK if value == INK else "white"
+    if isinstance(value, str):
+        return str(shown(value))
     return value.item() if isinstance(value, np.generic) else value
 
 

@@ -4,19 +4,13 @@ import numpy as np
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import regression_metrics
-from linear_playground.core.words import figure
+from linear_playground.core.words import Text, figure
+from linear_playground.ui.language import tr
 
 from .scene import Scene
 
 ROOM = 62  # letters of an equation
-HELP = {
-    "loss": "How wrong the predictions are, on average. Any penalty is left out.",
-    "accuracy": "The share of rows given the right class.",
-    "R²": "The share of the target's variance that the model explains: 1 is perfect, 0 is the mean.",
-    "D²": "The share of the deviance that the model explains: 1 is perfect, 0 is the mean.",
-    "train": "This is on the rows that the model learns from.",
-    "test": "This is on rows that the model has never seen.",
-}
+TRAINING_LOSS = Text("How wrong the predictions for the training rows are, on average, with any penalty left out.")
 
 
 def weighted_sum(weights: Array, names: list[str], intercept: float | None = None) -> str:
@@ -24,7 +18,8 @@ def weighted_sum(weights: Array, names: list[str], intercept: float | None = Non
     terms = [(w, f"[{name}]" if " = " in name else name) for w, name in zip(weights[:shown], names, strict=False)]
     text = "".join(f" {'−' if w < 0 else '+'} {figure(abs(w))}·{name}" for w, name in terms)
     if len(names) > shown:
-        text += f" + … ({len(names) - shown:,} more)"
+        more = tr("{n} more", n=len(names) - shown)
+        text += f" + … ({more})"
     if intercept is not None:
         text += f" {'−' if intercept < 0 else '+'} {figure(abs(intercept))}"
     return text[3:] if text.startswith(" +") else "−" + text[3:]
@@ -46,18 +41,27 @@ def score_text(scene: Scene, score: float) -> str:
     return f"{score:.3f}" if score > -10 else figure(score)
 
 
+def _score_meaning(scene: Scene, test: bool) -> Text:
+    rows = Text("the rows that the model has never seen") if test else Text("the rows that the model learns from")
+    if scene.data.class_names:
+        return Text("The share that get the right class, of {rows}.", rows=rows)
+    return Text("How much of the target's ups and downs is explained in {rows}: 1 is all, 0 is none.", rows=rows)
+
+
 def readout(scene: Scene, epoch: int | None = None) -> list[list[str]]:
-    """Each number's name, its text and its help."""
-    items = []
+    """Each number's name, its text and its meaning."""
+    items: list[list[str]] = []
     for part, test in scene.parts.items():
         loss, score = scene.measures(test, epoch)
         if not test:
-            items.append([scene.loss_label, figure(loss), f"{HELP['loss']} {HELP[part]}"])
-        items.append([f"{part} {scene.score_name}", score_text(scene, score), f"{HELP[scene.score_name]} {HELP[part]}"])
+            items.append([scene.loss_label, figure(loss), TRAINING_LOSS])
+        name = Text("{part} {measure}", part=part, measure=scene.score_name)
+        items.append([name, score_text(scene, score), _score_meaning(scene, test)])
     if scene.data.target.transform and epoch in (None, scene.last):
-        name, y, predicted = scene.data.target.raw_name, *scene.against_own_units(scene.has_test)
-        own = score_text(scene, regression_metrics(y, predicted)["R²"])
-        items.append(
-            ["in own units", own, f"The same R², of {name} itself, with the predictions corrected for the bias."]
+        own = score_text(scene, regression_metrics(*scene.against_own_units(scene.has_test))["R²"])
+        meaning = Text(
+            "The same R², of {name} itself, with the predictions corrected for the bias.",
+            name=scene.data.target.raw_name,
         )
+        items.append([Text("in own units"), own, meaning])
     return items

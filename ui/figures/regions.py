@@ -71,13 +71,13 @@ def shading(grid: Grid, scores: Array, threshold: float, looks: Sequence[int]) -
     """Each region has the colour of the class predicted there. With two classes it deepens with the probability."""
     if scores.ndim > 1:
         regions = (grid.above(lead, 0) for lead in _leads(scores))
-        return [area(x, y, class_colour(look), 0.16) for look, (x, y) in zip(looks, regions, strict=True)]
+        return [area(x, y, class_colour(look), 0.13) for look, (x, y) in zip(looks, regions, strict=True)]
     # One coarse, smoothed heat-map draws in half the time of a few filled bands.
     p = expit(scores.reshape(len(grid.y), len(grid.x))[::2, ::2])
     lean = (p - threshold) / np.where(p > threshold, 1 - threshold, threshold)
     places = {"x0": grid.x[0], "dx": grid.x[2] - grid.x[0], "y0": grid.y[0], "dy": grid.y[2] - grid.y[0]}
     no, yes = map(class_colour, looks)
-    tint = [[0, faded(no, 0.3)], [0.5, faded(no, 0)], [0.5, faded(yes, 0)], [1, faded(yes, 0.3)]]
+    tint = [[0, faded(no, 0.2)], [0.5, faded(no, 0)], [0.5, faded(yes, 0)], [1, faded(yes, 0.18)]]
     look = {"zmin": -100, "zmax": 100, "zsmooth": "fast", "colorscale": tint, "showscale": False, "hoverinfo": "skip"}
     return [{"type": "heatmap", "z": pack(np.round(100 * lean), "i1"), **places, **look}]
 

@@ -3,16 +3,22 @@
 import numpy as np
 
 from linear_playground.core.arrays import Array
+from linear_playground.core.words import Text
 from linear_playground.ui.settings.presets import true_mean
 
 from .axes import Span, axes, curve_within, span_of, within
 from .chart import Chart
-from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, WRONG, faded
-from .marks import Trace, band, hover, joined, line, markers, pack, plain, point_size
+from .colours import GREY, INK, POINT, RUN, TEST, TRUTH, WRONG, faded
+from .marks import Trace, band, edged, hover, joined, line, markers, pack, plain, point_size
 from .scene import Points, Scene
+from .terms import CONFIDENCE, EXACT_FIT, TEST_ROWS, THIS_RUN, TRAINING_ROWS, Term, noted
 
-POINT = CLASS_COLOURS[0]
 MOST_RESIDUALS, MOST_SQUARES, MOST_ROWS = 300, 120, 60
+TRUE_LINE = Term(Text("true line"), Text("The line that these made-up points were scattered around."))
+PREDICTION = Term(Text("95% prediction"), Text("Where 19 of 20 new points should fall."))
+PERFECT = Term(Text("perfect prediction"), Text("A row on this line is predicted exactly."))
+RESIDUALS = Term(Text("residuals"), Text("By how much the fit misses each training row."))
+SQUARES = Term(Text("squared residuals"), Text("Each miss as a square: the loss is their mean area."))
 
 
 def main_chart(scene: Scene) -> Chart:
@@ -22,10 +28,10 @@ def main_chart(scene: Scene) -> Chart:
 
 
 def _dots(x: Array, y: Array, tested: Array, size: float) -> list[Trace]:
-    train = markers(x[~tested], y[~tested], POINT, "train", size, **hover("train"))
+    train = markers(x[~tested], y[~tested], POINT, TRAINING_ROWS, size, **hover(TRAINING_ROWS))
     if not tested.any():
         return [train]
-    return [train, markers(x[tested], y[tested], TEST, "test", size, "circle-open", **hover("test"))]
+    return [train, markers(x[tested], y[tested], TEST, TEST_ROWS, size, "circle-open", **hover(TEST_ROWS))]
 
 
 def fitted_curve(scene: Scene) -> Chart:
@@ -43,32 +49,35 @@ def fitted_curve(scene: Scene) -> Chart:
         grid = grid[scene.data.encoder.defined(grid[:, None])]
     grid = grid if len(grid) > 1 else np.sort(x)
     keep = scene.unheld(x, y)
-    still = _dots(x[keep], y[keep], points.tested[keep], size)
+    still = [edged(dots) for dots in _dots(x[keep], y[keep], points.tested[keep], size)]
     if scene.truth is not None:
         mean = true_mean(scene.settings["data"], scene.truth[0] + scene.truth[1] * grid)
-        still.append(line(grid, mean, TRUTH, "true line", 2, "dot"))
+        still.append(line(grid, mean, TRUTH, TRUE_LINE, 2, "dot"))
 
     def run(scene: Scene) -> list[Trace]:
         traces = [
-            line(*curve_within(grid, o.scene.scores(grid[:, None]), y_span), o.colour, o.label, 2)
+            line(*curve_within(grid, o.scene.scores(grid[:, None]), y_span), o.colour, o.term, 2)
             for o in scene.overlays
         ]
         if others := [curve_within(grid[::2], fit, y_span) for fit in scene.redrawn(grid[::2, None])]:
             traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
-        for kind, alpha in (("confidence", 0.2), ("prediction", 0.08)):
+        for kind, name, alpha in (("confidence", CONFIDENCE, 0.2), ("prediction", PREDICTION, 0.08)):
             if (ends := scene.band(grid[::2, None], kind)) is not None and np.isfinite(ends).all():
                 low, high = within(ends, y_span).T
-                traces.insert(0, band(grid[::2], low, high, RUN, alpha, f"95% {kind}"))
+                traces.insert(0, band(grid[::2], low, high, RUN, alpha, name))
         if (exact := scene.exact_scores(grid[:, None])) is not None:
-            traces.append(line(*curve_within(grid, exact, y_span), INK, "exact fit", 1.5, "dash"))
+            traces.append(line(*curve_within(grid, exact, y_span), INK, EXACT_FIT, 1.5, "dash"))
         return traces
 
     def now(scene: Scene, epoch: int) -> list[Trace]:
         curve = curve_within(grid, scene.scores(grid[:, None], epoch), y_span)
         held = [] if scene.held is None else [markers(scene.held[:1], scene.held[1:2], POINT, size=size + 5)]
-        return [*_residuals(scene, epoch, curve, y_span, ratio), line(*curve, RUN, "this run", 3.5), *held]
+        return [*_residuals(scene, epoch, curve, y_span, ratio), line(*curve, RUN, THIS_RUN, 3.5), *held]
 
-    return Chart(f"The data and the fit{points.note}", layout, still, run, now, under=True, watch=("held",))
+    title = Term(
+        Text("The data and the fit"), Text("Each dot is a row, and the purple line is what the model predicts.")
+    )
+    return Chart(noted(title, points.note), layout, still, run, now, under=True, watch=("held",))
 
 
 def _residuals(scene: Scene, epoch: int, curve: tuple[Array, Array], y_span: Span, ratio: float) -> list[Trace]:
@@ -78,9 +87,7 @@ def _residuals(scene: Scene, epoch: int, curve: tuple[Array, Array], y_span: Spa
     most = MOST_SQUARES if style == "squares" else MOST_RESIDUALS
     some = slice(None, None, -(-int(train.sum()) // most))
     x, y = scene.points.base[train, 0][some], scene.points.y[train][some]
-    name = "squared residuals" if style == "squares" else "residuals"
-    if some.step > 1:
-        name = f"{name} ({len(x)} of them)"
+    name = noted(SQUARES if style == "squares" else RESIDUALS, Text("{n} of them", n=len(x)) if some.step > 1 else "")
     fit = within(scene.scores(x[:, None], epoch), y_span)
     if style == "squares":
         side, gap = x - ratio * (y - fit), np.full(len(x), np.nan)
@@ -88,11 +95,11 @@ def _residuals(scene: Scene, epoch: int, curve: tuple[Array, Array], y_span: Spa
             np.column_stack([x, side, side, x, x, gap]).ravel(),
             np.column_stack([fit, fit, y, y, fit, gap]).ravel(),
         )
-        return [line(*corners, faded(WRONG, 0.7), name, 1, fill="toself", fillcolor=faded(WRONG, 0.14))]
+        return [line(*corners, faded(WRONG, 0.7), name, 1, fill="toself", fillcolor=faded(WRONG, 0.1))]
     # One unbroken path, along the fit and out to each point and back, draws far faster than many short ones.
     xs, ys = np.append(np.repeat(x, 3), curve[0]), np.append(np.column_stack([fit, y, fit]), curve[1])
     order = np.argsort(xs, kind="stable")
-    return [line(xs[order], ys[order], faded(GREY, 0.7), name, 1)]
+    return [line(xs[order], ys[order], faded(GREY, 0.6), name, 1)]
 
 
 def predicted_against_actual(scene: Scene) -> Chart:
@@ -103,9 +110,12 @@ def predicted_against_actual(scene: Scene) -> Chart:
         predicted = within(scene.predictions(points.X, epoch), span)
         return _dots(points.y, predicted, points.tested, point_size(len(predicted)))
 
-    layout = axes(f"actual {target}", f"predicted {target}", span, span)
-    still = [line(span, span, INK, "perfect prediction", 1.5, "dot")]
-    return Chart(f"Predicted against actual{scene.movers.note}", layout, still, now=now)
+    layout = axes(Text("actual {name}", name=target), Text("predicted {name}", name=target), span, span)
+    still = [line(span, span, INK, PERFECT, 1.5, "dot")]
+    title = Term(
+        Text("Predicted against actual"), Text("The nearer a row lies to the diagonal, the better it is predicted.")
+    )
+    return Chart(noted(title, scene.movers.note), layout, still, now=now)
 
 
 def by_row(scene: Scene) -> Chart:
@@ -115,14 +125,15 @@ def by_row(scene: Scene) -> Chart:
 
     def run(scene: Scene) -> list[Trace]:
         exact = scene.exact_scores(base)
-        return [] if exact is None else [line(rows, exact, INK, "exact fit", 1.5, "dash")]
+        return [] if exact is None else [line(rows, exact, INK, EXACT_FIT, 1.5, "dash")]
 
+    title = Term(Text("Row by row"), Text("Each row's true value is a dot, and the line joins the predictions."))
     return Chart(
-        f"Row by row (the first {len(y)} of {n:,} training rows)" if n > len(y) else "Row by row",
-        axes("training row", scene.data.target.name, span_of(rows), span),
-        [markers(rows, y, POINT, "data", size, **hover())],
+        noted(title, Text("the first {shown} of {total} training rows", shown=len(y), total=n) if n > len(y) else ""),
+        axes(Text("training row"), scene.data.target.name, span_of(rows), span),
+        [markers(rows, y, POINT, Term(Text("data"), Text("The true value of each row.")), size, **hover())],
         run,
-        lambda scene, epoch: [line(*curve_within(rows, scene.scores(base, epoch), span), RUN, "this run")],
+        lambda scene, epoch: [line(*curve_within(rows, scene.scores(base, epoch), span), RUN, THIS_RUN)],
         under=True,
     )
 
@@ -146,4 +157,7 @@ def fitted_plane(scene: Scene) -> Chart:
         f"{axis}axis": {"title": {"text": plain(name)}}
         for axis, name in zip("xyz", (*scene.columns, scene.data.target.name), strict=True)
     }
-    return Chart(f"The fit in 3-D; drag to turn it{points.note}", {"scene": titles}, [surface, dots])
+    title = Term(
+        Text("The fit in 3-D; drag to turn it"), Text("With two features, the fit is a sheet through a cloud of rows.")
+    )
+    return Chart(noted(title, points.note), {"scene": titles}, [surface, dots])

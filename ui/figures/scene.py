@@ -15,6 +15,7 @@ from linear_playground.core.models.base import Classifier, Model
 from linear_playground.ui.settings.values import Settings
 
 from .axes import Span, holding, span_of
+from .terms import LOSS, PARTS, SCORES, Term, rival_term, some_rows
 
 if TYPE_CHECKING:
     from .trained import TrainedScene
@@ -41,6 +42,10 @@ class Overlay:
     label: str
     colour: str
     scene: "Scene"
+
+    @property
+    def term(self) -> Term:
+        return rival_term(self.label)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -121,7 +126,7 @@ class Scene:
 
     @property
     def loss_label(self) -> str:
-        return "loss"
+        return LOSS
 
     def interval(self, X: Array, kind: str, weights: Array | None = None) -> Array | None:
         """(n, 2): the 95% interval around each prediction, where this fit has one."""
@@ -157,7 +162,7 @@ class Scene:
     @property
     def parts(self) -> dict[str, bool]:
         """The name of each part of the rows, and whether it is the test."""
-        return {"train": False, "test": True} if self.has_test else {"train": False}
+        return {PARTS[test]: test for test in ((False, True) if self.has_test else (False,))}
 
     def part_scores(self, test: bool, epoch: int | None = None) -> Array:
         """Kept with the model: a quadratic boundary can take longer to score than to fit."""
@@ -182,7 +187,7 @@ class Scene:
 
     @property
     def score_name(self) -> str:
-        return "accuracy" if self.data.class_names else "R²"
+        return SCORES["accuracy" if self.data.class_names else "R²"]
 
     def subsample(self, most: int) -> Points:
         data = self.data
@@ -191,9 +196,7 @@ class Scene:
         train, test = rows[rows < n], rows[rows >= n] - n
         X, y = (np.vstack([data.X_train[train], data.X_test[test]]), np.append(data.y_train[train], data.y_test[test]))
         base = np.vstack([data.base_train[train], data.base_test[test]])
-        return Points(
-            np.asarray(X), np.asarray(base), y, rows >= n, f" ({most:,} of {total:,} rows)" if total > most else ""
-        )
+        return Points(np.asarray(X), np.asarray(base), y, rows >= n, some_rows(most, total))
 
     @lazy
     def points(self) -> Points:

@@ -8,6 +8,7 @@ import numpy as np
 from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.objectives.problem import Optimum, Problem
 from linear_playground.core.solvers.history import History
+from linear_playground.core.words import Text
 
 from .axes import Span, path_within
 from .trained import effects
@@ -27,7 +28,7 @@ class Surface:
     loss: Array  # with the penalty
     penalty: Array
     names: tuple[str, str]
-    note: str
+    notes: tuple[str, ...]  # for a title
 
     def around(self, weights: Array) -> "Surface":
         """With axes that take in a path which overshoots, as far as the surface reaches."""
@@ -62,7 +63,7 @@ def surface_of(history: History, unpenalised: Optimum | None = None) -> Surface:
     if known is None or known[0] != ends.tobytes():
         known = _latest[problem] = (
             ends.tobytes(),
-            _survey(problem, ends, "the optimum" if exact else "the best so far"),
+            _survey(problem, ends, Text("a slice at the optimum") if exact else Text("a slice at the best so far")),
         )
     return known[1]
 
@@ -80,13 +81,18 @@ def _pair(problem: Problem, anchor: Array) -> tuple[int, int]:
 def _weight_name(problem: Problem, place: int) -> str:
     k, j = divmod(place, problem.shape[-1])
     if j < problem.design.first:
-        return "intercept"
+        return Text("intercept")
     name = problem.design.terms[j]
     short = name if len(name) < 13 else f"{name[:5]}…{name[-6:]}"
     return f"w{k + 1}({short})" if len(problem.shape) == 2 else f"w({short})"
 
 
-def _survey(problem: Problem, held: Array, through: str) -> Surface:
+def _fine_in_the_middle(count: int, strength: float) -> Array:
+    """From −1 to 1. The valley needs a fine grid, and the far slopes do not."""
+    return np.asarray(np.sinh(np.linspace(-strength, strength, count)) / np.sinh(strength))
+
+
+def _survey(problem: Problem, held: Array, slice_note: str) -> Surface:
     """`held` stacks the weights that must be in the frame: first the anchor, and last those that choose the pair."""
     anchor, pair = held[0], _pair(problem, held[-1])
     ends = np.vstack([held.reshape(len(held), -1)[:, pair], [0, 0]])
@@ -94,16 +100,16 @@ def _survey(problem: Problem, held: Array, through: str) -> Surface:
     half = float(max(halves[1], halves[0] / 2.2)) or 1.0
     reach = max(halves[0], half)
     # Equal scales widen one axis, by as much as the chart's shape asks, so the grid reaches well beyond both.
-    x, y = middle[0] + np.linspace(-1, 1, 90) * 7.5 * half, middle[1] + np.linspace(-1, 1, 48) * 3 * half
+    x, y = middle[0] + _fine_in_the_middle(80, 2.5) * 7.5 * half, middle[1] + _fine_in_the_middle(54, 1.8) * 3 * half
     rows = spread_out(problem.n, MOST_SCORES * problem.shape[-1] // problem.size)
     loss, penalty = problem.section(anchor, pair, np.column_stack([np.tile(x, len(y)), np.repeat(y, len(x))]), rows)
 
     names = [_weight_name(problem, place) for place in pair]
-    note = "" if problem.design.scale == "none" else " (scaled)"
-    if problem.size > 2:
-        note += f": a slice at {through}"
-    if len(rows) < problem.n:
-        note += f", {len(rows):,} rows"
+    notes = (
+        "" if problem.design.scale == "none" else Text("scaled"),
+        slice_note if problem.size > 2 else "",
+        Text("{n:#row}", n=len(rows)) if len(rows) < problem.n else "",
+    )
     spans = (middle[0] - reach, middle[0] + reach), (middle[1] - half, middle[1] + half)
     return Surface(
         anchor,
@@ -114,5 +120,5 @@ def _survey(problem: Problem, held: Array, through: str) -> Surface:
         (loss + penalty).reshape(len(y), -1),
         penalty.reshape(len(y), -1),
         (names[0], names[1]),
-        note,
+        notes,
     )

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from linear_playground.core.words import figure
+from linear_playground.core.words import Text, figure
 
 from .axes import axes, ticks
 from .chart import Chart
-from .colours import RUN, WRONG, faded
+from .colours import LOW_LOSS, WRONG, faded
 from .marks import labels, markers, pack
+from .terms import Term
 
 
 def sweep(
@@ -29,17 +30,24 @@ def sweep(
         "ygap": 2,
         "showscale": False,
         "hoverinfo": "skip",
-        "colorscale": [[0, faded(RUN, 0.05)], [1, faded(RUN, 0.75)]],
+        "colorscale": [[0, faded(LOW_LOSS, 0.05)], [1, faded(LOW_LOSS, 0.75)]],
     }
     (rows, columns), (lost_rows, lost_columns) = np.nonzero(done), np.nonzero(np.isnan(grid))
     still = [
         heat,
         labels(columns, rows, [figure(loss) for loss in grid[done]], 13),
-        markers(lost_columns, lost_rows, WRONG, "diverged", 14, "x"),
+        markers(
+            lost_columns,
+            lost_rows,
+            WRONG,
+            Term(Text("diverged"), Text("The steps were so big that the loss blew up.")),
+            14,
+            "x",
+        ),
     ]
     layout = axes(
-        "learning rate η",
-        "batch size",
+        Text("learning rate η"),
+        Text("batch size"),
         (-0.5, len(etas) - 0.5),
         (-0.5, len(batches) - 0.5),
         fixedrange=True,
@@ -47,7 +55,10 @@ def sweep(
     )
     layout["xaxis"] |= ticks([f"{eta:g}" for eta in etas]) | {"fixedrange": True}
     return Chart(
-        "Final train loss; a stronger colour is a lower loss. Click a cell to open that run",
+        Term(
+            Text("Final train loss: click a cell to open that run"),
+            Text("Each cell is one whole run: the deeper the blue, the lower its loss at the end."),
+        ),
         layout,
         still,
         pointer="click",

@@ -1,5 +1,6 @@
 """Words that explain themselves on the stage, and those of them that several charts use."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from linear_playground.core.words import Text, commas
@@ -40,6 +41,11 @@ def class_term(name: str) -> Term:
     return Term(name, Text("The rows whose true class is “{name}”.", name=name))
 
 
+def probability_of(class_names: Sequence[str]) -> Text:
+    """An axis' title. Of two classes, only the second one's probability is drawn."""
+    return Text("probability of {name}", name=class_names[1]) if len(class_names) == 2 else Text("probability")
+
+
 def rival_term(label: str) -> Term:
     return Term(label, Text("Another fit to the same rows, to compare this run with."))
 
@@ -52,6 +58,13 @@ EXACT_FIT = Term(
     Text("exact fit"), Text("The best that this model can do on the training rows: where descent is heading.")
 )
 BOUNDARY = Term(Text("boundary"), Text("Where the model changes its mind from one class to another."))
+MISTAKES = Term(Text("wrong"), Text("Marks a row that the model puts in the wrong class."))
 CONFIDENCE = Term(Text("95% confidence"), Text("Where the true curve probably lies, given so few rows."))
+LOSS = Term(Text("loss"), Text("How wrong the predictions are, on average."))
+SCORES = {
+    "accuracy": Term(Text("accuracy"), Text("The share of rows that get the right class.")),
+    "R²": Term("R²", Text("The share of the target's variance that the model explains: 1 is perfect, 0 is the mean.")),
+    "D²": Term("D²", Text("The share of the deviance that the model explains: 1 is perfect, 0 is the mean.")),
+}
 EPOCH = Term(Text("epoch"), Text("An epoch is one pass through all training rows."))
 STEP = Term(Text("step"), Text("A step is one change of the model's weights."))

@@ -12,10 +12,12 @@ from linear_playground.core.lazy import lazy
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Optimum, Problem
 from linear_playground.core.solvers.history import History
+from linear_playground.core.words import Text
 
 from .checks import Checked
 from .scene import Overlay, Scene
 from .studies import Studies
+from .terms import EPOCH, LOSS, SCORES, STEP, Term
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,7 +47,7 @@ class TrainedScene(Scene):
 
     @property
     def step_name(self) -> str:
-        return "epoch" if self.iterative else "step"
+        return EPOCH if self.iterative else STEP
 
     @property
     def planned(self) -> int:
@@ -104,11 +106,11 @@ class TrainedScene(Scene):
 
     @property
     def loss_label(self) -> str:
-        return "weighted loss" if self.is_weighted else "loss"
+        return Text("weighted loss") if self.is_weighted else LOSS
 
     @property
     def score_name(self) -> str:
-        return self.problem.loss.skill_name
+        return SCORES[self.problem.loss.skill_name]
 
     def watched(self) -> dict[str, object]:
         path, validated = self.studies.path, self.studies.validated or self.studies.fault or None
@@ -128,7 +130,8 @@ class TrainedScene(Scene):
     @property
     def redraws_name(self) -> str:
         drawn = 0 if self.studies.redraws is None else len(self.studies.redraws)
-        return f"{drawn} fits to {self.studies.redrawn_from}"
+        words = Text("{drawn} fits to {rows}", drawn=drawn, rows=self.studies.redrawn_from)
+        return Term(words, Text("The same model on other rows: the more they differ, the more of this fit is luck."))
 
     def at(self, epoch: int | None) -> TrainedModel:
         return self.model if epoch is None else self.model.at(self.history.scaled[epoch])

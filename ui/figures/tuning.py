@@ -9,24 +9,35 @@ import numpy as np
 from linear_playground.core.arrays import Array
 from linear_playground.core.selection.paths import Path
 from linear_playground.core.selection.tuning import Tuning
-from linear_playground.core.words import figure, rounded
+from linear_playground.core.words import Text, figure, rounded
 
-from .axes import Span, axes, span_of, within
+from .axes import Span, axes, no_axes, span_of, within
 from .chart import Chart
-from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, TRUTH, faded
+from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, faded
+from .curves import TRAIN_CURVE
 from .marks import Trace, band, hover, labels, line, markers, plain
+from .terms import LOSS, Term
 from .trained import TrainedScene
-from .weights import standardised
+from .weights import STANDARDISED, standardised
 
 MOST_NAMED, MOST_DRAWN = 6, 40  # weights on a path
-NAMES = {"degree": "degree", "l1": "L1 penalty", "l2": "L2 penalty"}
+NAMES = {"degree": Text("degree"), "l1": Text("L1 penalty"), "l2": Text("L2 penalty")}
+PATH = Term(
+    Text("The weights' path"),
+    Text("Each line is one weight, as the penalty or the degree grows: click to choose a value."),
+)
+VALIDATION = Text("The loss on training rows that were held out of the fit, part by part: the lowest is best.")
+HELD_OUT = Term(
+    Text("held out ± error"), Text("The loss on rows that the fit has not seen, with a band for how uncertain that is.")
+)
+BEST = Text("The value with the lowest loss on held-out rows.")
+SIMPLEST = Text("The simplest model that is within one standard error of the best.")
+WORKING = Text("Working…")
 PATH_COLOURS = [colour for colour in CLASS_COLOURS if colour not in (RUN, GREY)]
 
 
 def _waiting(title: str, words: str, watch: str) -> Chart:
-    layout = axes("", "", (0, 1), (0, 1), visible=False)
-    layout["xaxis"]["visible"] = False
-    return Chart(title, layout, [labels([0.5], [0.5], [plain(words, 60)])], watch=(watch,))
+    return Chart(title, no_axes((0, 1), (0, 1)), [labels([0.5], [0.5], [plain(words, 60)])], watch=(watch,))
 
 
 def _knob_axes(name: str, values: Array, y_title: str, y_span: Span) -> dict[str, Any]:
@@ -58,22 +69,28 @@ def path_curves(path: Path, weights: Array, names: Sequence[str], y_title: str) 
     still = [line(path.values, weights[:, j], faded(GREY, 0.6), width=1, **hover(names[j])) for j in order[MOST_NAMED:]]
     for j, colour in zip(order[:MOST_NAMED], PATH_COLOURS, strict=False):
         short = names[j] if len(names[j]) <= 22 else f"{names[j][:12]}…{names[j][-9:]}"
-        still.append(line(path.values, weights[:, j], colour, short, 2, **hover(names[j])))
-    title = "The weights' path" if len(order) == len(names) else f"The path of {len(order)} of {len(names):,} weights"
+        name = Term(short, Text("The weight of “{name}”.", name=names[j]))
+        still.append(line(path.values, weights[:, j], colour, name, 2, **hover(names[j])))
+    title = PATH
+    if len(order) < len(names):
+        title = Term(Text("The path of {shown} of {total} weights", shown=len(order), total=len(names)), PATH.meaning)
     return Chart(title, _knob_axes(path.name, path.values, y_title, span_of(np.append(weights[:, order], 0))), still)
 
 
 def path_chart(scene: TrainedScene) -> Chart:
     path = scene.studies.path
     if path is None:
-        return _waiting("The weights' path", "Working…", "path")
+        return _waiting(PATH, WORKING, "path")
     names = scene.term_names
-    chart = path_curves(path, standardised(scene, path.weights), names, "standardised weight")
+    chart = path_curves(path, standardised(scene, path.weights), names, STANDARDISED)
     span = chart.layout["yaxis"]["range"]
 
     def run(scene: TrainedScene) -> list[Trace]:
         at, own = _place(scene, path.name, path.values), standardised(scene, scene.model.weights_[None])[0]
-        zeros = f"{int((own == 0).sum()):,} of {len(own):,} at zero"
+        zeros = Term(
+            Text("{zeros} of {total} at zero", zeros=int((own == 0).sum()), total=len(own)),
+            Text("So many columns have dropped out of the model at your penalty."),
+        )
         marks = [line([at, at], span, RUN, zeros if scene.settings["l1"] else "", 1.5)]
         # Off the axis the weights are not the path's; and once the degree has moved on, its path is yet to come.
         if at == scene.settings[path.name] and len(own) == len(names) <= MOST_DRAWN:
@@ -103,26 +120,27 @@ def validation_curves(tuning: Tuning, training: Array | None = None, baseline: f
     def shown(heights: Array) -> Array:
         return within(np.nan_to_num(heights, nan=np.inf, posinf=np.inf), span)
 
-    def mark(value: float, label: str, colour: str, symbol: str, size: float) -> Trace:
-        return markers([value], losses[values == value][:1], colour, f"{label} {figure(value, 2)}", size, symbol)
+    def mark(value: float, name: Term, colour: str, symbol: str) -> Trace:
+        return markers([value], losses[values == value][:1], colour, name, 12, symbol)
+
+    simplest = Term(Text("simplest {value}", value=figure(tuning.simplest, 2)), SIMPLEST)
+    lowest = Term(Text("best {value}", value=figure(tuning.best, 2)), BEST)
 
     still = [
         band(values, shown(losses - errors), shown(losses + errors), TEST, 0.18),
-        *([] if training is None else [line(values, shown(training), RUN, "train", 2, **hover("train"))]),
-        line(values, shown(losses), TEST, "held out ± error", 2.5, **hover("held out")),
-        mark(tuning.simplest, "simplest", TRUTH, "diamond", 12),
-        mark(tuning.best, "best", INK, "star", 11),
+        *([] if training is None else [line(values, shown(training), RUN, TRAIN_CURVE, 2, **hover(TRAIN_CURVE))]),
+        line(values, shown(losses), TEST, HELD_OUT, 2.5, **hover(Text("held out"))),
+        mark(tuning.simplest, simplest, TEST, "diamond"),
+        mark(tuning.best, lowest, INK, "star"),
     ]
-    return Chart("Cross-validated loss", _knob_axes(tuning.name, values, "loss", span), still)
+    return Chart(Term(Text("Cross-validated loss"), VALIDATION), _knob_axes(tuning.name, values, LOSS, span), still)
 
 
 def validation_chart(scene: TrainedScene) -> Chart:
-    found, title = (
-        scene.studies.validated,
-        "Leave-one-out loss" if scene.folds == "loo" else f"{scene.folds}-fold validation",
-    )
+    words = Text("Leave-one-out loss") if scene.folds == "loo" else Text("{folds}-fold validation", folds=scene.folds)
+    found, title = scene.studies.validated, Term(words, VALIDATION)
     if found is None:
-        return _waiting(title, "Not possible here" if scene.studies.fault else "Working…", "validated")
+        return _waiting(title, Text("Not possible here") if scene.studies.fault else WORKING, "validated")
     tuning, chart = found.tuning, validation_curves(found.tuning, found.training, scene.problem.baseline)
 
     def run(scene: TrainedScene) -> list[Trace]:

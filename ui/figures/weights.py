@@ -4,15 +4,19 @@ import numpy as np
 
 from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.evaluation.inference import coefficient_table
+from linear_playground.core.words import Text
 from linear_playground.ui.settings.presets import true_mean
 
 from .axes import axes, span_of, ticks, within
 from .chart import Chart
 from .colours import GREY, INK, RUN, TRUTH, faded
 from .marks import Trace, error_bars, markers
+from .terms import EXACT_FIT, THIS_RUN, Term, noted
 from .trained import TrainedScene, effects
 
 MOST_WEIGHTS = 12
+STANDARDISED = Text("standardised weight")
+TRUE_WEIGHT = Term(Text("true"), Text("The weight that these made-up rows were made with."))
 
 
 def _spreads(scene: TrainedScene) -> Array:
@@ -64,11 +68,14 @@ def weights_chart(scene: TrainedScene) -> Chart:
         unpenalised.optimum = plain
         table = coefficient_table(unpenalised, plain.weights).tail(len(factors))
         low, high = (table[end].to_numpy()[chosen] * factors[chosen] for end in ("ci_low", "ci_high"))
-        name = "95% interval, with no penalty" if problem.regulariser else "95% interval"
+        name = Term(
+            Text("95% interval, with no penalty") if problem.regulariser else Text("95% interval"),
+            Text("The values of this weight that the rows cannot rule out."),
+        )
         still.append(error_bars(places + 0.2, low, high, GREY, name))
         ends += [end[np.isfinite(end)] for end in (low, high)]
     if truth is not None:
-        still.append(markers(places - 0.2, truth[chosen], TRUTH, "true", 9, "diamond"))
+        still.append(markers(places - 0.2, truth[chosen], TRUTH, TRUE_WEIGHT, 9, "diamond"))
         ends.append(truth[chosen])
     span = span_of(np.concatenate(ends), 0.15)
 
@@ -79,16 +86,20 @@ def weights_chart(scene: TrainedScene) -> Chart:
             dots = within(heights(redraws).ravel(), span)
             traces.append(markers(across.ravel(), dots, faded(RUN, 0.35), scene.redraws_name, 4))
         if scene.best is not None and scene.iterative:
-            traces.append(markers(places + 0.2, heights(scene.best.weights), INK, "exact fit", 10, "square-open"))
+            traces.append(markers(places + 0.2, heights(scene.best.weights), INK, EXACT_FIT, 10, "square-open"))
         return traces
 
     def now(scene: TrainedScene, epoch: int) -> list[Trace]:
-        return [markers(places, within(heights(scene.history.scaled[epoch]), span), RUN, "this run", 10)]
+        return [markers(places, within(heights(scene.history.scaled[epoch]), span), RUN, THIS_RUN, 10)]
 
-    layout = axes("", "standardised weight" if truth is None else "weight", (-0.6, len(places) - 0.4), span)
+    layout = axes("", STANDARDISED if truth is None else Text("weight"), (-0.6, len(places) - 0.4), span)
     layout["xaxis"] |= ticks([design.terms[j] for j in chosen])
     classes = scene.data.class_names
-    title = f"Weights of {classes[-1]} against {classes[0]}" if anchor.ndim == 2 else "Weights"
-    if len(candidates) > len(chosen):
-        title = f"{title} (the {len(chosen)} that move the score most, of {len(candidates):,})"
-    return Chart(title, layout, still, run, now, watch=("degree",))
+    words = Text("Weights")
+    if anchor.ndim == 2:
+        words = Text("Weights of {last} against {first}", last=classes[-1], first=classes[0])
+    title = Term(words, Text("How much each column counts in the prediction: at zero, not at all."))
+    note = Text("the {shown} that move the score most, of {total}", shown=len(chosen), total=len(candidates))
+    return Chart(
+        noted(title, note) if len(candidates) > len(chosen) else title, layout, still, run, now, watch=("degree",)
+    )

@@ -10,7 +10,6 @@ from linear_playground.core.words import Text, reason
 from linear_playground.ui import stage
 from linear_playground.ui.figures.readouts import readout
 from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.figures.terms import meaning_of
 from linear_playground.ui.fitting import studies
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage, StageLayout
@@ -66,8 +65,7 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         for epoch in message.wanted(epochs)
     ]
     return content | {
-        "timeline": layout.timeline
-        | {"meaning": meaning_of(layout.timeline["unit"]), "epochs": epochs, "run": f"{work.run.name} {scene.last}"},
+        "timeline": layout.timeline | {"epochs": epochs, "run": f"{work.run.name} {scene.last}"},
         "play": visit.screen.autoplay,
         **({"frames": frames} if frames else {}),
     }

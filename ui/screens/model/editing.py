@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.words import Text
 from linear_playground.ui.data.drawing import MOST_POINTS, copy_of, has_own_axes
 from linear_playground.ui.figures.axes import axes, holding
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.marks import class_markers, hover
+from linear_playground.ui.figures.terms import Term, class_term
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import switch
@@ -36,24 +38,28 @@ def tools(visit: Visit, data: Dataset | None) -> Tools:
     elif not has_own_axes(data):
         return Tools()
     elif not tool:
-        return Tools(offer(("move", "Edit points")))
+        return Tools(offer(("move", Text("Edit points"))))
     elif (rows := len(data.y_train) + len(data.y_test)) > MOST_POINTS:
-        return Tools(offer(("", "Done")), status=f"Only {MOST_POINTS} points can be edited, not {rows:,}")
+        return Tools(
+            offer(("", Text("Done"))),
+            status=Text("Only {most} points can be edited, not {rows}", most=MOST_POINTS, rows=rows),
+        )
     elif not (drawn or canvas.is_empty or canvas.may_replace):
-        return Tools(offer(("replace", "Replace it"), ("", "Keep it")), status="Editing these replaces your drawing")
+        choices = offer(("replace", Text("Replace it")), ("", Text("Keep it")))
+        return Tools(choices, status=Text("Editing these replaces your drawing"))
 
     if visit.choices.page.task == "regression":
-        options = [("add 0", "Add")]
+        options: list[tuple[str, str]] = [("add 0", Text("Add"))]
     else:
         names = canvas.drawing.classes if drawn or data is None else data.class_names
         options = [(f"add {k}", f"+ {name}") for k, name in enumerate(names)]
-    options += [("move", "Move"), ("erase", "Erase")]
+    options += [("move", Text("Move")), ("erase", Text("Erase"))]
     if drawn and canvas.earlier:
-        options.append(("undo", "Undo"))
+        options.append(("undo", Text("Undo")))
     if data is not None:
-        options.append(("", "Done"))
+        options.append(("", Text("Done")))
     full = tool.startswith("add") and drawn and len(canvas.drawing.points) >= MOST_POINTS
-    return Tools(offer(*options), tool, f"A drawing holds at most {MOST_POINTS} points" if full else "")
+    return Tools(offer(*options), tool, Text("A drawing holds at most {most} points", most=MOST_POINTS) if full else "")
 
 
 def pick(visit: Visit, tool: str) -> None:
@@ -70,14 +76,17 @@ def blank_chart(visit: Visit, tool: str) -> Chart:
     drawing, classes = visit.canvas.drawing, visit.choices.page.task == "classification"
     x, y, k, _ = drawing.points.T
     groups = [(look, name, k == look) for look, name in enumerate(drawing.classes)] if classes else [(0, "", k >= 0)]
-    dots = [class_markers(x[rows], y[rows], look, name, 11, **hover()) for look, name, rows in groups]
+    dots = [
+        class_markers(x[rows], y[rows], look, name and class_term(name), 11, **hover()) for look, name, rows in groups
+    ]
     if tool.startswith("add"):
-        title = "Click to add points of two classes" if classes else "Click to add at least two points"
+        title = Text("Click to add points of two classes") if classes else Text("Click to add at least two points")
     else:
-        title = "A model needs points of two classes" if classes else "A model needs at least two points"
+        title = Text("A model needs points of two classes") if classes else Text("A model needs at least two points")
     still = np.arange(len(x)) != visit.canvas.held
     spans = holding(drawing.spans[0], x[still]), holding(drawing.spans[1], y[still])
-    return Chart(title, axes(*drawing.names[:2], *spans), dots, pointer="drag")
+    meaning = Text("A model is fitted to your points as soon as there are enough.")
+    return Chart(Term(title, meaning), axes(*drawing.names[:2], *spans), dots, pointer="drag")
 
 
 def point_at(visit: Visit, event: Json, data: Dataset | None, chart: Chart) -> None:
