@@ -83,17 +83,14 @@ def test_every_term_on_the_other_pages_has_an_explanation(link):
 def test_the_digits_that_are_framed_are_those_that_the_model_misreads():
     shown, scene = staged("logistic", {"data": "mnist", "positive": (), "epochs": 1})
     frames, answers = shown["charts"][0]["now"]
-    rows = np.linspace(0, len(scene.data.y_test) - 1, 28).round().astype(int)
     images = values(shown["charts"][0]["still"][0]["z"]).reshape(4, 44, 7, 36)[:, :28, :, 4:32]
-    test = pd.read_csv(FOLDER / "mnist_test.csv.gz")
-    pixels = test[scene.data.features].to_numpy()
-    inks = images.sum(axis=(1, 3)).ravel()
-    rows = [
-        min(np.flatnonzero(pixels.sum(axis=1) == ink), key=lambda row: abs(row - near))
-        for ink, near in zip(inks, rows, strict=True)
-    ]
-    assert answers["text"] == [str(digit) for digit in scene.model.predict(pixels[rows])]
-    assert np.isnan(values(frames["x"])).sum() == (test["digit"][rows].astype(str) != answers["text"]).sum() > 0
+    first = int(next(name for name in scene.data.columns if name != "digit").removeprefix("pixel"))
+    lit = [int(name.removeprefix("pixel")) - first for name in scene.data.features]
+    pixels = images.transpose(0, 2, 1, 3).reshape(28, -1)[:, lit]
+    rows = [np.flatnonzero((image == scene.data.X_test).all(axis=1))[0] for image in pixels]
+    said = scene.model.predict(pixels)
+    assert answers["text"] == [str(digit) for digit in said]
+    assert np.isnan(values(frames["x"])).sum() == (said != scene.data.y_test[rows]).sum() > 0
     assert not unexplained(shown)
 
 
@@ -129,7 +126,9 @@ def test_the_start_page_keeps_its_step_size_on_the_slider(sent, eta):
 
 
 def test_the_start_page_leaves_the_visitors_choices_alone():
-    visit = App("/linear?data=diabetes&eta=0.01").visit
+    visit = Visit()
+    visit.choices.arrive(PAGES["linear"])
+    visit.choices.change(data="diabetes", eta=0.01)
     before = {path: dict(layer) for path, layer in visit.choices.layers.items()}
     app = App("/", visit=visit)
     app.at.session_state["start-run"].answer(Message(values={"eta": 2}))

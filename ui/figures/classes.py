@@ -14,7 +14,7 @@ from linear_playground.core.words import Text
 from .axes import Span, axes, span_of, ticks
 from .chart import Chart
 from .colours import GREY, INK, RUN, WRONG, class_colour, faded
-from .digits import is_pixels, readings
+from .digits import readings, shows_images
 from .marks import Trace, band, class_markers, edged, hover, joined, line, markers, point_size
 from .regions import Grid, boundary, edges, shading
 from .scene import Points, Scene
@@ -37,18 +37,13 @@ NO_MARKS = OwnMarks()
 
 
 def main_chart(scene: Scene, own: OwnMarks = NO_MARKS) -> Chart:
-    if is_pixels(scene) and not _asks_for_a_slice(scene):
+    if shows_images(scene):
         return readings(scene)
     if len(scene.columns) == 1:
         return one_feature(scene, own)
     if len(scene.columns) > 2 and scene.binary and scene.settings["view"] != "slice":
         return along_the_score(scene)
     return plane(scene, own)
-
-
-def _asks_for_a_slice(scene: Scene) -> bool:
-    settings = scene.settings
-    return bool(settings["view"] == "slice" or settings["x_axis"] or settings["y_axis"] or settings["draw"])
 
 
 def class_dots(scene: Scene, points: Points, x: Array, y: Array, still: bool = True) -> list[Trace]:

@@ -32,6 +32,13 @@ def is_pixels(scene: Scene) -> bool:
     )
 
 
+def shows_images(scene: Scene) -> bool:
+    """On the main chart, unless the visitor asks for what only a slice can show."""
+    settings = scene.settings
+    sliced = settings["view"] == "slice" or settings["x_axis"] or settings["y_axis"] or settings["draw"]
+    return is_pixels(scene) and not sliced
+
+
 def _images(scene: Scene, rows: Array) -> Array:
     """Rows over the features as whole images. Pixels that are never lit are no features."""
     places = {name: place for place, name in enumerate(c for c in scene.data.columns if c != scene.data.target.name)}

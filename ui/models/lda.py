@@ -11,6 +11,7 @@ from linear_playground.ui.export.scikit_learn import fisher_lines, projection_li
 from linear_playground.ui.figures import classes, lda
 from linear_playground.ui.figures.fisher import FisherScene
 from linear_playground.ui.figures.readouts import weighted_sum
+from linear_playground.ui.figures.terms import Term
 from linear_playground.ui.fitting.generative import learnt
 from linear_playground.ui.fitting.runs import Request, Run
 from linear_playground.ui.settings.values import Settings
@@ -20,7 +21,11 @@ from . import classifier
 from .maths import fisher as maths
 from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout
 
-RIVALS = {"Means": Text("Means", "a direction"), "Principal": Text("Principal", "a direction")}  # of `scene.angles`
+RIVALS = {  # of `scene.angles`
+    "Means": Term(Text("Means", "a direction"), Text("Turn to the line from one class's mean to the other's.")),
+    "Principal": Term(Text("Principal", "a direction"), Text("Turn to the direction in which the rows spread most.")),
+}
+PROJECTION = Term(Text("Projection"), Text("Show where the rows land on the direction, and how well it parts them."))
 
 
 def fit(request: Request) -> Run:
@@ -42,7 +47,7 @@ def charts(scene: FisherScene) -> StageLayout:
     fishers = shortcut(Text("Fisher's"), None, not scene.is_turned)
     sliders = [slider("angle", round(scene.angle, 1), range(181), shortcut=fishers), *threshold]
     panel = "decisions" if scene.settings["panel"] == "decisions" else "loss"
-    switches = [switch("panel", panel, [("loss", Text("Projection")), ("decisions", classifier.DECISIONS)], 1)]
+    switches = [switch("panel", panel, [("loss", PROJECTION), ("decisions", classifier.DECISIONS)], 1)]
     if panel == "loss":
         rivals = [(round(scene.angles[name], 1), label) for name, label in RIVALS.items()]
         switches.append(switch("angle", scene.settings["angle"], rivals, 2))

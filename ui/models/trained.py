@@ -8,6 +8,7 @@ from linear_playground.core.solvers.exact import affordable
 from linear_playground.core.words import Text, together
 from linear_playground.ui.figures import curves
 from linear_playground.ui.figures.chart import Chart
+from linear_playground.ui.figures.digits import shows_images
 from linear_playground.ui.figures.landscape import landscape
 from linear_playground.ui.figures.landscape_3d import landscape_3d
 from linear_playground.ui.figures.scene import Scene
@@ -90,6 +91,7 @@ def _draw_again(scene: TrainedScene, panel: str) -> list[Json]:
         on_main = columns == 1
     else:
         on_main = (columns <= 2 or scene.settings["view"] == "slice") if scene.binary else columns > 1
+        on_main = on_main and not shows_images(scene)
     if not (on_main or draw or panel == "weights"):
         return []
     options = [(draw + 1, Text("Draw again"))]

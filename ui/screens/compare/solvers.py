@@ -8,6 +8,7 @@ from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.figures.race import race
 from linear_playground.ui.figures.sweep import sweep
+from linear_playground.ui.figures.terms import EPOCH
 from linear_playground.ui.fitting.races import ETAS, SHARED, Race, Sweep
 from linear_playground.ui.fitting.runs import as_usual
 from linear_playground.ui.language import tr
@@ -43,7 +44,7 @@ def show_race(visit: Visit, data: Dataset, message: stage.Message) -> None:
     content = {
         "charts": stage.charts_content(charts, message.have, None, last),
         "height": 25,
-        "timeline": {"epochs": epochs, "unit": Text("epoch"), "total": last, "run": work.job.name},
+        "timeline": {"epochs": epochs, "unit": EPOCH, "meaning": EPOCH.meaning, "total": last, "run": work.job.name},
     }
     if wanted := message.wanted(epochs):
         content["frames"] = [{"epoch": epoch, "now": [chart.now(None, epoch) for chart in charts]} for epoch in wanted]

@@ -10,6 +10,7 @@ from linear_playground.core.words import Text, reason
 from linear_playground.ui import stage
 from linear_playground.ui.figures.readouts import readout
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.terms import meaning_of
 from linear_playground.ui.fitting import studies
 from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.models.page import AnyModelPage, StageLayout
@@ -53,7 +54,7 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         "large": scene.settings["large"],
         "sliders": allowed(layout.sliders),
         "switches": [*layout.switches, *allowed(layout.optional), *tools.switches],
-        "status": tools.status or layout.status or ("" if work.run.done else Text("Training")),
+        "status": tools.status or layout.status or ("" if work.run.done else Text("Training", "under way")),
         "progress": _progress(work, layout),
         "lesson": lesson and lesson_goal.follow(visit, lesson, work),
     }
@@ -64,8 +65,9 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         moment(epoch) | {"epoch": epoch, "now": [each.chart.now(scene, epoch) for each in drawn]}
         for epoch in message.wanted(epochs)
     ]
+    run = {"epochs": epochs, "run": f"{work.run.name} {scene.last}", "meaning": meaning_of(layout.timeline["unit"])}
     return content | {
-        "timeline": layout.timeline | {"epochs": epochs, "run": f"{work.run.name} {scene.last}"},
+        "timeline": layout.timeline | run,
         "play": visit.screen.autoplay,
         **({"frames": frames} if frames else {}),
     }
