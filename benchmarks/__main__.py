@@ -2,11 +2,12 @@
 
 import sys
 
-from . import classroom, diagnostics, greed, library, pages, penalties, verdict
+from . import classroom, diagnostics, features, greed, library, pages, penalties, verdict
 
 PARTS = {
     "pages": pages.measure,
     "classroom": classroom.measure,
+    "features": features.measure,
     "memory": classroom.memory,
     "greed": greed.measure,
     "fits": library.exact_fits,

@@ -119,14 +119,17 @@ def cpu_seconds(server: Server) -> float:
     return float(sum(psutil.Process(server.process.pid).cpu_times()[:2]))
 
 
+async def warmed_up(server: Server) -> None:
+    before = -1.0
+    while cpu_seconds(server) - before > 0.02:
+        before = cpu_seconds(server)
+        await asyncio.sleep(1)
+
+
 async def costs(server: Server, times: int = 100) -> str:
     """Of the server's processor, once it has warmed up."""
     student, spent = await Student().enter(server), []
-    while True:
-        before = cpu_seconds(server)
-        await asyncio.sleep(0.5)
-        if cpu_seconds(server) - before < 0.02:
-            break
+    await warmed_up(server)
     for release in (None, {"settle": True, "below": True}, {"settle": True}):
         before = cpu_seconds(server)
         for move in range(times):

@@ -53,7 +53,12 @@ class Remote:
             self.widgets[element.download_button.label] = element.download_button.deferred_file_id
         elif reply.delta.add_block.HasField("tab_container"):
             self.widgets["tabs"], self.details = reply.delta.add_block.tab_container.id, fragment
-        elif element.bidi_component.id.endswith(("-stage", "-contest")):
+            self.tabs: list[str] = []
+        elif reply.delta.add_block.HasField("tab"):
+            self.tabs.append(reply.delta.add_block.tab.label)
+        elif reply.delta.add_block.expandable.id:
+            self.widgets[reply.delta.add_block.expandable.label] = reply.delta.add_block.expandable.id
+        elif element.bidi_component.id.endswith(("-stage", "-contest", "-searching-terms")):
             self.widgets["stage"], self.fragment = element.bidi_component.id, fragment
             self.stage = json.loads(json.loads(element.bidi_component.json)["content"])
 
@@ -76,11 +81,12 @@ class Remote:
         self.text = ""
         self.widgets: dict[str, str] = {}
         self.stage: dict[str, Any] = {}
+        self.tabs = []
         await self._rerun()
 
     async def ask(self) -> None:
         """For the next slice of a run, and for its findings and tabs."""
-        self.seq += 1
+        self.seq, self.stage = self.seq + 1, {}
         value = json.dumps({"message": {"seq": self.seq, "settle": True}})
         await self._rerun(WidgetState(id=self.widgets["stage"], json_value=value), fragment=self.fragment)
 
@@ -90,6 +96,9 @@ class Remote:
 
     async def tab(self, title: str) -> None:
         await self._rerun(WidgetState(id=self.widgets["tabs"], string_value=title), fragment=self.details)
+
+    async def unfold(self, label: str) -> None:
+        await self._rerun(WidgetState(id=self._widget(label), bool_value=True))
 
     async def upload(self, label: str, name: str, raw: bytes) -> None:
         file, border = token_hex(8), token_hex(16)
