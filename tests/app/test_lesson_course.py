@@ -7,9 +7,12 @@ from xml.etree import ElementTree
 import pytest
 
 from linear_playground.ui.fitting.goals import judge
+from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens import lesson_pictures
 from linear_playground.ui.screens.model import gestures
 from linear_playground.ui.session.course import Course, Record
+from linear_playground.ui.settings.lesson_files import FOLDER
+from linear_playground.ui.settings.lesson_format import from_toml
 from linear_playground.ui.stage import Message
 from tests.app.course import LESSONS, begun, finished
 from tests.headless import App
@@ -139,3 +142,12 @@ def test_the_gallery_has_a_light_picture_of_each_lesson_and_leads_on_from_the_la
     onward = app.at.get("page_link")[0].proto
     assert ("Continue: The lasso" in onward.label, onward.query_string) == (True, "lesson=lasso&step=2")
     assert "Done" not in app.click("Forget my progress").text
+
+
+def test_the_goal_in_the_manuals_example_can_be_met_by_its_hint():
+    manual = (FOLDER.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
+    lesson = from_toml(manual.partition("```toml")[2].partition("```")[0], "rings", MODELS)
+    visit = begun(lesson, 3)
+    assert not judge(lesson, 3, finished(visit)).met
+    visit.choices.change(eta=1.0)
+    assert judge(lesson, 3, finished(visit)).met

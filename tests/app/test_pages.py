@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from linear_playground.ui.screens import theory
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES
 from tests.headless import App, values
 from tests.tables import kinds
@@ -88,7 +89,7 @@ def test_compare_opens(view, data):
     assert drawn(app)
 
 
-@pytest.mark.parametrize("part", ["Least squares", "The sigmoid", "Entropy", "Why not squared error?"])
+@pytest.mark.parametrize("part", [str(title) for part, title in theory.PARTS.items() if part != "glossary"])
 def test_each_part_of_the_theory_has_a_demonstration(part):
     assert drawn(App("/theory", theory=part))
 

@@ -1,32 +1,47 @@
-"""The Theory page: a text for each part, beside its demonstration."""
+"""The Theory page. Each part has a few plain words, a picture to drag, and then the algebra."""
 
 from pathlib import Path
 
 import streamlit as st
 
+from linear_playground.core.words import Text
 from linear_playground.ui import stage
+from linear_playground.ui.language import shown, shown_markdown, tr
 from linear_playground.ui.stage.controls import free_slider
 
 from .demos import DEMOS
 
 PARTS = {
-    "Least squares": "least_squares",
-    "The sigmoid": "sigmoid",
-    "Entropy": "entropy",
-    "Why not squared error?": "convexity",
-    "Glossary": "glossary",
+    "least_squares": Text("Least squares"),
+    "descent": Text("Gradient descent"),
+    "penalties": Text("Ridge and lasso"),
+    "sigmoid": Text("The sigmoid"),
+    "entropy": Text("Entropy"),
+    "convexity": Text("Why not squared error?"),
+    "glossary": Text("Glossary"),
 }
 
 
-def show(part: str) -> None:
-    text = Path(__file__).with_name(f"{part}.md").read_text(encoding="utf-8")
+def show() -> None:
+    st.title(tr("Theory"), anchor=False)
+    tabs = st.tabs([shown(title) for title in PARTS.values()], key="theory", on_change="rerun")
+    for tab, part in zip(tabs, PARTS, strict=True):
+        if tab.open:
+            with tab:
+                _part(part)
+
+
+def _part(part: str) -> None:
+    text = shown_markdown(Path(__file__).with_name(f"{part}.md").read_text(encoding="utf-8"))
     if part not in DEMOS:
-        st.markdown(text)
+        st.container(key="glossary").markdown(text)
         return
-    words, demonstration = st.columns([4, 5], gap="large")
-    words.markdown(text)
-    with demonstration:
+    lead, _, algebra = text.partition("\n\n")
+    with st.container(key="theory-part"):
+        st.markdown(lead)
         _demonstrate(part)
+        st.header(tr("The algebra"), anchor=False)
+        st.markdown(algebra)
 
 
 @st.fragment
@@ -41,5 +56,5 @@ def _demonstrate(part: str) -> None:
     sliders = [free_slider(knob.name, knob.label, values[knob.name], knob.stops, knob.hint) for knob in demo.knobs]
     stage.mount(
         part,
-        {"sliders": sliders, "charts": stage.charts_content(charts, message.have), "readout": readout, "height": 23},
+        {"sliders": sliders, "charts": stage.charts_content(charts, message.have), "readout": readout, "height": 21},
     )

@@ -9,6 +9,7 @@ from scipy.special import expit, xlogy
 from linear_playground.core import generate
 from linear_playground.core.arrays import Array
 from linear_playground.core.objectives.losses import CrossEntropy
+from linear_playground.core.words import Text, figure
 from linear_playground.ui.figures.axes import axes
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.colours import CLASS_COLOURS, GREY, INK, RUN, TEST, WRONG
@@ -52,42 +53,78 @@ def least_squares(slope: float, spread: float) -> Drawn:
         (slope * x[:, None] + offsets).ravel(),
         RUN,
         0.25,
-        "noise",
+        Text("noise"),
     )
     data = _chart(
-        "A bell of noise around the line",
+        Text("A bell of noise around the line"),
         axes("x", "y", (0, 3.3), (-2, 9)),
         [bells, line([0, 4], [0, 4 * slope], RUN, "ŷ = w·x")],
-        [markers(x, y, CLASS_COLOURS[0], "data", 9)],
+        [markers(x, y, CLASS_COLOURS[0], Text("data"), 9)],
     )
     curves = [
-        line(slopes[:-1], surprise[:-1], TEST, "−ln likelihood / n"),
+        line(slopes[:-1], surprise[:-1], TEST, Text("−ln likelihood / n")),
         markers([slope] * 2, [errors[-1], surprise[-1]], RUN, size=11),
     ]
     both = _chart(
-        "Both are lowest at the same slope",
-        axes("slope w", "", (0, 4), (0, 10)),
+        Text("Both are lowest at the same slope"),
+        axes(Text("slope w"), "", (0, 4), (0, 10)),
         curves,
-        [line(slopes[:-1], errors[:-1], INK, "mean squared error", 2, "dash")],
+        [line(slopes[:-1], errors[:-1], INK, Text("mean squared error"), 2, "dash")],
     )
-    return [data, both], [["mean squared error", f"{errors[-1]:.3f}"], ["−ln likelihood / n", f"{surprise[-1]:.3f}"]]
+    return [data, both], [
+        [Text("mean squared error"), f"{errors[-1]:.3f}"],
+        [Text("−ln likelihood / n"), f"{surprise[-1]:.3f}"],
+    ]
+
+
+def descent(eta: float, curvature: float) -> Drawn:
+    grid, path = np.linspace(-2, 2, 101), -1.5 * (1 - eta * curvature) ** np.arange(9)
+    heights = curvature / 2 * path**2
+    moving = [
+        line(grid, curvature / 2 * grid**2, INK, Text("loss"), 2),
+        line(path, heights, RUN, Text("eight steps")),
+        markers(path, heights, RUN, size=9),
+    ]
+    chart = _chart(Text("Steps down a bowl"), axes(Text("weight w"), Text("loss"), (-2, 2), (-0.2, 5)), moving)
+    factor, limit = f"{1 - eta * curvature:.2f}", figure(2 / curvature)
+    return [chart], [[Text("each step multiplies w by"), factor], [Text("limit of η"), limit]]
+
+
+def penalties(strength: float) -> Drawn:
+    grid = np.linspace(-1, 2, 121)
+    kinds = [
+        (Text("Ridge: near zero, never on it"), Text("ridge's weight"), np.square, 1 / (1 + strength)),
+        (Text("The lasso: into the corner"), Text("the lasso's weight"), np.abs, max(1 - strength / 2, 0)),
+    ]
+    charts = []
+    for title, _, size, lowest in kinds:
+        moving = [
+            line(grid, strength * size(grid), WRONG, Text("penalty"), 2, "dot"),
+            line(grid, (grid - 1) ** 2 + strength * size(grid), RUN, Text("their sum"), 3),
+            markers([lowest], [(lowest - 1) ** 2 + strength * size(lowest)], RUN, size=12),
+        ]
+        plain = line(grid, (grid - 1) ** 2, INK, Text("loss"), 2, "dash")
+        charts.append(_chart(title, axes(Text("weight w"), "", (-1, 2), (-0.1, 3)), moving, [plain]))
+    return charts, [[name, f"{lowest:.2f}"] for _, name, _, lowest in kinds]
 
 
 def sigmoid(gap: float, prior: float) -> Drawn:
     x = np.linspace(-5, 5, 161)
     weighed = [share * _bell(x, mean, 1) for share, mean in ((1 - prior, -gap / 2), (prior, gap / 2))]
     bells = [
-        area(np.pad(x, 1, "edge"), np.pad(bell, 1), CLASS_COLOURS[k], 0.5, f"class {k}")
+        area(np.pad(x, 1, "edge"), np.pad(bell, 1), CLASS_COLOURS[k], 0.5, Text("class {number}", number=k))
         for k, bell in enumerate(weighed)
     ]
     b = float(np.log(prior / (1 - prior)))
     posterior = [
         line(x, expit(gap * x + b), RUN, "σ(wx + b)", 3),
-        markers(x[::8], (weighed[1] / (weighed[0] + weighed[1]))[::8], INK, "Bayes' rule"),
+        markers(x[::8], (weighed[1] / (weighed[0] + weighed[1]))[::8], INK, Text("Bayes' rule")),
     ]
     charts = [
-        _chart("Two bells of one width", axes("x", "prior × density", (-5, 5), (0, 0.4)), bells),
-        _chart("Their posterior is a sigmoid", axes("x", "p(class 1 | x)", (-5, 5), (-0.03, 1.03)), posterior),
+        _chart(Text("Two bells of one width"), axes("x", Text("prior × density"), (-5, 5), (0, 0.4)), bells),
+        _chart(
+            Text("Their posterior is a sigmoid"), axes("x", Text("p(class 1 | x)"), (-5, 5), (-0.03, 1.03)), posterior
+        ),
     ]
     return charts, [["w", f"{gap:.2f}"], ["b", f"{b:.2f}"]]
 
@@ -99,21 +136,21 @@ def entropy(p: float, q: float) -> Drawn:
     grid = np.linspace(0.005, 0.995, 199)
     own, paid = float(cross(p, p)), float(cross(p, q))
     moving = [
-        line(grid, cross(p, grid), RUN, "cross-entropy H(p, q), as q varies"),
+        line(grid, cross(p, grid), RUN, Text("cross-entropy H(p, q), as q varies")),
         line([q, q], [own, paid], WRONG, "KL(p ‖ q)", 5),
         line([0, 1], [own, own], GREY, "H(p)", 1, "dot"),
         markers([p, q], [own, paid], RUN, size=11),
     ]
     chart = _chart(
-        "The price of believing q when the truth is p",
-        axes("probability", "nats", (0, 1), (0, 3)),
+        Text("The price of believing q when the truth is p"),
+        axes(Text("probability"), Text("nats"), (0, 1), (0, 3)),
         moving,
-        [line(grid, cross(grid, grid), INK, "entropy, as p varies", 2, "dash")],
+        [line(grid, cross(grid, grid), INK, Text("entropy, as p varies"), 2, "dash")],
     )
     return [chart], [
-        ["entropy", f"{own:.3f}"],
-        ["+ KL divergence", f"{paid - own:.3f}"],
-        ["= cross-entropy", f"{paid:.3f}"],
+        [Text("entropy"), f"{own:.3f}"],
+        [Text("+ KL divergence"), f"{paid - own:.3f}"],
+        [Text("= cross-entropy"), f"{paid:.3f}"],
     ]
 
 
@@ -122,16 +159,16 @@ def convexity(w: float) -> Drawn:
     grid = np.append(np.linspace(-9, 9, 181), w)
     scores, p = grid[:, None] * x, expit(w * x)
     landscapes = {
-        "Squared error: flat far out, and not convex": (
+        Text("Squared error: flat far out, and not convex"): (
             ((expit(scores) - y) ** 2).mean(axis=1),
             np.mean(2 * (p - y) * p * (1 - p) * x),
         ),
-        "Cross-entropy: one convex bowl": (CrossEntropy().rows(scores, y).mean(axis=1), np.mean((p - y) * x)),
+        Text("Cross-entropy: one convex bowl"): (CrossEntropy().rows(scores, y).mean(axis=1), np.mean((p - y) * x)),
     }
     charts = []
     for title, (loss, slope) in landscapes.items():
-        tangent = line([w - 2, w + 2], [loss[-1] - 2 * slope, loss[-1] + 2 * slope], WRONG, "slope here", 3)
-        layout = axes("weight w", "loss", (-9, 9), (0, 1.1 * loss[:-1].max()))
+        tangent = line([w - 2, w + 2], [loss[-1] - 2 * slope, loss[-1] + 2 * slope], WRONG, Text("slope here"), 3)
+        layout = axes(Text("weight w"), Text("loss"), (-9, 9), (0, 1.1 * loss[:-1].max()))
         charts.append(
             _chart(
                 title,
@@ -140,10 +177,8 @@ def convexity(w: float) -> Drawn:
                 [line(grid[:-1], loss[:-1], INK, width=2)],
             )
         )
-    return charts, [
-        [f"slope of {name}", f"{slope:.4f}"]
-        for name, (_, slope) in zip(("squared error", "cross-entropy"), landscapes.values(), strict=True)
-    ]
+    names = Text("slope of squared error"), Text("slope of cross-entropy")
+    return charts, [[name, f"{slope:.4f}"] for name, (_, slope) in zip(names, landscapes.values(), strict=True)]
 
 
 _CHANCES = even_stops(0.05, 0.95, 0.01)
@@ -151,26 +186,45 @@ DEMOS = {
     "least_squares": Demo(
         least_squares,
         [
-            Knob("slope", "Slope w", 1.2, even_stops(0, 4, 0.05), "Find the likeliest line."),
-            Knob("spread", "Noise σ", 0.7, even_stops(0.3, 2, 0.05), "It never moves the minimum."),
+            Knob("slope", Text("Slope w"), 1.2, even_stops(0, 4, 0.05), Text("Find the likeliest line.")),
+            Knob("spread", Text("Noise σ"), 0.7, even_stops(0.3, 2, 0.05), Text("It never moves the minimum.")),
         ],
+    ),
+    "descent": Demo(
+        descent,
+        [
+            Knob("eta", Text("Learning rate η"), 0.15, even_stops(0.05, 1.2, 0.01), Text("It sets each step's size.")),
+            Knob("curvature", Text("Curvature c"), 2, even_stops(0.5, 4, 0.1), Text("How steep the bowl is.")),
+        ],
+    ),
+    "penalties": Demo(
+        penalties,
+        [Knob("strength", Text("Penalty λ"), 0.6, even_stops(0, 4, 0.05), Text("Without it, the best weight is 1."))],
     ),
     "sigmoid": Demo(
         sigmoid,
         [
-            Knob("gap", "Gap between the means", 2, even_stops(0, 5, 0.1), "It sets the slope w."),
-            Knob("prior", "Prior of class 1", 0.5, _CHANCES, "It sets the intercept b."),
+            Knob("gap", Text("Gap between the means"), 2, even_stops(0, 5, 0.1), Text("It sets the slope w.")),
+            Knob("prior", Text("Prior of class 1"), 0.5, _CHANCES, Text("It sets the intercept b.")),
         ],
     ),
     "entropy": Demo(
         entropy,
         [
-            Knob("p", "Truth p", 0.7, _CHANCES, "How often the coin lands heads."),
-            Knob("q", "Belief q", 0.3, _CHANCES, "How often the model says it does."),
+            Knob("p", Text("Truth p"), 0.7, _CHANCES, Text("How often the coin lands heads.")),
+            Knob("q", Text("Belief q"), 0.3, _CHANCES, Text("How often the model says it does.")),
         ],
     ),
     "convexity": Demo(
         convexity,
-        [Knob("w", "Weight w", -6, even_stops(-9, 9, 0.1), "Far to the left, the model is confidently wrong.")],
+        [
+            Knob(
+                "w",
+                Text("Weight w"),
+                -6,
+                even_stops(-9, 9, 0.1),
+                Text("Far to the left, the model is confidently wrong."),
+            )
+        ],
     ),
 }
