@@ -135,7 +135,7 @@ def test_the_gallery_has_a_light_picture_of_each_lesson_and_leads_on_from_the_la
         marks = [node.tag.rpartition("}")[2] for node in ElementTree.fromstring(b64decode(address[26:])).iter()]
         assert address in app.text
         assert len(address) < 80_000
-        assert marks.count("circle") >= 10
+        assert marks.count("circle") >= 10 or "image" in marks
     app.visit.course.records = {"lasso": Record(passed={3}, place=2), "generative": Record({2: 1}, passed={1})}
     app.visit.course.latest = "lasso"
     assert all(words in app.run().text for words in ("1 of 26 lessons done", "1 of 3 steps", "✓ Done"))

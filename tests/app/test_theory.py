@@ -3,8 +3,16 @@
 import numpy as np
 import pytest
 
+from linear_playground.ui import stage
 from linear_playground.ui.screens.theory import demos
+from tests.app.test_stage_words import unexplained
 from tests.headless import values
+
+
+@pytest.mark.parametrize("demo", demos.DEMOS.values(), ids=demos.DEMOS)
+def test_every_term_of_a_demonstration_explains_itself(demo):
+    charts, readout = demo.draw(**{knob.name: knob.start for knob in demo.knobs})
+    assert not unexplained({"charts": stage.charts_content(charts), "readout": readout})
 
 
 @pytest.mark.parametrize("strength", [0, 0.6, 2, 3.5])

@@ -34,7 +34,8 @@ def show(context: Context, page: AnyModelPage, lesson: Lesson, scene: Scene | No
         else:
             _step(visit, lesson, place, view)
     with st.container(key="lesson-controls"):
-        _controls(context, page, lesson, scene)
+        if place <= len(lesson.steps) or not lesson.steps:
+            _controls(context, page, lesson, scene)
     with st.container(key="lesson-onward"):
         if place > len(lesson.steps):
             _way_on(lesson)
