@@ -15,7 +15,7 @@ def picture(png: bytes, width: int = 1024) -> Image.Image:
     """Small enough for a repository."""
     image = Image.open(BytesIO(png)).convert("RGB")
     image = image.resize((width, round(width * image.height / image.width)), Image.Resampling.LANCZOS)
-    return image.quantize(255, Image.Quantize.FASTOCTREE)
+    return image.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
 
 
 def moving_picture(visitor: Visitor) -> None:
@@ -59,7 +59,7 @@ def stills(visitor: Visitor) -> None:
         visitor.click("Apply fix").click("Apply fix").click("Take its log").click("Export", "tab").download("Report")
     )
     page.set_viewport_size({"width": 1024, "height": 1100})
-    page.set_content(report.read_text(encoding="utf-8"))
+    page.goto(report.rename(report.with_suffix(".html")).as_uri())
     page.wait_for_selector(".main-svg")
     picture(page.screenshot()).save(DOCS / "report.png")
 

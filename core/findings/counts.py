@@ -27,8 +27,13 @@ def overdispersed(fit: Fit, left: Leftovers) -> Finding | None:
     freedom = spare / (1 + rare / 2)
     if excess < 1.5 or chdtrc(freedom, excess * freedom) > 0.005:
         return None
-    whole = fit.whole
-    ratio = dispersion(whole, fit.weights) if not whole.regulariser else float(pearson.sum() / left.spare)
+    if fit.whole.regulariser:  # it has no standard errors to mend
+        message = Text(
+            "The counts vary {dispersion} times as much about the fit as this model assumes. The fitted means stand.",
+            dispersion=float(pearson.sum() / left.spare),
+        )
+        return Finding("overdispersed", message, evidence=Evidence("residuals"))
+    ratio = dispersion(fit.whole, fit.weights)
     message = Text(
         "The counts vary {dispersion} times as much about the fit as this model assumes. The fitted means stand, but "
         "the true standard errors are about {factor:.1f} times the usual ones, whose p-values are too small.",

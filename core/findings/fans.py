@@ -12,7 +12,8 @@ from .terms import Terms
 WIDER = 1.6  # how many times the spread at one end must be that at the other
 
 
-def fanning(left: Leftovers, terms: Terms) -> Finding | None:
+def fanning(left: Leftovers, terms: Terms, has_errors: bool) -> Finding | None:
+    """A penalised fit has no standard errors to be misled by, or to mend."""
     if left.spare < 12 or not left.squares:
         return None
     sizes = np.abs(left.residuals) / np.sqrt(np.maximum(1 - left.leverages, 1e-3))
@@ -53,9 +54,12 @@ def fanning(left: Leftovers, terms: Terms) -> Finding | None:
         seen = Text("The residuals spread {ratio:.1f} times as widely at high predictions as at low ones.", ratio=times)
     else:
         seen = Text("The residuals spread {ratio:.1f} times as widely at low predictions as at high ones.", ratio=times)
-    harm = Text("The usual standard errors and intervals assume one spread for all rows, so they mislead.")
-    cures, evidence = (Cure("robust_errors"),), Evidence("residuals", column)
-    return Finding("fanning", together(seen, harm), {}, {"column": names}, cures, evidence)
+    if has_errors:
+        harm = Text("The usual standard errors and intervals assume one spread for all rows, so they mislead.")
+    else:
+        harm = Text("So the predictions are much surer for some rows than for others.")
+    cures = (Cure("robust_errors"),) if has_errors else ()
+    return Finding("fanning", together(seen, harm), {}, {"column": names}, cures, Evidence("residuals", column))
 
 
 def _places(axis: Array) -> Array:

@@ -70,7 +70,7 @@ def _of_numbers(fit: Fit) -> list[Finding | None]:
             far = None
         else:
             (shapes, left), terms = without, others
-    fan = fanning(left, terms)
+    fan = fanning(left, terms, has_errors=not problem.regulariser)
     row = influence.alone(fit)
     if far and far.matter and not row and (not (shapes or fan) or (far.pull > 1 and far.distance > 20)):
         row = influence.pulled(fit, far)

@@ -186,3 +186,10 @@ def test_in_the_report_a_users_text_stays_text(page):
     assert len(figures) >= 2
     assert "<b>" not in json.dumps([[f["layout"], [trace["name"] for trace in f["data"]]] for f in figures])
     assert f"<td>{app.readout('test accuracy')}%</td>" in body
+
+
+@pytest.mark.parametrize(("page", "kind"), [("linear", "fanning"), ("poisson", "overdispersed")])
+def test_a_penalised_fit_is_not_offered_robust_errors(page, kind):
+    app = exact(page, data="diabetes", l2=0.01)
+    assert kind in kinds(app.scene.model)
+    assert "standard errors" not in app.text

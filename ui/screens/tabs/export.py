@@ -27,7 +27,9 @@ def show(page: AnyModelPage, work: Work) -> None:
     source = script.source(scene, preparing, test is not None, page.after_fit(scene), page.scikit_learn(scene))
     name = visit.files.uploads["data"].name if settings["data"] == "upload" else TITLES[settings["data"]]
     with st.container(horizontal=True, vertical_alignment="center"):
-        download(Text("Report"), "report.html", lambda: report(page, scene, work.pinned, name, table, source))
+        download(
+            Text("Report"), "report.html", lambda: report(page, scene, work.pinned, name, table, test is None, source)
+        )
         say(Text("One page to hand over or print: the data, the model, the verdict, the pictures and the script."))
     say(Text("Tables that open in Excel. For a picture, use PNG at the corner of any chart."))
     with st.container(horizontal=True):
