@@ -158,4 +158,4 @@ def _mend_label(mistake: Mistake, mended: str) -> str:
     instead = mended[len(before) : len(mended) - len(after)]
     if instead.strip() and f"{before}{instead}{after}" == mended and len(instead) <= AROUND:
         return tr("Use {text}", text=literal(instead))
-    return tr("Mend it")
+    return tr("Mend it", "a formula")
