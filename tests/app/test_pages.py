@@ -172,3 +172,9 @@ def test_a_pin_that_cannot_be_fitted_leaves_the_page_standing():
     app = App("/logistic?data=breast_cancer&features=&pin=degree%3D4")
     assert drawn(app)
     assert "cannot be shown" in app.text
+
+
+def test_made_up_counts_with_two_values_are_still_numbers():
+    app = App("/poisson?data=counts&n=4&solver=newton")
+    assert len(set(app.scene.data.y_train)) == 2
+    assert "Poisson" in App("/compare?data=counts&n=4").text

@@ -9,6 +9,7 @@ import pandas as pd
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, log_probabilities
 from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.terms import PARTS
 from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.language import ENGLISH, shown, speaking, tr
 
@@ -48,7 +49,7 @@ def rows_with_predictions(scene: Scene, frame: pd.DataFrame, test: pd.DataFrame 
 
 
 def on_part(measure: str, test: bool) -> str:
-    return tr("test {measure}", measure=measure) if test else tr("train {measure}", measure=measure)
+    return tr("{part} {measure}", part=PARTS[test], measure=measure)
 
 
 def by_epoch(scene: TrainedScene) -> pd.DataFrame:

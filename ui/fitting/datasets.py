@@ -17,7 +17,7 @@ from linear_playground.ui.settings.values import Settings
 from . import costs, formulas
 from .costs import Shape
 from .separate_tests import test_table
-from .targets import natural_task, target_column, target_of
+from .targets import is_measured, natural_task, target_column, target_of
 
 PREPARING = (
     "target",
@@ -154,7 +154,7 @@ def dataset(
         column = table.columns[chosen["target"]] if chosen["target"] else target_column(settings, table)
         is_stand_in = chosen["formula"] and chosen["target"]  # the formula names no target, or has a mistake
         if settings["data"] != "drawn" and column.distinct > 1 and not is_stand_in:
-            if task == "regression" and not column.can_be_measured:
+            if task == "regression" and not is_measured(settings, column):
                 raise Unsuitable(
                     Text("Regression predicts a number, but “{column}” holds classes.", column=column.name)
                 )

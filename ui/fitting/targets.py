@@ -49,12 +49,17 @@ def features_of(settings: Settings, table: Rows) -> list[str]:
     return [name for name in settings["features"] or usual if name not in taken]
 
 
+def is_measured(settings: Settings, column: Column) -> bool:
+    """A generator's numbers are never classes, even where a few counts happen to have only two values."""
+    return column.numeric if settings["data"] in GENERATORS else column.can_be_measured
+
+
 def natural_task(visit: Visit, settings: Settings, table: Rows) -> str:
     """A target that can be either follows the setting."""
     if settings["data"] == "drawn":
         return "classification" if len(set(visit.canvas.drawing.points[:, 2])) > 1 else "regression"
     column = target_column(settings, table)
-    classes = not column.can_be_measured
+    classes = not is_measured(settings, column)
     if table.is_either(column) and settings["data"] not in GENERATORS:
         classes = settings["task"] == "classification" or bool(settings["positive"])
     return "classification" if classes else "regression"

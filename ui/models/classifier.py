@@ -14,8 +14,6 @@ from linear_playground.ui.stage.controls import even_stops, shortcut, slider
 
 from .page import Builder, Coefficients, headings
 
-DECISIONS = Text("Decisions")
-
 
 def class_prior(data: Dataset) -> float:
     return rounded(float(data.y_train.mean()), 3)

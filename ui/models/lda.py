@@ -19,7 +19,7 @@ from linear_playground.ui.stage.controls import shortcut, slider, switch
 
 from . import classifier
 from .maths import fisher as maths
-from .page import Coefficients, Controls, Matrix, ModelPage, StageLayout
+from .page import PANELS, Coefficients, Controls, Matrix, ModelPage, StageLayout
 
 RIVALS = {  # of `scene.angles`
     "Means": Term(Text("Means", "a direction"), Text("Turn to the line from one class's mean to the other's.")),
@@ -47,7 +47,7 @@ def charts(scene: FisherScene) -> StageLayout:
     fishers = shortcut(Text("Fisher's"), None, not scene.is_turned)
     sliders = [slider("angle", round(scene.angle, 1), range(181), shortcut=fishers), *threshold]
     panel = "decisions" if scene.settings["panel"] == "decisions" else "loss"
-    switches = [switch("panel", panel, [("loss", PROJECTION), ("decisions", classifier.DECISIONS)], 1)]
+    switches = [switch("panel", panel, [("loss", PROJECTION), ("decisions", PANELS["decisions"])], 1)]
     if panel == "loss":
         rivals = [(round(scene.angles[name], 1), label) for name, label in RIVALS.items()]
         switches.append(switch("angle", scene.settings["angle"], rivals, 2))
@@ -95,7 +95,7 @@ def coefficients(scene: FisherScene) -> Coefficients:
     separation = np.column_stack([model.criterion_, model.explained_variance_ratio_])
     matrices = [
         directions,
-        Matrix(Text("Separation"), separation, axes, ["J", Text("share", "of the separation")]),
+        Matrix(Text("Separation", "along each direction"), separation, axes, ["J", Text("share", "of the separation")]),
         Matrix(Text("S_w, within the classes"), model.within_, names, names),
         Matrix(Text("S_b, between the classes"), model.between_, names, names),
     ]

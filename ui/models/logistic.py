@@ -14,7 +14,7 @@ from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage.controls import toggle
 
 from . import classifier, trained
-from .page import Controls, StageLayout
+from .page import PANELS, Controls, StageLayout
 from .trained import DESCENTS, TrainedPage
 
 
@@ -40,7 +40,7 @@ def companions(settings: Settings) -> list[Companion]:
 
 
 def charts(scene: TrainedScene) -> StageLayout:
-    panels: dict[str, str] = {"score": Text("Accuracy"), "decisions": classifier.DECISIONS}
+    panels = {"score": Text("Accuracy"), "decisions": PANELS["decisions"]}
     layout = trained.layout(scene, main_chart, panels, classifier.threshold_slider(scene))
     if scene.settings["panel"] != "decisions":
         return layout

@@ -16,9 +16,11 @@ from linear_playground.ui.fitting.jobs import Job
 from linear_playground.ui.fitting.runs import Companion, Recipe, Request, Run, no_studies
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.page import Page
+from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage import Json
 
+PANELS = SETTINGS["panel"].options  # the choices of side charts, by name
 S = TypeVar("S", bound=Scene)
 Builder = Callable[[Any], Chart]
 

@@ -12,7 +12,7 @@ from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage import Json
 
 from . import trained
-from .page import Controls, StageLayout
+from .page import PANELS, Controls, StageLayout
 
 
 def controls(settings: Settings, data: Dataset | None) -> Controls:
@@ -23,7 +23,7 @@ def controls(settings: Settings, data: Dataset | None) -> Controls:
 
 def charts(scene: TrainedScene, sliders: Sequence[Json] = ()) -> StageLayout:
     return trained.layout(
-        scene, regression.main_chart, {"score": scene.score_name, "weights": trained.WEIGHTS}, sliders
+        scene, regression.main_chart, {"score": scene.score_name, "weights": PANELS["weights"]}, sliders
     )
 
 

@@ -26,11 +26,10 @@ from linear_playground.ui.stage.controls import switch
 from . import classifier
 from .coefficients import coefficients
 from .maths import trained as maths
-from .page import Builder, Coefficients, Controls, ModelPage, StageLayout
+from .page import PANELS, Builder, Coefficients, Controls, ModelPage, StageLayout
 from .sliders import can_curve, descent_sliders, tuning_sliders
 
 DESCENTS = ("descent", "momentum", "adam")
-WEIGHTS = Text("Weights", "of a model")
 
 
 def controls(settings: Settings, picture: Sequence[str], stage: Sequence[str] = ()) -> Controls:
@@ -50,9 +49,11 @@ def controls(settings: Settings, picture: Sequence[str], stage: Sequence[str] = 
 def _panels(scene: TrainedScene, own: dict[str, str]) -> dict[str, str]:
     """The choices of side charts. An exact fit has no run to speak of, so its charts are for choosing a model."""
     if scene.iterative:
-        return {"loss": Text("Loss"), **own}
-    steps = {"steps": Text("Steps")} if scene.settings["solver"] == "newton" else {}
-    return {"tune": Text("Tune"), **steps, "weights": WEIGHTS, **{k: v for k, v in own.items() if k == "decisions"}}
+        return {"loss": PANELS["loss"], **own}
+    names = ["tune", "steps", "weights"] if scene.settings["solver"] == "newton" else ["tune", "weights"]
+    if "decisions" in own:
+        names.append("decisions")
+    return {name: PANELS[name] for name in names}
 
 
 def layout(scene: TrainedScene, main: Builder, own: dict[str, str], sliders: Sequence[Json] = ()) -> StageLayout:
