@@ -83,8 +83,22 @@ def _curves(left: Leftovers, terms: Terms, looks: int) -> list[Shape]:
     # Steps can follow any curve, so a smooth term that does nearly as well is the better account.
     if steps and all(steps.share > 1.3 * shape.share for shape in found):
         found.append(steps)
-    found = [_as_swap(left, terms, shape) if shape.cure and shape.cure.action == "log" else shape for shape in found]
-    return [shape for shape in found if shape.share >= (_matters(left) if shape.cure else WAVY)]
+    return _of_best_columns(left, terms, found)
+
+
+def _of_best_columns(left: Leftovers, terms: Terms, shapes: list[Shape]) -> list[Shape]:
+    """Trying a log as a swap is dear, and can only lower its share. So columns that cannot win are not tried."""
+    kept: list[Shape] = []
+    for first in sorted(shapes, key=lambda shape: -shape.share):
+        if any(shape.share > first.share for shape in kept):
+            break
+        own = [shape for shape in shapes if shape.columns == first.columns]
+        if first is max(own, key=lambda shape: shape.share):
+            own = [
+                _as_swap(left, terms, shape) if shape.cure and shape.cure.action == "log" else shape for shape in own
+            ]
+            kept += [shape for shape in own if shape.share >= (_matters(left) if shape.cure else WAVY)]
+    return kept
 
 
 def _higher(degree: int) -> Cure:

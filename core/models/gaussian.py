@@ -68,6 +68,9 @@ class GaussianClassifier(GenerativeModel):
         scores = np.log(self.priors_) - self._log_volumes - distances / 2
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
+    def row_work(self) -> int:
+        return super().row_work() * (int(self.design_.Z.shape[1]) if self.covariance == "per_class" else 1)
+
     def _by_variances(self, Z: Array) -> Array:
         """(n, K): Σ_j (z_j − μ_kj)² / σ²_kj."""
         distances = np.empty((len(Z), len(self.priors_)))

@@ -23,6 +23,7 @@ from .base import Classifier, Validation, held_out
 # A variance under this share of the data's own counts as none. Raising it to this floor, where a
 # pseudo-inverse would discard it, lets a column that is constant within each class decide the answer.
 FLOOR = 1e-9
+MOST_SCORING = 1e10  # multiplications that a verdict may spend on scoring its rows
 
 
 @dataclass(frozen=True)
@@ -170,6 +171,10 @@ class GenerativeModel(Classifier):
         scores: Array = Z @ self.weights_.T
         return scores
 
+    def row_work(self) -> int:
+        """Roughly the multiplications that score one row."""
+        return len(self.classes_) * int(self.design_.Z.shape[1])
+
     def decision_function(self, X: Features) -> Array:
         if self.weights_ is None:
             return self._scores(self.design_.transform(self._features(X)))
@@ -211,7 +216,8 @@ class GenerativeModel(Classifier):
 
     def _diagnosed(self) -> Diagnosis:
         groups, settings, K = self.groups_, self.get_params(), len(self.classes_)
-        Z, rows = groups.design.Z, spread_out(len(groups.codes), MOST_DECISIONS)
+        affordable = max(MOST_DECISIONS // 10, int(MOST_SCORING / self.row_work()))
+        Z, rows = groups.design.Z, spread_out(len(groups.codes), min(MOST_DECISIONS, affordable))
         repeats = None if groups.repeats is None else groups.repeats[rows]
         levelling = {"priors": (1 / K,) * K} if "priors" in settings and np.ptp(self.priors_) > 1e-6 else {}
         scores = self._scores(Z if len(rows) == len(Z) else Z[rows])

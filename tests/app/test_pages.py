@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 
 from linear_playground.ui.screens import theory
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES
+from linear_playground.ui.stage import key_of
 from tests.headless import App, values
 from tests.tables import kinds
 
@@ -178,3 +181,38 @@ def test_made_up_counts_with_two_values_are_still_numbers():
     app = App("/poisson?data=counts&n=4&solver=newton")
     assert len(set(app.scene.data.y_train)) == 2
     assert "Poisson" in App("/compare?data=counts&n=4").text
+
+
+def test_a_quadratic_boundary_that_is_scored_in_steps_shows_progress_and_gives_the_same_numbers(monkeypatch):
+    link = "/gaussian?data=moons&covariance=per_class"
+    at_once = App(link).stage["readout"]
+    monkeypatch.setattr("linear_playground.ui.fitting.generative.STEP", 500)
+    app = App(link)
+    assert app.stage["readout"] == at_once
+
+    app.visit.choices.change(shrinkage=0.5)
+    monkeypatch.setattr("linear_playground.ui.fitting.jobs.Job.advance", lambda job, deadline: None)
+    app.at.run()
+    assert (app.stage["more"], app.stage["progress"], app.stage["charts"]) == (True, 0, [])
+    assert app.stage["sliders"][-1]["value"] == 0.5
+
+
+def test_in_a_drag_of_noise_the_axes_only_widen_and_the_small_charts_catch_up(monkeypatch):
+    def move(**values):
+        have = [key_of(drawn.chart) for drawn in app.visit.screen.charts.values()]
+        return json.loads(line.answer(json.dumps({"values": values, "aside": True, "have": have})))
+
+    def y_range(content):
+        return content["charts"][0]["layout"]["yaxis"]["range"]
+
+    app = App("/linear?data=line&noise=1")
+    line, (low, high) = app.at.session_state["line-linear"], y_range(app.stage)
+    monkeypatch.setattr("linear_playground.ui.screens.model.charts.LAG", 1e9)
+    calm = move(noise=0.1)
+    assert y_range(calm) == [low, high]
+    assert [chart.get("lags") for chart in calm["charts"]] == [None, True, True]
+    assert not calm["settled"]
+    wider = y_range(move(noise=5))
+    assert wider[0] < low < high < wider[1]
+    monkeypatch.setattr("linear_playground.ui.screens.model.charts.LAG", 0)
+    assert all("still" in chart for chart in move()["charts"][1:])

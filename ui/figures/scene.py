@@ -1,6 +1,6 @@
 """All that the figures may know about a run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 from weakref import WeakKeyDictionary
@@ -170,6 +170,17 @@ class Scene:
         if test not in known:
             known[test] = self.predictions(self.part(test)[0])
         return known[test]
+
+    def scoring(self, at_once: int) -> Iterator[float]:
+        """Works out `part_scores` so many rows at a time, and yields the share that is done."""
+        known, done, total = _scored.setdefault(self.model, {}), 0, len(self.data.y_train) + len(self.data.y_test)
+        for test in set(self.parts.values()) - known.keys():
+            X, scores = self.part(test)[0], []
+            for first in range(0, len(X), at_once):
+                scores.append(self.predictions(X[first : first + at_once]))
+                done += len(scores[-1])
+                yield done / total
+            known[test] = np.concatenate(scores)
 
     def outcomes(self, test: bool, epoch: int | None = None) -> tuple[Array, Array, Array]:
         """The true classes, the scores and the confusion matrix, on all the rows of one part."""

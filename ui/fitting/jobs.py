@@ -13,6 +13,7 @@ class Job:
 
     def __init__(self, steps: Iterator[object] | None = None) -> None:
         self._steps = steps
+        self.progress = 0.0  # for steps that yield the share that is done
         self.name = token_hex(4)  # tells it from any other, in the browser too
         self._lock = Lock()  # an interrupted rerun may still be inside a step
 
@@ -23,8 +24,11 @@ class Job:
     def advance(self, deadline: float) -> None:
         with self._lock:
             while self._steps is not None and perf_counter() < deadline:
-                if next(self._steps, self) is self:
+                step = next(self._steps, self)
+                if step is self:
                     self._steps = None
+                elif isinstance(step, float):
+                    self.progress = step
 
 
 def advance(jobs: Iterable[Job], seconds: float = SLICE) -> bool:

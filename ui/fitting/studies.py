@@ -18,7 +18,7 @@ MOST_REMEMBERED = 16  # finished studies of one kind, so that a slider can go to
 class Study(Job, Generic[T]):
     def __init__(self, begin: Callable[[], Steps[T]]) -> None:
         self.result: T | None = None
-        self.progress, self.fault = 0.0, ""
+        self.fault = ""
         super().__init__(self._follow(begin))
 
     def _follow(self, begin: Callable[[], Steps[T]]) -> Iterator[None]:

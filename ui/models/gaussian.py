@@ -9,7 +9,7 @@ from linear_playground.ui.export.scikit_learn import gaussian_lines
 from linear_playground.ui.figures.colours import TRUTH
 from linear_playground.ui.figures.gaussian import GaussianScene, main_chart
 from linear_playground.ui.figures.readouts import linear_score
-from linear_playground.ui.fitting.generative import learnt
+from linear_playground.ui.fitting.generative import learnt, scoring
 from linear_playground.ui.fitting.runs import Companion, Request, Run, as_usual
 from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage.controls import even_stops, slider
@@ -34,7 +34,8 @@ def fit(request: Request) -> Run:
             )
         )
     model = learnt(request, priors=None if notes else priors or None)
-    return Run(GaussianScene(settings=request.settings, data=request.data, model=model), notes=notes)
+    scene = GaussianScene(settings=request.settings, data=request.data, model=model)
+    return Run(scene, scoring(scene, model.row_work()), notes)
 
 
 def controls(settings: Settings, data: Dataset | None) -> Controls:

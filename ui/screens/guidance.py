@@ -17,6 +17,7 @@ from linear_playground.ui.session.budget import Busy, Refused
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.presets import GENERATORS
 from linear_playground.ui.widgets.text import literal, say, warnings
+from linear_playground.ui.widgets.waiting import waiting
 
 from . import dropzone
 from .pages import go_to
@@ -44,8 +45,11 @@ def open_table(visit: Visit) -> Rows | None:
 def open_data(visit: Visit) -> tuple[Rows | None, Dataset | None, DataError | None]:
     """For the pages that serve both tasks: the table, and its data set or why there is none."""
     table = open_table(visit)
+    if table is None:
+        return None, None, None
     try:
-        return table, None if table is None else datasets.natural(visit, table), None
+        with waiting(tr("Preparing the rows…"), table.frame.size):
+            return table, datasets.natural(visit, table), None
     except DataError as error:
         return table, None, error
 

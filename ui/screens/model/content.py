@@ -40,11 +40,19 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         layout = replace(layout, charts=layout.charts[:1], switches=())
     editable = layout.editable and (lesson is None or "tool" in lesson.controls)
     tools = editing.tools(visit, scene.data) if editable else editing.Tools()
-    drawn = charts.current(visit, layout, scene, message, settle, bool(tools.in_hand))
-    lagging = [place for place, each in enumerate(drawn) if each.lags]
 
     def allowed(controls: Sequence[Json]) -> list[Json]:
         return [control for control in controls if lesson is None or control["name"] in lesson.controls]
+
+    if not work.run.done and scene.as_run() is None:  # such a run has nothing to show until it ends
+        waiting = {
+            "status": Text("Scoring the rows"),
+            "progress": work.run.progress,
+            "sliders": allowed(layout.sliders),
+        }
+        return waiting | {"charts": [{"name": str(place), "lags": True} for place in range(len(message.have))]}
+    drawn = charts.current(visit, layout, scene, message, settle, bool(tools.in_hand))
+    lagging = [place for place, each in enumerate(drawn) if each.lags]
 
     def moment(epoch: int) -> Json:
         return {"equation": page.equation(scene, epoch), "readout": readout(scene, epoch)}

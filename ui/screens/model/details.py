@@ -7,6 +7,7 @@ from linear_playground.ui.language import tr
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
+from linear_playground.ui.widgets.waiting import waiting
 
 from .. import tabs
 from ..pages import lesson_of
@@ -32,7 +33,9 @@ def _show(page: AnyModelPage) -> None:
     if not work.run.done:
         say(tr("Training. Any change of setting starts it afresh."), "info")
         return
-    with st.container():
+    cells = work.scene.data.X_train.size
+    with st.container(), waiting(tr("Checking the fit…"), cells):
         verdict.show(visit, page, work)
         pinned.show(visit, work)
-    tabs.show(page, work, later)
+    with waiting(tr("Filling the tab…"), cells):
+        tabs.show(page, work, later)

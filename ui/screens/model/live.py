@@ -32,7 +32,7 @@ def show(page: AnyModelPage) -> None:
     line = st.session_state.setdefault(f"line-{page.path}", Line(partial(_answer_directly, visit, page)))
     with behind_drags() if message.settle else nullcontext():
         answer = _answer(visit, page, message)
-        if message.settle and not answer["charts"]:
+        if message.settle and not (answer["charts"] or answer["more"]):
             st.rerun()  # the hand has gone where there is no model, and the whole page shows the way back
         stage.mount("stage", answer | {"line": line.address}, _received)
         if message.settle:

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from linear_playground.core import DataError
+from linear_playground.core.words import Text
 from linear_playground.ui.language import shown
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.state import current
+from linear_playground.ui.widgets.waiting import waiting
 
 from .. import guidance, sidebar
 from ..pages import lesson_of
@@ -18,7 +20,8 @@ def show(page: AnyModelPage) -> None:
     scene, fault = None, None
     if table is not None:
         try:
-            scene = page.work(visit).scene
+            with waiting(Text("Preparing the rows, and fitting…"), table.frame.size):
+                scene = page.work(visit).scene
         except DataError as error:
             fault = error
     context = sidebar.Context(visit, table, scene.data if scene else None)
