@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from time import perf_counter, process_time, sleep
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from openpyxl import Workbook
 from sklearn import linear_model as sk
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.metrics import log_loss
@@ -30,18 +32,29 @@ SAMPLES = Path(__file__).resolve().parents[1] / "sample_data"
 clock = process_time if os.environ.get("BENCHMARK_CLOCK") == "cpu" else perf_counter
 
 
-def race(*runners: Callable[[], Any]) -> list[tuple[float, Any]]:
-    """Each runner's median time and its result. They take turns, so that all meet the same machine."""
-    results = [run() for run in runners]  # warm-up: imports, compiling, caches
+def race(*runners: Callable[[], Any], warm: bool = False) -> list[tuple[float, Any]]:
+    """Each runner's median time and its result. They take three turns, so that all meet the same machine.
+
+    A runner that has had a second takes no more. `warm` says that imports and compiling are behind them all.
+    """
+    results = [None if warm else run() for run in runners]
     times: list[list[float]] = [[] for _ in runners]
     for _ in range(3):
-        for run, seconds in zip(runners, times, strict=True):
-            sleep(0.15)  # NumPy's and SciPy's BLAS threads spin after a call, and would slow the next runner
-            end = clock() + 0.1
+        for place, (run, seconds) in enumerate(zip(runners, times, strict=True)):
+            if sum(seconds) > 1:
+                continue
+            if clock is perf_counter:
+                sleep(0.12)  # NumPy's and SciPy's BLAS threads spin after a call, and would slow the next runner
+            end = clock() + 0.03
             while (began := clock()) < end:
-                run()
+                results[place] = run()
                 seconds.append(clock() - began)
     return [(float(np.median(seconds)), result) for seconds, result in zip(times, results, strict=True)]
+
+
+def floor(X: Array) -> list[float]:
+    """The seconds that XᵀX takes alone, and one copy of X."""
+    return [seconds for seconds, _ in race(lambda: X.T @ X, X.copy, warm=True)]
 
 
 def made_up(n: int, d: int) -> tuple[Array, Array, Array]:
@@ -68,45 +81,50 @@ def data_sets() -> Iterator[tuple[str, Array, Array, Array]]:
 
 def _loss(model: Any, X: Array, y: Array) -> float:
     if hasattr(model, "predict_proba"):
-        return float(log_loss(y, model.predict_proba(X)))
+        return float(-np.log(model.predict_proba(X)[np.arange(len(y)), y]).mean())
     return float(np.mean((model.predict(X) - y) ** 2))
 
 
+def _contests(name: str, measured: Array, classes: Array) -> Iterator[tuple[dict[str, Any], dict[str, Any], Array]]:
+    """Our models, their rivals with the usual one first, and the target."""
+    linear = {"LinearRegression": sk.LinearRegression(), "Ridge": sk.Ridge(alpha=1e-9)}
+    yield {"Linear": LinearRegression()}, linear, measured
+    logistic = {
+        solver: sk.LogisticRegression(C=np.inf, solver=solver, tol=1e-6, max_iter=999)
+        for solver in ("newton-cholesky", "lbfgs")
+    }
+    yield {"Logistic": LogisticRegression()}, logistic, classes
+    lda = {solver: LinearDiscriminantAnalysis(solver=solver) for solver in ("svd", "lsqr")}
+    yield {"Gaussian, shared": GaussianClassifier(), "LDA": FisherLDA()}, lda, classes
+    if name != "Adult":  # its classes have constant columns, where the libraries differ on purpose
+        per_class, diagonal = GaussianClassifier(covariance="per_class"), GaussianClassifier(covariance="diagonal")
+        yield {"Gaussian, per class": per_class}, {"QDA": QuadraticDiscriminantAnalysis()}, classes
+        yield {"Gaussian, diagonal": diagonal}, {"GaussianNB": GaussianNB()}, classes
+
+
 def exact_fits() -> Iterator[str]:
-    yield "| Fit | Data | `core` | scikit-learn's time ÷ ours | Its fastest solver at equal loss |"
-    yield "|---|---|---|---|---|"
-    for name, X, measured, classes in data_sets():
-        lda = [LinearDiscriminantAnalysis(), LinearDiscriminantAnalysis(solver="lsqr")]
-        logistic = [
-            sk.LogisticRegression(C=np.inf, solver=solver, tol=1e-6, max_iter=999)
-            for solver in ("newton-cholesky", "lbfgs")
-        ]
-        contests: list[tuple[str, Any, list[Any], Array]] = [
-            ("Linear", LinearRegression(), [sk.LinearRegression(), sk.Ridge(alpha=1e-9)], measured),
-            ("Logistic", LogisticRegression(), logistic, classes),
-            ("Gaussian, shared", GaussianClassifier(), lda, classes),
-            ("LDA", FisherLDA(), lda, classes),
-        ]
-        if name != "Adult":  # its classes have constant columns, where the libraries differ on purpose
-            contests += [
-                (
-                    "Gaussian, per class",
-                    GaussianClassifier(covariance="per_class"),
-                    [QuadraticDiscriminantAnalysis()],
-                    classes,
-                ),
-                ("Gaussian, diagonal", GaussianClassifier(covariance="diagonal"), [GaussianNB()], classes),
-            ]
-        for title, ours, theirs, y in contests:
-            (own, _), *others = race(*(lambda m=model, X=X, y=y: m.fit(X, y) for model in (ours, *theirs)))  # type: ignore[misc]
-            alike = [np.isclose(_loss(model, X, y), _loss(ours, X, y), rtol=1e-4) for model in theirs]
-            assert alike[0], f"{title} on {name}: the two libraries disagree"
-            seconds, fastest = min(
-                (other for other, same in zip(others, alike, strict=True) if same), key=lambda pair: pair[0]
-            )
-            solver = type(fastest).__name__ if title == "Linear" else getattr(fastest, "solver", "")
-            best = f"{seconds / own:.1f}x (`{solver}`)" if len(theirs) > 1 else ""
-            yield f"| {title} | {name} | {own * 1e3:,.2f} ms | {others[0][0] / own:.1f}x | {best} |"
+    yield (
+        "| Fit | Data | `core` | scikit-learn's time ÷ ours | Its fastest solver at equal loss "
+        "| XᵀX alone, of our time | One copy of X |"
+    )
+    yield "|---|---|---|---|---|---|---|"
+    for place, (name, X, measured, classes) in enumerate(data_sets()):
+        product, copy = floor(X)
+        some = slice(None, None, 1 + X.size // 2_000_000)  # enough rows to compare losses on
+        for ours, theirs, y in _contests(name, measured, classes):
+            models = ours | theirs
+            raced = race(*(partial(model.fit, X, y) for model in models.values()), warm=place > 0)
+            times = {title: seconds for title, (seconds, _) in zip(models, raced, strict=True)}
+            losses = {title: _loss(model, X[some], y[some]) for title, model in models.items()}
+            for title in ours:
+                own, usual = times[title], next(iter(theirs))
+                alike = [rival for rival in theirs if np.isclose(losses[rival], losses[title], rtol=1e-4)]
+                assert usual in alike, f"{title} on {name}: the two libraries disagree"
+                fastest = min(alike, key=times.__getitem__)
+                best = f"{times[fastest] / own:.1f}x (`{fastest}`)" if len(theirs) > 1 else ""
+                shares = ["" if "diagonal" in title else f"{product / own:.0%}", f"{copy / own:.0%}"]
+                cells = [title, name, f"{own * 1e3:,.2f} ms", f"{times[usual] / own:.1f}x", best, *shares]
+                yield f"| {' | '.join(cells)} |"
 
 
 def per_row_descent() -> Iterator[str]:
@@ -123,29 +141,50 @@ def per_row_descent() -> Iterator[str]:
             model = sk.SGDClassifier(loss="log_loss", penalty=None, learning_rate="constant", eta0=3e-4)
             return [log_loss(y, model.partial_fit(X, y, classes=[0, 1]).predict_proba(X)) for _ in range(epochs)]
 
-        (own, curve), (other, their_curve) = race(ours, theirs)
+        (own, curve), (other, their_curve) = race(ours, theirs, warm=n > 500)
         assert np.isclose(curve[-1], their_curve[-1], rtol=0.02), "the two descents disagree"
         yield f"| {n:,} × {d}, {epochs} epochs | {own * 1e3:,.1f} ms | {other / own:.1f}x |"
 
 
+def _shop(n: int) -> pd.DataFrame:
+    X, measured, classes = made_up(n, 11)
+    town, bought = np.array(["north", "south"])[classes], np.where(measured > 0, "yes", "no")
+    return pd.DataFrame(X.round(5)).add_prefix("x").assign(size=measured.round(3), town=town, bought=bought)
+
+
+def _workbook(frame: pd.DataFrame) -> bytes:
+    book, saved = Workbook(write_only=True), BytesIO()
+    sheet = book.create_sheet()
+    for row in [list(frame), *frame.to_numpy().tolist()]:
+        sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
 def reading() -> Iterator[str]:
-    yield "| Rows of 12 numbers and 2 categories | `read_table` | ÷ `pandas.read_csv` | `prepare` |"
+    yield "| Rows of 12 numbers and 2 categories | `read_table` | ÷ pandas' time for the clean file | `prepare` |"
     yield "|---|---|---|---|"
-    for n in (100_000, 1_000_000):
-        X, measured, classes = made_up(n, 11)
-        frame = pd.DataFrame(X.round(5)).add_prefix("x")
-        frame = frame.assign(
-            size=measured.round(3),
-            town=np.array(["north", "south"])[classes],
-            bought=np.where(measured > 0, "yes", "no"),
-        )
-        raw = frame.to_csv(index=False).encode()
-        (own, table), (other, plain) = race(
-            lambda raw=raw: read_table(raw, name="a.csv"), lambda raw=raw: pd.read_csv(BytesIO(raw))
-        )  # type: ignore[misc]
+    header, rows = _shop(100_000).to_csv(index=False).encode().split(b"\n", 1)
+    header += b"\n"
+    for copies in (1, 10):
+        raw = header + rows * copies
+        (own, table), (other, plain) = race(partial(read_table, raw), lambda raw=raw: pd.read_csv(BytesIO(raw)))  # type: ignore[misc]
         pd.testing.assert_frame_equal(table.frame, plain)
-        ((preparing, _),) = race(lambda table=table: prepare(table.frame))  # type: ignore[misc]
-        yield f"| {n:,} ({len(raw) / 1e6:.0f} MB) | {own:.2f} s | {own / other:.2f}x | {preparing:.2f} s |"
+        ((preparing, _),) = race(partial(prepare, table.frame))
+        yield f"| {len(plain):,} ({len(raw) / 1e6:.0f} MB) | {own:.2f} s | {own / other:.2f}x | {preparing:.2f} s |"
+    for title, raw in (
+        ("a footer", header + rows * 10 + b"Source: a survey\n"),
+        ("blank lines, comments and repeated headers", (header + rows + b"\n# checked\n") * 10),
+    ):
+        ((own, table),) = race(partial(read_table, raw), warm=True)
+        pd.testing.assert_frame_equal(table.frame, plain)
+        yield f"| The same, with {title} | {own:.2f} s | {own / other:.2f}x | |"
+    book = _workbook(_shop(50_000))
+    (own, table), (other, plain) = race(
+        partial(read_table, book), lambda: pd.read_excel(BytesIO(book), engine="calamine")
+    )
+    pd.testing.assert_frame_equal(table.frame, plain)
+    yield f"| 50,000 in a workbook; pandas with calamine | {own:.2f} s | {own / other:.2f}x | |"
 
 
 warnings.filterwarnings("ignore", module="sklearn")

@@ -17,7 +17,7 @@ from linear_playground.core import LinearRegression, LogisticRegression, Poisson
 from linear_playground.core.arrays import Array
 from linear_playground.core.selection.steps import finish
 
-from .library import race
+from .library import clock, floor, race
 
 GAP = 1e-6
 TOLERANCES = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
@@ -40,13 +40,30 @@ def optional(name: str) -> Any:
     return import_module(name) if find_spec(name) else None
 
 
-def _ratios(ours: Callable[[], Any], groups: list[dict[str, Rival]], excess: Callable[[Any], float]) -> str:
-    """Our time and, for each group, the time of its fastest rival over ours."""
-    ready: list[dict[str, Callable[[], Any]]] = []
-    for group in groups:
-        enough = {name: next((t for t in TOLERANCES if excess(run(t)) < GAP), None) for name, run in group.items()}
-        ready.append({name: partial(group[name], tolerance) for name, tolerance in enough.items() if tolerance})
-    own, *others = (seconds for seconds, _ in race(ours, *(run for group in ready for run in group.values())))
+def _loosest(group: dict[str, Rival], excess: Callable[[Any], float]) -> dict[str, Callable[[], Any]]:
+    """Each rival at the first tolerance that is enough. One that falls far behind an earlier one is given up."""
+    ready: dict[str, Callable[[], Any]] = {}
+    best = np.inf
+    for name, run in group.items():
+        for tolerance in TOLERANCES:
+            began = clock()
+            result, seconds = run(tolerance), clock() - began
+            if seconds > max(1.5 * best, 0.2):
+                break
+            if excess(result) < GAP:
+                ready[name], best = partial(run, tolerance), min(best, seconds)
+                break
+    return ready
+
+
+def _ratios(
+    ours: Callable[[], Any], groups: list[dict[str, Rival]], excess: Callable[[Any], float]
+) -> tuple[float, str]:
+    """Our time, and cells with it and, for each group, the time of its fastest rival over ours."""
+    ready = [_loosest(group, excess) for group in groups]
+    own, *others = (
+        seconds for seconds, _ in race(ours, *(run for group in ready for run in group.values()), warm=True)
+    )
     cells = [f"{own * 1e3:,.1f} ms"]
     for group, runners in zip(groups, ready, strict=True):
         times = {name: others.pop(0) for name in runners}
@@ -55,7 +72,7 @@ def _ratios(ours: Callable[[], Any], groups: list[dict[str, Rival]], excess: Cal
             continue
         fastest = min(times, key=times.__getitem__)
         cells.append(f"{times[fastest] / own:.1f}x (`{fastest}`)" if len(group) > 1 else f"{times[fastest] / own:.1f}x")
-    return " | ".join(cells)
+    return own, " | ".join(cells)
 
 
 def _lasso_path(n: int, d: int) -> str:
@@ -81,12 +98,13 @@ def _lasso_path(n: int, d: int) -> str:
         {"skglm": by_skglm} if skglm else {},
         {"glum": by_glum} if glum else {},
     ]
-    return _ratios(ours, groups, lambda coefs: float((objectives(coefs) / lowest - 1).max()))
+    own, cells = _ratios(ours, groups, lambda coefs: float((objectives(coefs) / lowest - 1).max()))
+    return f"{cells} | {floor(X)[0] / own:.0%}"
 
 
 def lasso_paths() -> Iterator[str]:
-    yield "| A lasso path of 100 values | `core` | `lasso_path` ÷ ours | skglm | glum |"
-    yield "|---|---|---|---|---|"
+    yield "| A lasso path of 100 values | `core` | `lasso_path` ÷ ours | skglm | glum | XᵀX alone, of our time |"
+    yield "|---|---|---|---|---|---|"
     for n, d in SIZES:
         yield f"| {n:,} × {d} | {_lasso_path(n, d)} |"
 
@@ -98,7 +116,9 @@ def _tuning(n: int, d: int) -> str:
     values = path(LinearRegression(), X, y).values[0] * np.logspace(0, -3, 100)
     # LassoCV does not rescale a fold, so neither does this model.
     ours = partial(tune, LinearRegression(scale="none"), X, y, "l1", values, fold)
-    (own, found), (other, theirs) = race(ours, lambda: sk.LassoCV(alphas=values / 2, cv=splits).fit(X, y))
+    (own, found), (other, theirs) = race(
+        ours, lambda: sk.LassoCV(alphas=values / 2, cv=splits).fit(X, y), warm=n > SIZES[0][0]
+    )
     assert np.allclose(found.losses, np.average(theirs.mse_path_, axis=1, weights=np.bincount(fold)), rtol=5e-3)
     return f"{own * 1e3:,.1f} ms | {other / own:.1f}x"
 
@@ -116,12 +136,13 @@ def _fit(model: Any, X: Array, y: Array, groups: list[dict[str, Callable[[float]
     lowest = model.fit(X, y).history_.objective[-1]
 
     def excess(fit: Any) -> float:
-        return float(problem.objective(problem.design.from_user(np.append(fit.intercept_, fit.coef_))) / lowest - 1)
+        user = np.column_stack([np.atleast_1d(fit.intercept_), np.atleast_2d(fit.coef_)]).reshape(problem.shape)
+        return float(problem.objective(problem.design.from_user(user)) / lowest - 1)
 
     rivals: list[dict[str, Rival]] = [
         {name: lambda tol, make=make: make(tol).fit(X, y) for name, make in group.items()} for group in groups
     ]
-    return _ratios(lambda: model.fit(X, y), rivals, excess)
+    return _ratios(lambda: model.fit(X, y), rivals, excess)[1]
 
 
 def _sparse_logistic(X: Array, y: Array) -> str:
@@ -165,6 +186,22 @@ def _poisson(X: Array, y: Array, sparse: bool) -> str:
     )
 
 
+def _ridge_logistic(X: Array, y: Array) -> str:
+    own = {"C": 1 / (2 * 0.01 * len(y)), "max_iter": 1000}
+    solvers = ("lbfgs", "newton-cg")
+    group = {name: lambda t, name=name: sk.LogisticRegression(solver=name, tol=t, **own) for name in solvers}
+    return _fit(LogisticRegression(l2=0.01), X, y, [group, {}, {}])
+
+
+def _other_shapes() -> Iterator[str]:
+    X, measured, classes, _ = made_up(200, 3_000)
+    ridge = _fit(LinearRegression(l2=0.1), X, measured, [{"Ridge": lambda _: sk.Ridge(alpha=0.1 * 200)}, {}, {}])
+    yield f"| Linear, L2 | 200 × 3000 | {ridge} |"
+    yield f"| Logistic, L2 | 200 × 3000 | {_ridge_logistic(X, classes)} |"
+    X, measured, _, _ = made_up(3_000, 200)
+    yield f"| Five classes, L2 | 3,000 × 200 | {_ridge_logistic(X, np.digitize(measured, [-2, -0.6, 0.6, 2]))} |"
+
+
 def sparse_fits() -> Iterator[str]:
     yield "| Fit | Data | `core` | scikit-learn's fastest ÷ ours | skglm | glum |"
     yield "|---|---|---|---|---|---|"
@@ -173,6 +210,7 @@ def sparse_fits() -> Iterator[str]:
         yield f"| Logistic, L1 | {n:,} × {d} | {_sparse_logistic(X, classes)} |"
         yield f"| Poisson, L2 | {n:,} × {d} | {_poisson(X, counts, sparse=False)} |"
         yield f"| Poisson, L1 | {n:,} × {d} | {_poisson(X, counts, sparse=True)} |"
+    yield from _other_shapes()
 
 
 def slider() -> Iterator[str]:

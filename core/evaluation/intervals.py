@@ -55,7 +55,7 @@ def predict_interval(
             scores[:, rows], spread[:, rows] = _class_odds(known, weights, Z)
         else:
             scores[rows], spread[rows] = Z @ weights, known.errors(Z)
-        spread[..., rows][..., _unseen(design, spans, Z, X[rows] - design.centre)] = np.nan
+        spread[..., rows][..., _unseen(design, spans, Z, X[rows])] = np.nan
     if weights.ndim == 2:
         return np.asarray(expit(scores.T[..., None] + spread.T[..., None] * reach))
     if kind == "prediction" and problem.loss.quadratic:
@@ -97,12 +97,12 @@ def _spans(design: Design) -> Array | None:
     return np.asarray(1e-4 * (high - low) + 1e-9 * np.maximum(np.maximum(high, -low), 1e-3))
 
 
-def _unseen(design: Design, spans: Array | None, Z: Array, offsets: Array) -> Array:
-    """Which rows lie outside the span of the training rows? Scaling hides a constant column, so `offsets` shows it."""
+def _unseen(design: Design, spans: Array | None, Z: Array, X: Array) -> Array:
+    """Which rows lie outside the span of the training rows? Scaling hides a constant column, so X shows it."""
     if spans is None:
         return np.zeros(len(Z), dtype=bool)
     implied, constant = Z @ design.basis.to_weights @ design.to_basis, np.isinf(design.unit)
-    moved = np.abs(offsets[:, constant]) > 1e-9 * np.abs(design.centre[constant])
+    moved = np.abs(X[:, constant] - design.centre[constant]) > 1e-9 * np.abs(design.centre[constant])
     return np.asarray((np.abs(Z - implied) > spans).any(axis=1) | moved.any(axis=1))
 
 
