@@ -135,6 +135,16 @@ def test_a_step_keeps_the_line_that_the_learner_has_made():
     assert app.click("Restart").stage["equation"] == "ŷ = 1.5·x + 1"
 
 
+def test_a_teachers_words_stay_their_own_text_on_every_part_of_the_card(write):
+    own = "<i>{0}</i> **Next**"
+    asked = f'question = "{own}", options = ["{own}", "Both rise"], answer = 1, explanation = "{own}"'
+    goal = f'text = "{own}", hint = "{own}", loss.at_most = 0'
+    write("mine", steps=f'{{text = "{own}", predict = {{{asked}}}, goal = {{{goal}}}}}')
+    app = App("/linear?lesson=mine&lang=zh")
+    assert {f"` {own} `", "` Both rise `"} < {button.label for button in app.at.button}
+    assert (app.click("` Both").text.count("&lt;i&gt;{0}&lt;/i&gt; **Next**"), "<i>" in app.text) == (5, False)
+
+
 def test_a_link_can_name_a_step():
     assert App("/gaussian?lesson=thresholds&step=2").readout("train accuracy") == 77.2
 

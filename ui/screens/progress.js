@@ -13,13 +13,16 @@ function withStorage(action) {
 
 const read = () => withStorage(() => JSON.parse(localStorage.getItem(KEY)));
 
+const isUnheard = ({ sent, heard }) => sent && sent.turn !== heard;
+
 /** Python must have heard all that is stored, by an earlier visit or another tab, before any of it is written over. */
 function exchange(state, kept) {
   const stored = read();
   if (stored && JSON.stringify(stored) !== state.known) {
     state.known = JSON.stringify(stored);
-    state.send({ ...stored, turn: state.asked = Date.now() });
-  } else if (kept && (!state.asked || state.asked === state.heard)) {
+    state.sent = { ...stored, turn: Date.now() };
+    state.send(state.sent);
+  } else if (kept && !isUnheard(state)) {
     state.known = JSON.stringify({ latest: kept.name, lessons: { ...stored?.lessons, [kept.name]: kept.entry } });
     withStorage(() => localStorage.setItem(KEY, state.known));
   }
@@ -55,6 +58,7 @@ export default function ({ data, setStateValue }) {
   const state = window.course;
   Object.assign(state, { heard: data.heard, send: (stored) => setStateValue("stored", stored) });
   if (data.wipe) withStorage(() => localStorage.removeItem(KEY));
+  if (isUnheard(state)) state.send(state.sent); // a change of page can lose it
   exchange(state, data.kept);
   if (data.view && state.view && data.view !== state.view && navigator.userActivation?.isActive) focusOnView(data.view);
   state.view = data.view;
