@@ -22,7 +22,7 @@ from linear_playground.ui.language import ENGLISH, LOCALES, NAMES, paragraphs
 ROOT = Path(__file__).resolve().parents[1]
 # A file's words are in the first catalogue with a pattern that its path starts with.
 AREAS = {
-    "homework": r".*(homework|hand_?in|assignment|qr)|ui/export/experiment|ui/session/intake",
+    "homework": r".*homework|ui/export/(experiment|saved)|ui/screens/(joining|dropzone)|ui/session/intake",
     "course": r"lessons/|.*(lesson|theory|gallery|goal|course)|ui/screens/model/page",
     "tables": r"core/data/",
     "models": r"core/",

@@ -13,13 +13,21 @@ from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import literal, say
 
 from . import lesson_pictures, progress
+from .homework import desk, shelf
 from .pages import catalogue, script
 
 
 def show() -> None:
     visit, found = current(), catalogue()
     progress.bridge(visit)
-    st.title(tr("Lessons"), anchor=False)
+    if visit.homework.is_marking:
+        desk.show(visit)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.title(tr("Lessons"), anchor=False)
+        shelf.buttons(visit)
+    with st.container():
+        shelf.lessons(visit)
     lessons = list(found.lessons.values())
     _overview(visit, lessons)
     chapters: dict[str, list[Lesson]] = {}

@@ -33,6 +33,8 @@ def _show(visit: Visit, roots: list[str]) -> None:
     if len(link) > LONGEST:
         link = f"{root}/{page.path}"
         say(tr("These settings are too long for a code, so it opens the page without them. Remove some pins."), "info")
+    elif settings["lesson"] in visit.homework.assignments:
+        say(tr("This lesson is not in the link. Give the class its file too."), "info")
     elif query and (settings["data"] == "drawn" or (settings["data"] == "upload" and visit.files.has_own)):
         say(tr("Your own rows are not in the link. Give the class the file too."), "info")
     # Black on white in either theme: not every phone reads a code the other way round.

@@ -26,7 +26,7 @@ def show() -> None:
         visit.screen.clear()
         visit.screen.aside = False
         adopted = address.read(visit, page)
-    sheets = ["page.css", "cards.css", "columns.css"]
+    sheets = ["page.css", "cards.css", "columns.css", "homework.css"]
     inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
     with (unseen := st.container(key="script")):
         inline.scripts("history.js", "focus.js", "clipboard.js")

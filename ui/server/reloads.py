@@ -3,6 +3,7 @@
 The tab keeps a secret ticket in its session storage. The data stays in the server's memory, and nowhere else.
 """
 
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from secrets import token_urlsafe
@@ -26,7 +27,7 @@ def bridge(visit: Visit) -> None:
         st.session_state["tab"] = Tab(visit, sessions.current_id())
     tab: Tab = st.session_state["tab"]
     tabs.known[tab.ticket], tab.farewell.said, tab.left, visit.is_absent = tab, False, None, False
-    own = visit.files.has_own or not visit.canvas.is_empty
+    own = visit.files.has_own or not visit.canvas.is_empty or not visit.homework.is_empty
     data = {"ticket": tab.ticket, "own": own, "heard": tab.heard, "farewell": tab.farewell.address}
     keeper = v2.component("ticket", js=KEEPER)
     held = keeper(key="ticket", data=data, on_held_change=lambda: None, on_reconnected_change=lambda: None)["held"]
@@ -42,6 +43,9 @@ def inherit(tab: Tab, earlier: Tab, resumed: bool) -> None:
     new, old = tab.visit, earlier.visit
     with old.lock:
         new.files, new.canvas = old.files.copy(), Canvas(old.canvas.drawing, list(old.canvas.earlier))
+        new.homework, new.course.own = old.homework.copy(), dict(old.course.own)
+        for name in old.course.own.keys() & old.course.records.keys():  # the browser does not keep their drawings
+            new.course.records[name] = deepcopy(old.course.records[name])
         choices = _copy(old.choices)
         if resumed:
             new.choices = choices

@@ -6,14 +6,18 @@ from typing import Any
 from linear_playground.core.data.frames import counterparts
 from linear_playground.core.data.guessing import likely_targets
 from linear_playground.core.data.reading import Reading
-from linear_playground.core.words import listing
+from linear_playground.core.words import Text, listing, reason, together
 from linear_playground.ui.data import uploads
+from linear_playground.ui.data.own import OwnData
 from linear_playground.ui.data.uploads import Upload
+from linear_playground.ui.settings.page import Page
+from linear_playground.ui.settings.values import Settings
 
 from .budget import Refused
+from .files import Files
 from .visit import Visit
 
-SMALLER = "Keep fewer rows or columns."
+SMALLER = Text("Keep fewer rows or columns.")
 
 
 def _read(visit: Visit, name: str, raw: bytes, options: dict[str, Any], like: Reading | None = None) -> Upload:
@@ -22,7 +26,7 @@ def _read(visit: Visit, name: str, raw: bytes, options: dict[str, Any], like: Re
         try:
             take(upload.size)
         except Refused as error:  # not even its bytes can be kept
-            return Upload(name, error=upload.error or str(error))
+            return Upload(name, error=upload.error or reason(error))
     return upload
 
 
@@ -43,7 +47,8 @@ def training_table(visit: Visit, name: str, raw: bytes, options: dict[str, Any])
     if corrected and test is not None and not upload.error:
         test = _read(visit, test.name, test.raw, test.options, upload.rows.reading)
         if test.error:
-            upload = upload.refused(f"The test file, {test.name}, cannot be read in that way. {test.error}")
+            unread = Text("The test file, {file}, cannot be read in that way.", file=test.name)
+            upload = upload.refused(together(unread, test.error))
     with visit.lock:
         if not _kept(visit, "data", upload):
             return
@@ -81,7 +86,7 @@ def test_table(visit: Visit, name: str, raw: bytes, options: dict[str, Any]) -> 
     upload = _read(visit, name, raw, options, training.reading)
     if not upload.error and not counterparts(training.columns, upload.rows.frame.columns):
         theirs = listing(upload.rows.frame.columns)
-        upload = upload.refused(f"It has none of the training table's columns. Its own are {theirs}.")
+        upload = upload.refused(Text("It has none of the training table's columns. Its own are {names}.", names=theirs))
     with visit.lock:
         if _kept(visit, "test", upload):
             visit.choices.reset("test_fraction")
@@ -105,3 +110,16 @@ def new_rows_like(visit: Visit, like: Reading) -> Upload | None:
 def start_with(visit: Visit, upload: Upload) -> None:
     if _kept(visit, "data", upload):
         _use(visit, upload)
+
+
+def take_over(visit: Visit, page: Page, chosen: Settings, own: OwnData) -> None:
+    """A saved file's settings, with the rows that it carries."""
+    with visit.lock:
+        if own.tables:
+            visit.choices.forget_upload()
+            visit.files = Files(dict(own.tables))
+        visit.choices.adopt(page, chosen)
+        if own.drawing and own.drawing is not visit.canvas.drawing:
+            visit.canvas.replace(own.drawing)
+        visit.choices.notes, visit.choices.changed = [], True
+        visit.drop_results()

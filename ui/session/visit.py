@@ -8,6 +8,7 @@ from threading import RLock
 from time import monotonic
 
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.ui.data.own import OwnData
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.language import ENGLISH
 from linear_playground.ui.settings.links import Query
@@ -20,6 +21,7 @@ from .canvas import Canvas
 from .choices import Choices
 from .course import Course
 from .files import Files
+from .homework import Homework
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Visit:
     files: Files = field(default_factory=Files)
     canvas: Canvas = field(default_factory=Canvas)
     course: Course = field(default_factory=Course)
+    homework: Homework = field(default_factory=Homework)
     cache: Cache = field(default_factory=Cache)
     screen: Screen = field(default_factory=Screen)
     address: tuple[str, Query] | None = None  # the page's path and its query, as last written
@@ -76,10 +79,15 @@ class Visit:
         self.seen = monotonic()
         return self.choices.settings()
 
+    @property
+    def own_data(self) -> OwnData:
+        tables = {role: upload for role, upload in self.files.uploads.items() if role != "new"}
+        return OwnData(tables, self.canvas.drawing)
+
     def holdings(self) -> Holdings:
         own: Holdings = {upload: Cost(upload.size) for upload in self.files.held()}
         own[self] = Cost(self.reading + sum(drawing.points.nbytes for drawing in self.canvas.earlier))
-        return own | self.cache.holdings()
+        return own | self.homework.holdings() | self.cache.holdings()
 
     @contextmanager
     def room_to_read(self, advice: str) -> Iterator[Callable[[int], None]]:
@@ -113,7 +121,7 @@ class Visit:
 
     def empty(self) -> None:
         with self.lock:
-            self.files, self.canvas = Files(), Canvas()
+            self.files, self.canvas, self.homework, self.course.own = Files(), Canvas(), Homework(), {}
             self.drop_results()
 
     def _unless_at_work(self, action: Callable[[], None]) -> bool:

@@ -12,6 +12,7 @@ from .table import DATA_SETTINGS, FITTED, SETTINGS
 from .values import Settings
 
 ANSWERS = ("hand_slope", "hand_intercept")  # the learner's own work, which a step is about
+FROM_A_FILE = "file-"  # starts the name of a lesson that a visitor has opened, and that the server does not have
 DECISIVE = (DATA_SETTINGS - {"task"}) | {*FITTED, "threshold"}  # all that a goal's numbers depend on
 
 

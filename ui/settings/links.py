@@ -8,7 +8,7 @@ from linear_playground.core.words import Text, together
 
 from . import pins
 from .defaults import completed, differences
-from .lessons import Lesson
+from .lessons import FROM_A_FILE, Lesson
 from .page import Page
 from .pins import MOST_PINS, PINNED, Pin
 from .table import DEFAULTS, SETTINGS, checked
@@ -56,7 +56,14 @@ def from_values(
     if page.task:
         chosen.pop("task", None)
     lesson = lessons.get(chosen.get("lesson", ""))
-    if lesson is None or lesson.page.path != page.path:
+    if lesson is None and (chosen.get("lesson") or "").startswith(FROM_A_FILE):  # its name stays, until the file comes
+        notes.append(
+            Text(
+                "This link was made in a lesson that comes as a file, so it opened without its card. If you have the "
+                "file, open it on the Lessons page."
+            )
+        )
+    elif lesson is None or lesson.page.path != page.path:
         chosen.pop("step", None)
         if "lesson" in chosen:
             notes.append(

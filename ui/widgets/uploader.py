@@ -1,9 +1,10 @@
 """Taking in a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from linear_playground.core.words import Text, together
 from linear_playground.ui.data.uploads import Upload
@@ -22,12 +23,22 @@ FORMATS = Text(
 def receive(slot: str, label: str, take: Callable[[str, bytes], None], **options: Any) -> None:
     """An uploader that hands each file over once, and then lets go of it."""
     file = st.file_uploader(shown(label), key=widget_key(slot), **all_shown(options))
-    if file is None:
+    _hand_over(slot, [] if file is None else [file], take)
+
+
+def receive_all(slot: str, label: str, take: Callable[[str, bytes], None]) -> None:
+    """The same, for many files at once."""
+    _hand_over(slot, st.file_uploader(shown(label), key=widget_key(slot), accept_multiple_files=True), take)
+
+
+def _hand_over(slot: str, files: Sequence[UploadedFile], take: Callable[[str, bytes], None]) -> None:
+    if not files:
         return
-    with st.spinner(tr("Reading {size:,.1f} MB…", size=file.size / 1000000.0), show_time=True):
+    with st.spinner(tr("Reading {size:,.1f} MB…", size=sum(file.size for file in files) / 1e6), show_time=True):
         widget_key(slot, renew=True)
-        sessions.forget_file(file.file_id)
-        take(file.name, file.getvalue())
+        for file in files:
+            sessions.forget_file(file.file_id)
+            take(file.name, file.getvalue())
     st.rerun()
 
 

@@ -29,7 +29,9 @@ def show(visit: Visit, table: Rows | None) -> None:
                 intake.training_table(visit, tr("Pasted text"), text.encode(), {"encoding": "utf-8"})
                 st.rerun()
         with st.popover(tr("Open an experiment")):
-            uploader.receive("experiment", tr("A saved experiment"), partial(dropzone.open_experiment, visit))
+            uploader.receive(
+                "experiment", tr("A saved experiment"), dropzone.only_saved(visit, "data", dropzone.open_experiment)
+            )
     in_use = table is not None and visit.settings()["data"] == "upload"
     if table is not None and in_use:
         with st.columns([3, 2])[0]:
@@ -46,7 +48,7 @@ def _test_file(visit: Visit, table: Rows) -> None:
         uploader.receive(
             "upload-test",
             label,
-            lambda name, raw: intake.test_table(visit, name, raw, {}),
+            dropzone.or_saved(visit, "test", lambda name, raw: intake.test_table(visit, name, raw, {})),
             help=shown(uploader.FORMATS),
         )
     else:

@@ -15,6 +15,7 @@ from linear_playground.ui.settings.table import DATA_SETTINGS, SETTINGS
 from linear_playground.ui.widgets.text import bullets, literal, say
 
 from .. import progress
+from ..homework import hand_in
 from ..pages import DATA, LESSONS, catalogue, script
 from ..sidebar import Context, field
 from . import lesson_goal
@@ -34,6 +35,7 @@ def show(context: Context, page: AnyModelPage, lesson: Lesson, scene: Scene | No
         else:
             _step(visit, lesson, place, view)
     with st.container(key="lesson-controls"):
+        hand_in.rows_notice(visit, lesson)
         if place <= len(lesson.steps) or not lesson.steps:
             _controls(context, page, lesson, scene)
     with st.container(key="lesson-onward"):
@@ -47,6 +49,7 @@ def show(context: Context, page: AnyModelPage, lesson: Lesson, scene: Scene | No
         st.button(
             tr("All controls"), type="tertiary", on_click=visit.choices.reset, args=("lesson", "step"), help=leave
         )
+        hand_in.offer(visit, lesson)
 
 
 def _heading(lesson: Lesson, place: int) -> None:

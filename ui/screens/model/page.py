@@ -10,6 +10,7 @@ from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.waiting import waiting
 
 from .. import guidance, sidebar
+from ..homework import bar
 from ..pages import lesson_of
 from . import lesson_card, live
 
@@ -37,6 +38,7 @@ def show(page: AnyModelPage) -> None:
             sidebar.model_controls(context, page.controls(visit.settings(), context.data))
 
     with main:
+        bar.show(visit, page, lesson)
         if table is None or (fault and visit.settings()["data"] != "drawn"):
             st.title(shown(page.title), anchor=False)
             guidance.way_out(visit, table, fault)

@@ -14,6 +14,7 @@ from linear_playground.ui.widgets.controls import download
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import say
 
+from ..homework import bar
 from .report import report
 
 
@@ -50,4 +51,5 @@ def show(page: AnyModelPage, work: Work) -> None:
     with st.container(horizontal=True):
         download(Text("Save the experiment"), *experiment.saver(visit))
         download(Text("Python script with its data"), "run.zip", lambda: script.bundle(source, table.frame, test))
+    bar.offer(visit, page.controls(settings, scene.data).stage)
     st.code(source, language="python")

@@ -1,0 +1,1 @@
+"""Setting a lesson as a file, handing in, and marking."""

@@ -1,0 +1,1 @@
+"""Homework: the lesson editor, lessons from files, handing in, and marking."""
