@@ -26,7 +26,7 @@ from linear_playground.ui.widgets.controls import bound, download
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import bullets, literal, say, table
 
-from .. import corrections
+from .. import corrections, dropzone
 
 MOST_TYPED = 40
 SHOWN_ROWS, SHOWN_COLUMNS = 100, 40
@@ -90,7 +90,8 @@ def _uploaded_rows(visit: Visit, scene: Scene) -> None:
         partial(intake.new_rows, visit, like=training.reading),
         Text("Or upload new rows, with the same columns"),
     )
-    uploader.receive("upload-new", label, lambda name, raw: take(name, raw, {}), help=uploader.FORMATS)
+    rows = dropzone.or_saved(visit, "new", lambda name, raw: take(name, raw, {}))
+    uploader.receive("upload-new", label, rows, help=uploader.FORMATS)
     upload = intake.new_rows_like(visit, training.reading)
     uploader.refusal(visit.files.refused.get("new"), upload)
     if upload is None and is_test_unlabelled(visit, scene.settings, training):
