@@ -83,7 +83,7 @@ def labels(app):
 def test_a_prediction_hides_its_step_until_it_is_answered_once():
     app, step = App("/linear?lesson=batches"), LESSONS["batches"].steps[0]
     assert ("Do it" in labels(app), step.text in app.text, "five steps" in app.text) == (False, False, False)
-    app.click("` More")
+    app.click("More")
     assert ("Do it" in labels(app), step.text in app.text, "five steps" in app.text) == (True, True, True)
     assert "Not quite. The answer: Fewer" in app.text
     assert app.click("Do it").visit.settings()["batch_size"] == 10
@@ -151,3 +151,12 @@ def test_the_goal_in_the_manuals_example_can_be_met_by_its_hint():
     assert not judge(lesson, 3, finished(visit)).met
     visit.choices.change(eta=1.0)
     assert judge(lesson, 3, finished(visit)).met
+
+
+def test_a_summary_leads_to_the_next_lesson_and_the_last_one_to_the_data_page():
+    names = list(LESSONS)
+    for name, following in (("features", "lesson=descent"), (names[-1], "")):
+        app = App(f"/linear?lesson={name}").click("Summary")
+        onward = app.at.get("page_link")[-1].proto
+        assert (onward.page, onward.query_string) == ("linear" if following else "data", following)
+        assert all(line in app.text for line in LESSONS[name].learnt[:2])

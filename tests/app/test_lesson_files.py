@@ -142,7 +142,7 @@ def test_a_teachers_words_stay_their_own_text_on_every_part_of_the_card(write):
     write("mine", steps=f'{{text = "{own}", predict = {{{asked}}}, goal = {{{goal}}}}}')
     app = App("/linear?lesson=mine&lang=zh")
     assert {f"` {own} `", "` Both rise `"} < {button.label for button in app.at.button}
-    assert (app.click("` Both").text.count("&lt;i&gt;{0}&lt;/i&gt; **Next**"), "<i>" in app.text) == (5, False)
+    assert (app.click("Both").text.count("&lt;i&gt;{0}&lt;/i&gt; **Next**"), "<i>" in app.text) == (5, False)
 
 
 def test_a_link_can_name_a_step():

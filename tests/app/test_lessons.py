@@ -12,7 +12,6 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from linear_playground.ui.screens.pages import catalogue
 from linear_playground.ui.settings.presets import FOLDER
 from tests.app.course import LESSONS, scene
-from tests.headless import values
 
 close = np.testing.assert_allclose
 
@@ -320,9 +319,7 @@ def test_adult_goes_from_swinging_to_a_steady_85_percent():
 def test_digits_are_learnt_sooner_one_row_at_a_time():
     runs = [scene("digits", step) for step in (0, 3)]
     single, whole = map(accuracies, runs)
-    chart = LESSONS["digits"].page.charts(runs[0]).charts[0](runs[0])
-    before, after = (np.isnan(values(chart.now(runs[0], epoch)[0]["x"])).sum() for epoch in (0, 1))
-    assert after < before / 2
+    assert single[0] - 0.5 > 0.75 * (single[-1] - 0.5)
     says("digits", f"from {single[-1]:.0%} to {whole[-1]:.0%}")
     assert (single[0] > 0.75 > whole[-1], answer("digits", 3)) == (True, "Worse")
 
