@@ -5,6 +5,7 @@ window.measuring = (() => {
   const LEAST_HEIGHT = 100;
 
   const all = (node, selector) => [...node.querySelectorAll(selector)];
+  const shown = (selector) => all(document, selector).filter((node) => node.checkVisibility());
   const onScreen = (node, x, y) => new DOMPoint(x, y).matrixTransform(node.getScreenCTM());
   const plotArea = (still) => still.querySelector(".nsewdrag").getBoundingClientRect();
   const holds = (box, { x, y }, slack = 0) =>
@@ -72,7 +73,7 @@ window.measuring = (() => {
     const walker = document.createTreeWalker(stage, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
       const { parentElement: parent, data: words } = walker.currentNode;
-      if (!words.trim() || parent.closest("svg, .lp-scrolls") || !parent.checkVisibility()) continue;
+      if (!words.trim() || parent.closest("svg, .lp-scrolls, .lp-tip") || !parent.checkVisibility()) continue;
       const boxes = [parent.closest(".lp-chart, .lp-slider, .lp-stage").getBoundingClientRect()];
       for (let outer = parent; outer !== stage; outer = outer.parentElement) {
         if (getComputedStyle(outer).overflowX !== "visible") boxes.push(outer.getBoundingClientRect());
@@ -83,6 +84,13 @@ window.measuring = (() => {
     }
     return found;
   }
+
+  function extentOf(corners) {
+    const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+    return { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
+  }
+
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
   /** Two rectangles, however turned, overlap unless a side of one parts them. */
   function overlap(a, b) {
@@ -96,13 +104,13 @@ window.measuring = (() => {
   }
 
   function textFaults(stage) {
-    const found = texts(stage);
+    const found = texts(stage).map((text) => ({ ...text, extent: extentOf(text.corners) }));
     const clipped = found.filter(({ corners, boxes }) =>
       boxes.some((box) => corners.some((c) => !holds(box, c, NEAR)))
     );
     const overprinted = found.flatMap((a, place) =>
       found.slice(place + 1)
-        .filter((b) => a.frame === b.frame && overlap(a.corners, b.corners))
+        .filter((b) => a.frame === b.frame && meet(a.extent, b.extent) && overlap(a.corners, b.corners))
         .map((b) => `“${a.words}” overprints “${b.words}”`)
     );
     return [...clipped.map(({ words }) => `“${words}” is clipped`), ...overprinted.slice(0, 5)];
@@ -129,8 +137,8 @@ window.measuring = (() => {
     const tally = { marks: 0 };
     const main = document.querySelector("[data-testid=stMain]");
     const faults = [
-      ...all(document, ".lp-chart").flatMap((chart) => chartFaults(chart, tally)),
-      ...all(document, ".lp-stage").flatMap(textFaults),
+      ...shown(".lp-chart").flatMap((chart) => chartFaults(chart, tally)),
+      ...shown(".lp-stage").flatMap(textFaults),
     ];
     if (main.scrollWidth > main.clientWidth) faults.push("the page scrolls sideways");
     return { faults, ...tally };
@@ -141,7 +149,7 @@ window.measuring = (() => {
     let before;
     for (let calm = 0; calm < 3;) {
       await new Promise(requestAnimationFrame);
-      const plots = all(document, ".lp-still");
+      const plots = shown(".lp-still");
       const drawn = plots.every(({ _fullLayout: full, clientWidth, clientHeight }) =>
         full?.width === clientWidth && full?.height === clientHeight
       );

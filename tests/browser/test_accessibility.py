@@ -7,7 +7,7 @@ LINKS = [
     "/",
     "/data?data=penguins",
     "/linear?data=auto_mpg&formula=mpg~wieght",
-    "/linear?data=line&eta=5&tool=move",
+    "/linear?data=line&eta=5&tool=move&large=2",
     "/linear?lesson=batches",
     "/logistic?data=blobs",
     "/gaussian",

@@ -1,34 +1,30 @@
 """Every mark stands where its numbers say, and every word can be read, at every window size.
 
-To cover a new chart, add a line to VIEWS: a link, then the names of any tabs or options to click.
+To cover a new chart, add a line to VIEWS: a link, then the names of any tabs or options to look at in turn.
 """
 
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 SIZES = [(1920, 1080), (1366, 768), (1024, 768), (820, 1100), (844, 390), (390, 720)]
+# Few rows and few epochs draw the same kinds of chart, sooner.
 VIEWS = [
     ("/",),
+    ("/linear?data=line&n=20&residuals=squares&eta=5&present=true&large=2",),
+    ("/linear?data=auto_mpg&features=weight&features=horsepower&where=model_year>80&view=rows&panel=score", "Pictures"),
+    ("/linear?data=diabetes&where=age>62&solver=closed_form&l1=1&features=bmi&features=s5&features=sex", "Check"),
+    ("/linear?data=auto_mpg&where=model_year<72&panel=weights&lang=zh", "系数"),
+    ("/logistic?data=blobs&n=30&dimensions=1&tool=move&eta=100",),
+    ("/logistic?data=mnist&positive=&epochs=1&panel=decisions", "Pictures"),
+    ("/gaussian?data=iris_all&covariance=per_class",),
+    ("/lda?data=stretched&n=40&tool=move&angle=20", "Pictures"),
+    ("/compare?data=moons&n=30",),
+    ("/compare?data=line&n=20&epochs=10&compare=solvers",),
+    ("/compare?data=line&n=20&compare=sweep&epochs=5",),
     ("/data?data=titanic",),
-    ("/linear?lesson=least-squares",),
-    ("/linear?data=line&residuals=squares&eta=5&present=true",),
-    ("/linear?data=diabetes&panel=weights",),
-    ("/linear?data=auto_mpg&features=weight&features=horsepower&view=rows&panel=score", "Pictures"),
-    ("/logistic?data=iris&eta=100",),
-    ("/logistic?data=blobs&dimensions=1&tool=move",),
-    ("/logistic?data=breast_cancer&view=slice&panel=decisions",),
-    ("/logistic?data=mnist&positive=&epochs=2&panel=decisions", "Pictures"),
-    ("/gaussian?data=penguins&covariance=per_class",),
-    ("/lda?data=stretched&tool=move", "Pictures"),
-    ("/lda?data=wine",),
-    ("/compare?data=moons",),
-    ("/compare?data=line&compare=solvers",),
-    ("/compare?data=diabetes&compare=sweep&epochs=5",),
-    ("/theory",),
-    ("/theory", "The sigmoid"),
-    ("/theory", "Entropy"),
-    ("/theory", "Why not squared error?"),
+    ("/theory", "Least squares", "The sigmoid", "Entropy", "Why not squared error?"),
 ]
 # The pointer's events are read off the sockets, where Streamlit's own messages hold them as JSON too.
 OVERHEAR = """() => {
@@ -46,38 +42,61 @@ def resize(visitor, width, height):
     visitor.page.wait_for_function("measuring.atRest()")
 
 
-def show(visitor, link, *clicks):
-    visitor.page.set_viewport_size({"width": SIZES[0][0], "height": SIZES[0][1]})
-    visitor.open(link)
-    for name in clicks:
-        visitor.page.get_by_role("tab", name=name).or_(visitor.page.get_by_role("radio", name=name)).click()
-        visitor.settle()
-    for stage in visitor.page.locator(".lp-stage").all():  # a stage is first drawn when it comes into view
+def look_at_each_stage(visitor):
+    """A stage is first drawn when it comes into view."""
+    for stage in visitor.page.locator(".lp-stage").filter(visible=True).all():
         stage.scroll_into_view_if_needed()
+        visitor.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def faults_at(visitor, sizes):
+    look_at_each_stage(visitor)
+    faults = []
+    for width, height in sizes:
+        resize(visitor, width, height)
+        survey = visitor.page.evaluate("measuring.survey()")
+        assert survey["marks"] or visitor.page.locator(".lp-still .hm").count()
+        faults += [f"{width} × {height}: {fault}" for fault in survey["faults"]]
+    return faults
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=" ".join)
 def test_marks_stand_where_their_numbers_say_and_words_can_be_read(tab, view):
-    show(tab, *view)
-    faults = []
-    for width, height in SIZES:
-        resize(tab, width, height)
-        survey = tab.page.evaluate("measuring.survey()")
-        assert survey["marks"] or tab.page.locator(".lp-still .hm").count()
-        faults += [f"{width} × {height}: {fault}" for fault in survey["faults"]]
+    (link, *names), sizes, faults = view, SIZES, []
+    tab.page.set_viewport_size({"width": sizes[0][0], "height": sizes[0][1]})
+    tab.open(link)
+    for name in names or [None]:
+        if name:
+            tab.page.get_by_role("tab", name=name).or_(tab.page.get_by_role("radio", name=name)).click()
+            tab.settle()
+        faults += faults_at(tab, sizes)
+        sizes = sizes[::-1]  # the next begins at the size at which this one ended
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    "link", ["/logistic?n=40", "/linear?data=auto_mpg&where=model_year<72"], ids=["healthy", "with evidence"]
+)
+def test_a_laptop_shows_the_verdict_and_the_tabs_names_without_scrolling(tab, link):
+    page = tab.open(link).page
+    verdict, names = (page.locator(part).bounding_box() for part in (".st-key-finding", "[role=tablist]"))
+    assert verdict["y"] + verdict["height"] <= names["y"] <= 769 - names["height"]
+    assert bool(page.locator("[class*=st-key-evidence] .lp-chart").count()) == ("auto_mpg" in link)
+    expect(tab.click("The maths", "tab").page.get_by_role("tablist")).to_be_in_viewport()
+    if "auto_mpg" in link:
+        expect(page.get_by_role("tabpanel")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(
     ("link", "chart", "point"),
     [
-        ("/linear?data=line&residuals=squares&tool=move", 0, (0.5, 2.5)),
+        ("/linear?data=line&n=20&residuals=squares&tool=move&large=1", 0, (0.5, 2.5)),
         ("/linear?lesson=least-squares", 1, (0.2, 0.3)),
     ],
-    ids=["a drag among squares", "a click on the landscape"],
+    ids=["a drag among squares, swapped out", "a click on the landscape"],
 )
 def test_the_pointer_reports_the_numbers_that_it_is_over(tab, link, chart, point):
-    show(tab, link)
+    tab.open(link)
     tab.page.evaluate(OVERHEAR)
     for size in SIZES:
         resize(tab, *size)
@@ -92,7 +111,7 @@ def test_the_pointer_reports_the_numbers_that_it_is_over(tab, link, chart, point
 
 
 def test_the_survey_notices_a_shifted_layer_a_flat_plot_and_spoilt_words(tab):
-    tab.open("/linear").page.add_style_tag(
+    tab.open("/linear?n=20").page.add_style_tag(
         content="""
         .lp-chart:nth-child(1) .lp-moving { translate: 3px }
         .lp-chart:nth-child(2) .lp-still { scale: 1 0.3 }

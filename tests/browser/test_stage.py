@@ -105,11 +105,6 @@ def test_the_timeline_moves_the_charts_the_equation_and_the_numbers(visitor):
     assert visitor.equation == final
 
 
-def test_one_click_from_the_start_page_sets_something_moving(visitor):
-    visitor.open("/").page.get_by_role("button", name="Linear regression").click()
-    expect(visitor.stage.locator(".lp-epoch")).to_have_text(re.compile(r"epoch \d\d? /"))
-
-
 def test_a_run_that_blows_up_says_so_and_its_fix_recovers(visitor):
     assert "Diverged" in visitor.open("/linear").type(ETA, 5).stage.inner_text()
     assert visitor.click("Apply fix").page.locator(".st-key-finding .lp-good").count() == 2

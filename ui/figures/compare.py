@@ -19,24 +19,16 @@ from .terms import MISTAKES, Term, meaning_of
 from .tuning import VALIDATION
 
 
-def _smaller(trace: Trace, share: float) -> Trace:
-    return (
-        trace | {"marker": trace["marker"] | {"size": share * trace["marker"]["size"]}} if "marker" in trace else trace
-    )
+def _smaller(trace: Trace) -> Trace:
+    marker = trace.get("marker")
+    return trace | {"marker": marker | {"size": 0.65 * marker["size"]}} if marker else trace
 
 
 def small(name: str, chart: Chart, scene: Scene) -> Chart:
     """A model's main chart among others, with smaller marks and only the legend that it cannot do without."""
     kept, traces = [*scene.data.class_names, MISTAKES], chart.frozen(scene).still
-    traces = [_smaller(trace, 0.65) | ({} if trace.get("name") in kept else {"name": ""}) for trace in traces]
+    traces = [_smaller(trace) | ({} if trace.get("name") in kept else {"name": ""}) for trace in traces]
     return Chart(Term(name, meaning_of(name) or meaning_of(chart.title)), chart.layout, traces)
-
-
-def thumbnail(chart: Chart, scene: Scene) -> Chart:
-    """With no axes and no words."""
-    layout = {name: axis | {"visible": False, "fixedrange": True} for name, axis in chart.layout.items()}
-    traces = [_smaller(trace, 0.6) | {"name": "", "meaning": ""} for trace in chart.frozen(scene).still]
-    return Chart("", layout | {"margin": dict.fromkeys("lrtb", 0)}, traces)
 
 
 def disagreement(scenes: Sequence[Scene]) -> Chart:

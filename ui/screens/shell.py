@@ -29,7 +29,7 @@ def show() -> None:
     sheets = ["page.css", "cards.css", "columns.css", "homework.css"]
     inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
     with (unseen := st.container(key="script")):
-        inline.scripts("history.js", "focus.js", "clipboard.js")
+        inline.scripts("history.js", "focus.js", "clipboard.js", "tab_bar.js")
         language_switch.declare(visit)
         reloads.bridge(visit)
     with st.container(key="present", horizontal=True, vertical_alignment="center"):

@@ -4,9 +4,7 @@ from functools import cache
 
 import streamlit as st
 
-from linear_playground.ui import stage
-from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.compare import thumbnail
+from linear_playground.ui.figures.miniature import miniature
 from linear_playground.ui.fitting import jobs
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
@@ -21,14 +19,14 @@ from . import live
 
 
 @cache
-def _thumbnail(page: AnyModelPage) -> Chart:
-    """Of the model's real main chart."""
+def _thumbnail(page: AnyModelPage) -> str:
+    """The address of a picture of the model's real main chart."""
     nobody = Visit()
     nobody.choices.arrive(page)
     nobody.choices.adopt(page, {"test_fraction": 0.0, "bands": "none", **page.thumbnail})
     work = page.work(nobody)
     jobs.advance([work.run], float("inf"))
-    return thumbnail(page.charts(work.scene).charts[0](work.scene), work.scene)
+    return miniature(page.charts(work.scene).charts[0](work.scene).frozen(work.scene))
 
 
 def _learn() -> None:
@@ -43,7 +41,7 @@ def _explore() -> None:
     with st.container(key="models"):
         for page in MODELS:
             with st.container(key=f"model-{page.path}"):
-                stage.figures(f"thumbnail-{page.path}", [_thumbnail(page)], height=7)
+                st.html(f'<img alt="" src="{_thumbnail(page)}">')
                 if st.button(shown(page.title), type="tertiary"):
                     current().screen.autoplay = True
                     go_to(page)

@@ -80,7 +80,7 @@ export class Stage {
   update(data) {
     this.data = data;
     if (data.words) speak(data.words, this.node);
-    this.theme ??= readTheme(this.node);
+    if (!this.theme) this.restyle();
     this.updateControls(data);
     if (data.lesson) dispatchEvent(new CustomEvent("lp-lesson", { detail: data.lesson }));
     // Without the frame that the timeline stands at, the old picture stays until that has come.
@@ -187,6 +187,7 @@ export class Stage {
 
   restyle() {
     this.theme = readTheme(this.node);
+    document.documentElement.style.setProperty("--lp-paper", this.theme.paper); // only a component is told it
     this.charts.forEach((chart) => chart.restyle(this.theme));
   }
 
