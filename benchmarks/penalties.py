@@ -77,7 +77,8 @@ def _ratios(
 
 def _lasso_path(n: int, d: int) -> str:
     X, y, _, _ = made_up(n, d)
-    skglm, glum = optional("skglm"), optional("glum")
+    # On the large tables their paths take minutes.
+    skglm, glum = (optional("skglm"), optional("glum")) if X.size < 1e6 else (None, None)
     values = path(LinearRegression(), X, y).values[0] * np.logspace(0, -3, 100)  # lasso_path's own range
     gram, cross = X.T @ X / n, X.T @ y / n
 
