@@ -31,7 +31,11 @@ AREAS = {
     "frame": r"ui/server/|ui/screens/(sidebar/|shell|address|pages|language|model/(live|gestures|details))",
     "screens": r"",
 }
-MAKERS = {"core/words.py": {"_rebuilt"}, "ui/language.py": {"tr", "shipped"}}  # they pass templates on
+MAKERS = {
+    "core/words.py": {"_rebuilt"},
+    "ui/language.py": {"tr", "shipped"},
+    "ui/data/recorded_notes.py": {"_recognised"},
+}  # they pass templates on
 HEADER = 'msgid ""\nmsgstr ""\n"Language: {code}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'
 
 Key = tuple[str, str]  # a template and its context

@@ -6,9 +6,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linear_playground.core.words import Text, reason
+
+if TYPE_CHECKING:
+    from babel.messages import Message
 
 ENGLISH = "en"
 NAMES = {ENGLISH: "English", "zh": "中文"}  # each in its own language, by its code in links
@@ -48,15 +51,22 @@ def preferred(wishes: str) -> str | None:
 
 @cache
 def _translations(code: str) -> dict[tuple[str, str], str]:
-    """Read from the .po files when the first visitor needs them, so there is no compiled copy to go stale."""
+    entries = (entry for path in sorted((LOCALES / code).glob("*.po")) for entry in _entries(path))
+    return {(str(e.id), e.context or ""): str(e.string) for e in entries if e.string and not e.fuzzy}
+
+
+def _entries(path: Path) -> list["Message"]:
+    """A .po file is read when the first visitor needs it, so there is no compiled copy to go stale."""
     from babel.messages.pofile import read_po
 
-    found: dict[tuple[str, str], str] = {}
-    for path in sorted((LOCALES / code).glob("*.po")):
-        with path.open("rb") as file:
-            entries = read_po(file)
-        found |= {(str(e.id), e.context or ""): str(e.string) for e in entries if e.id and e.string and not e.fuzzy}
-    return found
+    with path.open("rb") as file:
+        return [entry for entry in read_po(file) if entry.id]
+
+
+def templates_of(folder: str) -> list[str]:
+    """Those of a folder of core/data, as any language's catalogue lists them."""
+    entries = _entries(min(LOCALES.glob("*/tables.po")))
+    return [str(entry.id) for entry in entries if any(file.startswith(folder) for file, _ in entry.locations)]
 
 
 def shown(said: str | Exception) -> str:

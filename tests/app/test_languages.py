@@ -5,8 +5,9 @@ import pickle
 
 import pytest
 
-from linear_playground.core import DataError
+from linear_playground.core import DataError, read_table
 from linear_playground.core.words import Text, listing, together
+from linear_playground.ui.data.recorded_notes import recognised
 from linear_playground.ui.language import preferred, shown, speaking
 from tests.headless import App
 
@@ -49,3 +50,13 @@ def test_two_visitors_keep_two_languages_through_switches_and_links():
     assert chinese.click("English").link.endswith("&lang=en")
     assert "直线" in data_sets(english.click("中文"))
     assert english.link == "/linear?data=line&eta=0.01&lang=zh"
+
+
+def test_the_readers_notes_come_back_from_an_experiment_translatable():
+    rows = "".join(f"{k};${k},5;0{k}/02/2024;{'NA' if k == 3 else k}\n" for k in range(1, 9))
+    table = read_table(f"A title\nthis and that;price, net;day;this and that\n{rows}1;2\n\n1;2\nTotal;9;;\n".encode())
+    stored = [*json.loads(json.dumps(table.notes)), "Words of {another} release."]
+    assert len(stored) > 6
+    assert recognised(stored) == stored
+    with speaking("zh"):
+        assert list(map(shown, recognised(stored))) == [*map(shown, table.notes), stored[-1]]
