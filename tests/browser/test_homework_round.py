@@ -25,11 +25,11 @@ def test_a_lesson_goes_from_a_teacher_to_a_student_and_back(visit):
     expect(teacher.page.get_by_text("meets this goal")).to_be_visible()
     lesson = teacher.click("Done").click("Save").download("Save the lesson's file").read_bytes()
 
-    student = visit().open("/lessons").click("Open a lesson file").upload(file("l.json", lesson), "A lesson's file")
+    student = visit().open("/linear?data=upload").upload(file("l.json", lesson), "Your table")
     assert "<b>Flats</b>" in student.reload().text
     student.type("Learning rate", 0.5).click("Hand in")
     student.page.get_by_role("textbox", name="Your name").fill("=Ada")
-    assert "Goals reached: 1 of 1" in student.click("Make the file").text
+    expect(student.click("Make the file").page.get_by_role("dialog")).to_contain_text("Goals reached: 1 of 1")
     work = student.download("Save the file").read_bytes()
 
     forged = {"1": {"settings": {"data": "upload", "target": "price", "solver": "closed_form"}}}
@@ -39,7 +39,8 @@ def test_a_lesson_goes_from_a_teacher_to_a_student_and_back(visit):
         file("bo.json", edited(work, name="Bo", goals=forged)),
         file("cut.json", work[:99]),
     ]
-    teacher.open("/lessons").click("For teachers").upload([*pile, file("l.json", lesson)], "Drop hand-ins")
+    teacher.page.keyboard.press("Escape")
+    teacher.upload(pile.pop(0), "Another file").upload([*pile, file("l.json", lesson)], "Drop hand-ins")
     expect(teacher.page.get_by_role("row", name="The class")).to_contain_text("28 / 29")
     assert "cut.json was not read" in teacher.settle().text
     marks = pd.read_csv(teacher.download("Marks as CSV")).set_index("Name")["Goal 1"]
