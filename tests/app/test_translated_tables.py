@@ -23,6 +23,11 @@ def test_headings_are_translated_on_screen_but_not_in_downloads():
         assert {"step", "train loss", "seconds"} <= set(tables.by_epoch_with_weights(scene))
 
 
+def test_the_coefficients_name_the_intercept_and_the_class_means_in_chinese():
+    text = App("/gaussian?n=40&lang=zh").tab("系数").text
+    assert all(words in text for words in ("截距", "A 的均值", "对率回归的系数"))
+
+
 @pytest.mark.parametrize(
     "link", ["/linear?l1=0.1&decay=0.1&batch_size=7&epochs=2", "/gaussian?shrinkage=0.1", "/lda?n=40"]
 )

@@ -1,5 +1,6 @@
 """The fitted numbers, in the user's units and names, and what they come to."""
 
+import pandas as pd
 import streamlit as st
 
 from linear_playground.core.words import Text, listing, quoted, together
@@ -69,6 +70,8 @@ def blocks(scene: Scene, found: Coefficients) -> list[str]:
     table = found.table.head(MOST_TERMS)
     if "p_value" in table:
         table = table.assign(p_value=[p_value(value) for value in table["p_value"]])
+    terms = [Text("intercept") if term == "intercept" else term for term in table["term"]]
+    table = table.assign(term=pd.Series(terms, table.index, dtype=object))  # any other dtype drops the Text
     headings = {**HEADINGS, **found.headings}
     head = [headings.get(name, name) for name in table.columns]
     parts = [
