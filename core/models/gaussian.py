@@ -74,7 +74,7 @@ class GaussianClassifier(GenerativeModel):
     def _by_variances(self, Z: Array) -> Array:
         """(n, K): Σ_j (z_j − μ_kj)² / σ²_kj."""
         distances = np.empty((len(Z), len(self.priors_)))
-        for rows in blocks(*Z.shape, CACHED):
+        for rows in blocks(len(Z), Z.shape[1], CACHED):
             for k, (mean, W) in enumerate(zip(self.groups_.means, self._whiteners, strict=True)):
                 distances[rows, k] = np.square(Z[rows] - mean) @ W**2
         return distances
@@ -83,7 +83,7 @@ class GaussianClassifier(GenerativeModel):
         """(n, K): ‖(z − μ_k)W_k‖²."""
         live, triangles = self._triangles_
         distances, means = np.zeros((len(Z), len(triangles))), self.groups_.means[:, live]
-        for rows in blocks(*Z.shape, max(CACHED, 512 * Z.shape[1])):
+        for rows in blocks(len(Z), Z.shape[1], max(CACHED, 512 * Z.shape[1])):
             block = Z[rows].take(live, axis=1)
             for k, (mean, W) in enumerate(zip(means, triangles, strict=True)):
                 deviations = block - mean
