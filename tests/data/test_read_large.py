@@ -80,3 +80,8 @@ def test_cells_that_are_dropped_unparsed_change_no_look_of_a_sheet():
 
 def test_a_long_sheet_keeps_its_values():
     pd.testing.assert_series_equal(read_table(long_sheet()).frame["a"], pd.Series(range(1_500), name="a"))
+
+
+def test_measurements_that_are_sometimes_whole_are_not_read_again_as_codes():
+    with patch("linear_playground.core.data.reading.column_types.written_numbers", side_effect=AssertionError):
+        assert read_table(b"size,n\n1234,1\n987.65,2\n2345,3\n").frame["size"].tolist() == [1234, 987.65, 2345]

@@ -19,6 +19,7 @@ from .units import LABEL_WORD, in_other_units, percent_scale, unit_key, with_mul
 
 FORCED_DECIMAL: dict[str | None, Decimal] = {"decimal_point": ".", "decimal_comma": ","}
 _ZERO_LED = re.compile(r"0\d+", re.ASCII)
+_MEASURED = re.compile(r"\d[.,]\d|^-\d|^00+$")  # as no code is written
 
 
 def converted_numbers(column: Column) -> Typed | None:
@@ -46,6 +47,8 @@ def _first_numbers(column: Column) -> list[Number]:
 
 def _may_be_codes(column: Column) -> bool:
     """The first cells have leading zeros; or they have one length, and some later number is shorter."""
+    if any(map(_MEASURED.search, column.first_cells)):
+        return False
     cells = [cell for cell in set(column.first_cells) if cell.isdigit()]
     if any(cell[0] == "0" and cell != "0" for cell in cells):
         return True
@@ -55,7 +58,7 @@ def _may_be_codes(column: Column) -> bool:
 
 def are_codes(cells: Sequence[str]) -> bool:
     """Leading zeros mark a code, such as a postcode. Beside 007.5, -05 or 000 they only pad a measurement."""
-    return any(map(_ZERO_LED.fullmatch, cells)) and not any(re.search(r"\d[.,]\d|^-\d|^00+$", cell) for cell in cells)
+    return any(map(_ZERO_LED.fullmatch, cells)) and not any(map(_MEASURED.search, cells))
 
 
 def _finite(column: Column, values: "pd.Series[Any]") -> "pd.Series[Any]":
