@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from linear_playground.ui import stage
+from linear_playground.ui.figures.axes import ticks
 from linear_playground.ui.fitting import jobs
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens.model import content
@@ -78,6 +79,11 @@ def test_every_term_of_a_model_and_its_tabs_has_an_explanation(path, chosen):
 @pytest.mark.parametrize("link", ["/", "/compare?data=line&n=20&epochs=5&compare=solvers", "/compare?n=30", "/theory"])
 def test_every_term_on_the_other_pages_has_an_explanation(link):
     assert not unexplained(*App(link).stages)
+
+
+def test_long_names_on_an_axis_keep_their_ends_and_chinese_counts_twice():
+    names = ["model_year = 70", "model_year = 71", "short", "每加仑汽油行驶的英里数"]
+    assert ticks(names)["ticktext"] == ["model_…ar = 70", "model_…ar = 71", "short", "每加仑…英里数"]
 
 
 def test_the_digits_that_are_framed_are_those_that_the_model_misreads():

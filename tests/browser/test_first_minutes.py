@@ -50,7 +50,7 @@ def test_the_mouse_and_the_keyboard_ask_what_a_term_means(tab):
     page.keyboard.press("Tab")
     expect(tip).to_have_text("The rows that the model learns from.")
     page.keyboard.press("ArrowRight")
-    expect(tip).to_contain_text("Rows that the model never learns from")
+    expect(tip).to_contain_text("these made-up points were scattered around")
     page.keyboard.press("Escape")
     expect(tip).to_have_count(0)
 

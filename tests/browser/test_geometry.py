@@ -17,7 +17,7 @@ VIEWS = [
     ("/linear?data=diabetes&where=age>62&solver=closed_form&l1=1&features=bmi&features=s5&features=sex", "Check"),
     ("/linear?data=auto_mpg&where=model_year<72&panel=weights&lang=zh", "系数"),
     ("/logistic?data=blobs&n=30&dimensions=1&tool=move&eta=100",),
-    ("/logistic?data=mnist&positive=&epochs=1&panel=decisions", "Pictures"),
+    ("/gaussian?data=mnist&positive=&covariance=diagonal", "Pictures"),
     ("/gaussian?data=iris_all&covariance=per_class",),
     ("/lda?data=stretched&n=40&tool=move&angle=20", "Pictures"),
     ("/compare?data=moons&n=30",),

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from linear_playground.core.arrays import Array
 
-from .marks import plain
+from .marks import plain, shortened
 
 Span = tuple[float, float]
 HEADROOM = 0.12
@@ -36,7 +36,7 @@ def ticks(labels: Sequence[str]) -> dict[str, Any]:
     """An axis whose whole numbers stand for labels."""
     return {
         "tickvals": list(range(len(labels))),
-        "ticktext": [plain(label, 14) for label in labels],
+        "ticktext": [plain(shortened(label, 14)) for label in labels],
         "zeroline": False,
         "showgrid": False,
     }

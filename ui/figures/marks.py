@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +30,17 @@ def plain(text: str, most: int = 48) -> str:
     text = shown(text)
     short = text if len(text) <= most else text[: most - 1] + "…"
     return escape(" ".join(short.split()), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def shortened(name: str, room: int) -> str:
+    """Without its middle, since the levels of one column differ only at the end. A Chinese character counts twice."""
+    name = shown(name)
+    widths = [2 if east_asian_width(letter) in ("W", "F") else 1 for letter in name]
+    if sum(widths) <= room:
+        return name
+    head = int((np.cumsum(widths) <= (room - 1) // 2).sum())
+    tail = int((np.cumsum(widths[::-1]) <= room // 2).sum())
+    return f"{name[:head]}…{name[-tail:]}"
 
 
 def _scatter(x: ArrayLike, y: ArrayLike, name: str, **rest: Any) -> Trace:

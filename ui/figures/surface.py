@@ -11,6 +11,7 @@ from linear_playground.core.solvers.history import History
 from linear_playground.core.words import Text
 
 from .axes import Span, path_within
+from .marks import shortened
 from .trained import effects
 
 MOST_SCORES = 1_500  # rows × classes that a surface is computed from
@@ -82,8 +83,7 @@ def _weight_name(problem: Problem, place: int) -> str:
     k, j = divmod(place, problem.shape[-1])
     if j < problem.design.first:
         return Text("intercept")
-    name = problem.design.terms[j]
-    short = name if len(name) < 13 else f"{name[:5]}…{name[-6:]}"
+    short = shortened(problem.design.terms[j], 12)
     return f"w{k + 1}({short})" if len(problem.shape) == 2 else f"w({short})"
 
 

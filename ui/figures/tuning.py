@@ -15,7 +15,7 @@ from .axes import Span, axes, no_axes, span_of, within
 from .chart import Chart
 from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, faded
 from .curves import TRAIN_CURVE
-from .marks import Trace, band, hover, labels, line, markers, plain
+from .marks import Trace, band, hover, labels, line, markers, plain, shortened
 from .terms import LOSS, Term
 from .trained import TrainedScene
 from .weights import STANDARDISED, standardised
@@ -68,8 +68,7 @@ def path_curves(path: Path, weights: Array, names: Sequence[str], y_title: str) 
     order = np.lexsort((-np.abs(weights).sum(axis=0), -np.count_nonzero(weights, axis=0)))[:MOST_DRAWN]
     still = [line(path.values, weights[:, j], faded(GREY, 0.6), width=1, **hover(names[j])) for j in order[MOST_NAMED:]]
     for j, colour in zip(order[:MOST_NAMED], PATH_COLOURS, strict=False):
-        short = names[j] if len(names[j]) <= 22 else f"{names[j][:12]}…{names[j][-9:]}"
-        name = Term(short, Text("The weight of “{name}”.", name=names[j]))
+        name = Term(shortened(names[j], 22), Text("The weight of “{name}”.", name=names[j]))
         still.append(line(path.values, weights[:, j], colour, name, 2, **hover(names[j])))
     title = PATH
     if len(order) < len(names):
