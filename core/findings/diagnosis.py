@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..finding import Finding
 from ..lazy import lazy
+from ..pickling import Bare, CopiedWhole
 from ..words import Text, together
 from .decisions import Decisions, imbalanced
 
@@ -33,12 +35,15 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(CopiedWhole):
     training: Part
     at_any_threshold: Part  # the Model part, but for what depends on the threshold
     converged_epoch: int | None = None  # from which the loss stayed at its best
     decisions: Decisions | None = None
     threshold: float = 0.5
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"model": self.model, "decisions": self.decisions and Bare(self.decisions)}
 
     @lazy
     def model(self) -> Part:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, fields, replace
 from reprlib import repr as brief
 from typing import TYPE_CHECKING, Any, Self
@@ -19,13 +20,14 @@ from ..findings.diagnosis import Diagnosis
 from ..inputs import Features, Matrix, Sample, class_codes, like_training
 from ..lazy import lazy
 from ..linalg.design import Design
+from ..pickling import Bare, BareDesign, CopiedWhole, NoRowsError
 from ..words import Text
 
 Validation = tuple[Features, ArrayLike] | tuple[Features, ArrayLike, ArrayLike | None] | None  # X, y, and weights
 
 
 @dataclass(eq=False, kw_only=True)
-class Model(ABC):
+class Model(CopiedWhole, ABC):
     """Settings are the dataclass' fields. What `fit` learns ends in an underscore."""
 
     @abstractmethod
@@ -76,7 +78,11 @@ class Model(ABC):
     def diagnose(self, threshold: float = 0.5) -> Diagnosis:
         """The verdict where the second of two classes is predicted once its probability passes `threshold`."""
         check_number("threshold", threshold, 1e-12, 1 - 1e-12)
-        return self.diagnosis_ if threshold == 0.5 else replace(self.diagnosis_, threshold=threshold)
+        if threshold == 0.5:
+            return self.diagnosis_
+        if isinstance(self.diagnosis_.decisions, Bare):
+            raise NoRowsError
+        return replace(self.diagnosis_, threshold=threshold)
 
     @property
     def findings_(self) -> list[Finding]:
@@ -111,13 +117,24 @@ class Model(ABC):
         """Drop all that an earlier fit learnt, and note the new columns."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        self.n_features_in_, self._names = width, names
+        self.n_features_in_, self._names, self._has_rows_ = width, names, True
         if names is not None:
             self.feature_names_in_ = np.array(names, dtype=object)
 
     def _adopt(self, design: Design) -> None:
         self._begin(design.given_names, len(design.unit))
         self.design_ = design
+
+    def __getstate__(self) -> dict[str, Any]:
+        if not vars(self).get("_has_rows_"):
+            return vars(self)
+        twin = copy(self)  # a run may go on, and must not be left with the verdict on its middle
+        with np.errstate(all="ignore"):  # or it may have blown up
+            return vars(self) | {"diagnosis_": twin.diagnosis_, "_has_rows_": False} | twin._without_rows()
+
+    def _without_rows(self) -> dict[str, Any]:
+        """What a pickle has in place of each attribute that holds rows."""
+        return {"design_": BareDesign(self.design_)}
 
     def _features(self, X: Features) -> Matrix:
         """New rows, checked against the training columns."""

@@ -1,6 +1,7 @@
 """The Gaussian classifier: a normal density for each class, and Bayes' rule between them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from ..errors import DataError, check_choice
 from ..inputs import as_numbers
 from ..lazy import lazy
 from ..words import Text
-from .generative import FLOOR, GenerativeModel, Grouping, bayes_weights, quick_whitener, shrunk, whitener
+from .generative import FLOOR, BareGrouping, GenerativeModel, Grouping, bayes_weights, quick_whitener, shrunk, whitener
 
 COVARIANCES = ("shared", "per_class", "diagonal")
 # Where one class shows no spread at all (one row, a dead pixel), it borrows this share of the pooled
@@ -100,6 +101,13 @@ class GaussianClassifier(GenerativeModel):
         """
         live = 1 + np.flatnonzero(np.isfinite(self.design_.unit))
         return live, [np.linalg.qr(W[live].T, mode="r").T if len(live) > STRIP else W[live] for W in self._whiteners]
+
+    def _without_rows(self) -> dict[str, Any]:
+        if self.covariance == "diagonal":
+            groups = BareGrouping(self.groups_, "counts", "means", "squares")
+        else:
+            groups = BareGrouping.of(self.groups_, pooled=self.covariance == "shared")
+        return super()._without_rows() | {"groups_": groups}
 
     @property
     def covariance_(self) -> Array:

@@ -18,6 +18,7 @@ from ..inputs import Features, Sample, check_scores, class_codes, find_classes
 from ..lazy import lazy
 from ..linalg.design import Design
 from ..linalg.whitening import FEW, triangular_whitener
+from ..pickling import Bare
 from .base import Classifier, Validation, held_out
 
 # A variance under this share of the data's own counts as none. Raising it to this floor, where a
@@ -104,6 +105,27 @@ class Grouping:
             return directions, means, (n * total - (means.T * self.counts) @ means)[None]
         scatters = M.T @ (self.scatters if plain else self._scatters_of(columns, raw_means)) @ M
         return directions, means, scatters.sum(axis=0, keepdims=True) if pooled else scatters
+
+
+class BareGrouping(Bare, Grouping):
+    """For a pickle. With more columns than rows, the scatters are kept in the basis, where they are far smaller."""
+
+    _to_basis: Array
+    _in_basis: Array
+
+    @classmethod
+    def of(cls, groups: Grouping, pooled: bool) -> Self:
+        """With `pooled`, `scatters` holds only their sum."""
+        design = groups.design
+        if design.Z.shape[1] > len(design.Z):
+            in_basis = groups.moments(whitened=True, pooled=pooled)[2]
+            return cls(groups, "counts", "means", _to_basis=design.to_basis[1:], _in_basis=in_basis)
+        scatters = groups.scatters.sum(axis=0, keepdims=True) if pooled else groups.scatters
+        return cls(groups, "counts", "means", scatters=scatters)
+
+    @lazy
+    def scatters(self) -> Array:
+        return np.asarray(self._to_basis.T @ self._in_basis @ self._to_basis)
 
 
 def shrunk(covariance: Array, shrinkage: float) -> Array:

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..errors import DataError, check_choice
 from ..inputs import Features, as_numbers
-from .generative import GenerativeModel, Grouping, bayes_weights, shrunk, whitener
+from ..pickling import BareDesign
+from .generative import BareGrouping, GenerativeModel, Grouping, bayes_weights, shrunk, whitener
 
 WITHIN = ("pooled", "equal")
 
@@ -105,6 +106,10 @@ class FisherLDA(GenerativeModel):
             return means[:1] - means[1:]
         sizes = self.groups_.counts if self.within == "pooled" else np.ones(len(means))
         return np.asarray(np.sqrt(sizes)[:, None] * (means - sizes @ means / sizes.sum()))
+
+    def _without_rows(self) -> dict[str, Any]:
+        groups = BareGrouping.of(self.groups_, pooled=self.within == "pooled")
+        return {"design_": BareDesign(self.design_, "to_basis"), "groups_": groups}
 
     @property
     def scalings_(self) -> Array:

@@ -68,6 +68,9 @@ class Reduction(Classifier):
         self._codes, self._kept = codes, sample.kept
         self._some = replace(sample, y=codes).take(spread_out(len(codes), MOST_DECISIONS))  # for the verdict
 
+    def _without_rows(self) -> dict[str, Any]:
+        return dict.fromkeys(("_codes", "_kept", "_some"))
+
     def _odds(self, X: Features) -> Array:
         matrix = self._features(X)
         return np.column_stack([estimator.decision_function(matrix) for estimator in self.estimators_])

@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, average
 from ..errors import DataError, check_choice, check_number
 from ..evaluation.comparison import Comparison, compare
+from ..evaluation.covariance import ERRORS
 from ..evaluation.diagnostics import diagnostics
 from ..evaluation.inference import coefficient_table, p_value_text
-from ..evaluation.intervals import kinds, predict_interval
+from ..evaluation.intervals import Intervals
 from ..evaluation.statistics import statistics
 from ..evaluation.validity import obstacle
 from ..findings.diagnosis import Diagnosis
@@ -25,6 +26,7 @@ from ..linalg.design import SCALES
 from ..objectives.penalty import Penalty
 from ..objectives.problem import Problem, Task
 from ..objectives.rows import Rows
+from ..pickling import BareProblem
 from ..solvers.exact import affordable
 from ..solvers.history import History
 from ..solvers.plan import Plan, safe_eta
@@ -32,6 +34,16 @@ from ..solvers.rules import RULES
 from ..solvers.trainer import train
 from ..words import Text
 from .base import Model, Validation, scored
+
+
+@dataclass(frozen=True)
+class Results:
+    """What a pickled model has measured on its rows, for its own weights."""
+
+    summaries: dict[str, pd.DataFrame]
+    statistics: "pd.Series[float]"
+    intervals: Intervals
+    overview: tuple[str, pd.DataFrame, list[str]]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -108,6 +120,7 @@ class TrainedModel(Model):
         plan = self._plan(problem)
         self._adopt(problem.design)
         self._chosen: Array | None = None
+        self.saved_: Results | None = None
         self.problem_, self.plan_ = problem, plan
         self.eta_ = plan.eta if plan.iterative else None
         self.history_ = History(problem, plan.start)
@@ -136,7 +149,7 @@ class TrainedModel(Model):
     def at(self, weights: Array) -> Self:
         """This model with other scaled weights, such as `history_.scaled[epoch]`."""
         twin = copy(self)
-        twin._chosen = weights
+        twin._chosen, twin.saved_ = weights, None
         return twin
 
     @property
@@ -163,10 +176,15 @@ class TrainedModel(Model):
 
         "robust" errors hold where the noise is not as the model assumes: HC3 for least squares, else the sandwich.
         """
+        if self.saved_:
+            check_choice("errors", errors, ERRORS)
+            return self.saved_.summaries[errors].copy()
         return coefficient_table(self.problem_, self.weights_, errors)
 
     def statistics(self) -> "pd.Series[float]":
         """R², F, the likelihood, AIC and others. Each that does not apply to this fit is NaN."""
+        if self.saved_:
+            return self.saved_.statistics.copy()
         return pd.Series(statistics(self.problem_, self.weights_))
 
     def diagnostics(self) -> pd.DataFrame:
@@ -180,8 +198,8 @@ class TrainedModel(Model):
 
         The default is "prediction" where the model has one. Three or more classes give (rows, K, 2).
         """
-        kind = kinds(self.problem_)[0] if kind is None else kind
-        return predict_interval(self.problem_, self.weights_, self._features(X), kind, level, errors)
+        intervals = self.saved_.intervals if self.saved_ else Intervals(self.problem_, self.weights_)
+        return intervals.around(self._features(X), intervals.kinds[0] if kind is None else kind, level, errors)
 
     def compare(self, other: Model) -> Comparison:
         """The F or likelihood-ratio test, where one model's terms lie within the other's; else the reason why not."""
@@ -190,6 +208,8 @@ class TrainedModel(Model):
         return compare(self.problem_, self.weights_, other.problem_, other.weights_)
 
     def _overview(self) -> tuple[str, pd.DataFrame, list[str]]:
+        if self.saved_:
+            return self.saved_.overview
         problem, weights = self.problem_, self.weights_
         with np.errstate(over="ignore", invalid="ignore"):  # the run may have blown up
             loss, skill = problem.measure(weights[None])[:, 0]
@@ -207,6 +227,12 @@ class TrainedModel(Model):
         table, reason = self.summary(), obstacle(problem, weights)
         table["p_value"] = table["p_value"].map(p_value_text, na_action="ignore")
         return facts, table, [reason] if reason else []
+
+    def _without_rows(self) -> dict[str, Any]:
+        summaries = {errors: self.summary(errors) for errors in ERRORS}
+        intervals = Intervals(self.problem_, self.weights_).without_rows()
+        results = Results(summaries, self.statistics(), intervals, self._overview())
+        return super()._without_rows() | {"problem_": BareProblem(self.problem_), "saved_": results}
 
     def _diagnosed(self) -> Diagnosis:
         return diagnose(self.problem_, self.plan_, self.history_)

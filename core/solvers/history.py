@@ -1,13 +1,16 @@
 """The record of a run. Only weights are stored as it goes; the rest is measured when asked for."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
 from ..objectives.problem import Problem
+from ..pickling import Bare, BareProblem, CopiedWhole
 
 
-class History:
+class History(CopiedWhole):
     """Entry 0 is the starting point, and entry k is measured on all rows after epoch k.
 
     Losses leave the penalty out, so that train and test compare; `objective` has it.
@@ -22,6 +25,16 @@ class History:
         self._length = 1
         self._seconds = [0.0]
         self._measured = [np.empty((2, 0)), np.empty((2, 0))]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """By epoch only, since the step of a small batch is little else than its rows."""
+        return vars(self) | {
+            "problem": BareProblem(self.problem),
+            "steps_per_epoch": 1,
+            "_trail": self.scaled.copy(),
+            "_length": self.epochs + 1,
+            "_measured": [self._measures(test=False), self._measures(test=True)],
+        }
 
     def extend(self, trail: Array, seconds: float) -> None:
         """Add whole epochs of scaled weights, which took `seconds` together."""
@@ -42,7 +55,7 @@ class History:
 
     def _measures(self, test: bool) -> Array:
         known = self._measured[test]
-        if known.shape[1] <= self.epochs:
+        if known.shape[1] <= self.epochs and not isinstance(self.problem, Bare):
             with np.errstate(over="ignore", invalid="ignore"):  # a run may be blowing up
                 fresh = self.problem.measure(self.scaled[known.shape[1] :], test)
             known = self._measured[test] = np.hstack([known, fresh])
@@ -98,7 +111,7 @@ class History:
         """A row for each epoch: the measures that this run has, then `weights`, as "coef x" or "coef x (class)"."""
         problem = self.problem
         names = ["train_loss", "train_score"]
-        if len(problem.Z_test):
+        if len(self.test_loss):
             names += ["test_loss", "test_score"]
         if problem.regulariser:
             names.append("objective")
