@@ -31,7 +31,9 @@ def _dialog(visit: Visit, page: AnyModelPage, draft: Draft) -> None:
         labels = [tr("The lesson"), *(tr("Step {number}", number=n + 1) for n in range(len(draft.captured)))]
         turn = partial(setattr, draft, "editing")
         look = {"format_func": labels.__getitem__, "required": True, "label_visibility": "collapsed"}
-        bound(st.pills, "draft-part", number, turn, tr("Part of the lesson"), range(len(labels)), default=number, **look)
+        bound(
+            st.pills, "draft-part", number, turn, tr("Part of the lesson"), range(len(labels)), default=number, **look
+        )
     with st.container(key=f"draft-part-{number}"):
         if number:
             _step(visit, page, draft, number)
