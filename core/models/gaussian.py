@@ -100,7 +100,9 @@ class GaussianClassifier(GenerativeModel):
         Wᵀ = QR, and Q changes no length, so ‖xW‖ = ‖xRᵀ‖.
         """
         live = 1 + np.flatnonzero(np.isfinite(self.design_.unit))
-        return live, [np.linalg.qr(W[live].T, mode="r").T if len(live) > STRIP else W[live] for W in self._whiteners]
+        if len(live) <= STRIP:
+            return live, [W[live] for W in self._whiteners]
+        return live, [np.asarray(np.linalg.qr(W[live].T, mode="r")).T for W in self._whiteners]
 
     def _without_rows(self) -> dict[str, Any]:
         if self.covariance == "diagonal":
