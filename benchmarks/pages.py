@@ -173,7 +173,7 @@ def first_chart(browser: Browser, path: str) -> float:
     with Server(env=AS_INSTALLED) as server:
         visitor = Visitor(browser, server.url)
         visitor.page.goto(server.url + path, wait_until="commit")
-        visitor.page.wait_for_function(OUR_STAMP, polling=20)
+        visitor.page.wait_for_function(OUR_STAMP, polling=20, timeout=120_000)
         seconds = perf_counter() - began
         visitor.context.close()
     return seconds

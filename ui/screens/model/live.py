@@ -21,7 +21,7 @@ from linear_playground.ui.widgets.state import current
 from .. import address
 from . import content, details, gestures
 
-UNFELT = 0.03  # seconds
+UNFELT = 0.012  # seconds
 LARGE = 50_000  # cells of X past which the run itself is painted before any time goes on the pins or the optimum
 
 
@@ -73,8 +73,9 @@ def _answer(visit: Visit, page: AnyModelPage, message: Message) -> Json:
     with visit.lock:
         screen = visit.screen
         settle = message.settle or screen.settled is None
+        in_hand = bool(message.pointer) or visit.choices.changed  # between two moves of a drag as well
         try:
-            work = _advanced(visit, page, moving=bool(message.values or message.pointer) and not settle)
+            work = _advanced(visit, page, moving=in_hand and not settle)
         except DataError as error:
             done, more, shown = [], False, content.without_model(visit, error)
         else:
