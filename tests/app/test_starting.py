@@ -261,3 +261,8 @@ def test_a_file_that_cannot_be_read_stops_the_command_with_one_line(desk, name):
     assert (ran.returncode, ran.stdout) == (1, "")
     (line,) = ran.stderr.splitlines()
     assert name in line
+
+
+def test_the_server_can_listen_before_numpy_has_loaded():
+    check = "import sys, app; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=False).returncode == 0

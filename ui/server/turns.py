@@ -12,7 +12,7 @@ from time import monotonic
 
 # Seconds.
 BRIEF = 0.06  # work that has lasted longer is some visitor's large table, which nobody else should wait for
-PATIENCE = 0.1  # however many drags there are, turns are given at least this often
+PATIENCE = 0.25  # however many drags there are, turns are given at least this often
 GAP = 0.004  # for the rerun of the turn before to reach the server
 
 _under_way: dict[object, float] = {}  # when each began

@@ -8,7 +8,7 @@ const TURN = "turn"; // see ui/server/line.py
 /** Only the first tab may be emptied. Another was opened on purpose, and may hold what the visitor has typed. */
 function canTabWait() {
   const first = document.querySelector(".st-key-details [role=tab]");
-  return first?.ariaSelected === "true" && first.getBoundingClientRect().bottom > innerHeight - 10;
+  return first?.ariaSelected === "true" && first.getBoundingClientRect().bottom > innerHeight - 24;
 }
 
 export class Channel {
