@@ -1,11 +1,13 @@
 """What is said to a user: whole sentences with named fields, and numbers and lists as a sentence would write them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any, Self
 
 Translate = Callable[[str, str], str]  # from an English template and its context to another language's template
+_NEEDS_SPACE = re.compile("[一-鿿][0-9A-Za-zα-ω]|[0-9A-Za-zα-ω²%][一-鿿]")
 
 
 class Text(str):
@@ -36,7 +38,20 @@ class Text(str):
 
     def translated(self, translate: Translate) -> str:
         template = translate(self.template, self.context)
-        return _Wording(translate).vformat(template, (), self.fields) if self.fields else template
+        if not self.fields:
+            return template
+        wording, said = _Wording(translate), ""
+        for words, name, spec, conversion in wording.parse(template):
+            said = _set_after(said, words)
+            if name:
+                value = wording.convert_field(self.fields[name], conversion)
+                said = _set_after(said, wording.format_field(value, spec or ""))
+        return said
+
+
+def _set_after(before: str, after: str) -> str:
+    """Chinese has a space beside a Latin word or a number, and a translator cannot know which a field will hold."""
+    return f"{before} {after}" if _NEEDS_SPACE.fullmatch(before[-1:] + after[:1]) else before + after
 
 
 def _rebuilt(template: str, context: str, fields: dict[str, Any]) -> Text:
@@ -86,10 +101,6 @@ def figure(value: float, digits: int = 3) -> str:
 def rounded(value: float, digits: int = 2) -> float:
     """A setting that is easy to read and type."""
     return float(f"{value:.{digits}g}")
-
-
-def count(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def quoted(name: object) -> str:

@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 from linear_playground.core import DataError, read_table
-from linear_playground.core.words import Text, listing, together
+from linear_playground.core.words import Text, joined, listing, together
 from linear_playground.ui.data.recorded_notes import recognised
 from linear_playground.ui.language import preferred, shown, speaking
 from tests.headless import App
@@ -25,6 +25,11 @@ def test_a_text_is_english_until_it_is_shown_and_a_users_words_stay_theirs():
     assert str(error) == shown(error) == "“Line”, “{x}” and “Line” Plane"
     with speaking("zh"):
         assert shown(error) == shown(pickle.loads(pickle.dumps(error))) == "“Line”、“{x}”和“直线”Plane"
+
+
+def test_a_latin_field_is_set_off_from_chinese_and_a_chinese_one_is_not():
+    with speaking("zh"):
+        assert shown(joined(["η", Text("loss")])) == "η 和损失"
 
 
 def test_a_text_can_be_said_again_after_its_iterator_is_spent():

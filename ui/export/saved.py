@@ -21,6 +21,7 @@ from linear_playground.core.data.reading.source import GZIP, Source
 from linear_playground.core.words import Text
 from linear_playground.ui.data.drawing import MOST_POINTS, Drawing
 from linear_playground.ui.data.own import OwnData
+from linear_playground.ui.data.recorded_notes import recognised
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.session.intake import SMALLER
@@ -122,7 +123,7 @@ def _upload(table: Content) -> Upload:
     if frame.empty:
         raise ValueError("no rows")
     reading = Reading.from_plain(table["reading"]) if "reading" in table else None
-    notes = [str(note) for note in table.get("notes", ())]
+    notes = recognised(map(str, table.get("notes", ())))
     return Upload(str(table["name"]), rows=Rows(frame, notes=notes, read_as=reading))
 
 
