@@ -18,7 +18,9 @@ from tests.headless import App
 WORDED = {"label", "help", "body", "placeholder", "options", "content", "text"}  # in Streamlit's messages
 # In the stage's, these hold words, and so does any string with a space in it.
 STAGE_WORDED = {"title", "text", "label", "readout", "status", "unit", "ticktext", "hovertemplate"}
-CODE = r"<(style|script|code|pre)\b.*?</\1>|<[^>]*>|`[^`]*`|\$[^$]+\$|:material/\w+:|%\{[^}]*\}|\]\([^)]*\)"
+CODE = (
+    r"<(style|script|code|pre)\b.*?</\1>|<[^>]*>|`[^`]*`|\$\$[^$]+\$\$|\$[^$]+\$|:material/\w+:|%\{[^}]*\}|\]\([^)]*\)"
+)
 
 HOUSES = "标题\n面积,城市,日期,价格,价格\n" + "".join(
     f"{-999 if k % 19 == 0 else 50 + k * 7 % 31},{'京沪深'[k % 3] if k else '港'},2024-01-{1 + k // 2:02},"
