@@ -13,6 +13,7 @@ from ..arrays import Array, spread_out
 from ..errors import DataError
 from ..words import Text
 from .labels import find_levels, is_ticked
+from .times import is_date
 
 Role = Literal["number", "category", "date", "row number", "constant", "free text"]
 ROLE_NAMES: dict[Role, Text] = {
@@ -103,7 +104,7 @@ def _describe(name: str, column: "pd.Series", first: bool, width: int) -> Column
             name, role if distinct > 1 else "constant", n - len(values), min(distinct, MOST_LEVELS + 1), True, whole
         )
     gaps, distinct = int(column.isna().sum()), column.nunique()
-    if types.is_datetime64_any_dtype(column):
+    if is_date(column):
         return Column(name, "date" if distinct > 1 else "constant", gaps, distinct, False, False)
     if distinct <= 10 * MOST_LEVELS:
         distinct = len(find_levels(column)[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import blake2b
 
 import numpy as np
@@ -112,7 +113,7 @@ class Dataset:
 
     @lazy
     def _effects(self) -> Effects:
-        return Effects(self.encoder, self.base_train)
+        return Effects(self.encoder, self.base_train, cache(self._training_rows))
 
     @property
     def inputs(self) -> list[Input]:

@@ -1,6 +1,6 @@
 """X for a typical row in which one thing varies and the others are held still."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -42,7 +42,7 @@ class Sweep:
 class Effects:
     """The parts of a date vary apart from each other and from the date, so that each shows its own effect."""
 
-    def __init__(self, encoder: Encoder, base: Array) -> None:
+    def __init__(self, encoder: Encoder, base: Array, rows: Callable[[], pd.DataFrame]) -> None:
         self.encoder = encoder
         self.inputs: dict[str, Input] = {}
         self._parts: dict[str, Node] = {}
@@ -62,7 +62,7 @@ class Effects:
             elif name in whole or not factors:
                 self.inputs[name] = _numeric(feature, base[:, span.start], name in counted)
             for part in (part for part in parts if part.columns[0] == name):
-                values = as_column(encoder.scope_of(base).value(part)).to_numpy().astype(int)
+                values = as_column(encoder.scope(rows()).value(part)).to_numpy().astype(int)
                 levels, middle = np.unique(values).tolist(), int(np.quantile(values, 0.5, method="lower"))
                 self.inputs[part.label] = Input(part.label, name, "part", middle, levels[0], levels[-1], tuple(levels))
                 self._parts[part.label] = part

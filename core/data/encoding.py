@@ -8,20 +8,20 @@ from math import comb
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from ..arrays import Array
 from ..errors import DataError
 from ..words import Text, listing, together
 from .columns import is_number
-from .features import RARE, Category, Feature, Number, Origin, learn_category, learn_number
+from .features import RARE, Category, Feature, Number, Origin, dates_of, learn_category, learn_number
 from .formulas.binding import Model
-from .formulas.evaluating import EPOCH, Fault, Labels, Numbers, Scope, Value, as_column
+from .formulas.evaluating import EPOCH, Fault, Labels, Numbers, Scope, Value, as_column, days
 from .formulas.mistakes import Source
 from .formulas.syntax import Node, quote
 from .labels import GAP, spelt
 from .limits import MAX_CELLS, MAX_ENCODED_COLUMNS
 from .terms import Terms
+from .times import clocks, is_date
 
 __all__ = ["Category", "Encoder", "Held", "Number", "SizeCheck"]
 
@@ -61,7 +61,7 @@ class Encoder:
         self._terms = None
         if self.model:
             _check_size(len(self.base_names), total_rows, self.features, 1)
-            self._terms = Terms(self.model, self.sources, self._scope(rows), self._learn_category)
+            self._terms = Terms(self.model, self.sources, self.scope(rows), self._learn_category)
         self._plain_names = self._terms.names if self._terms else self.base_names
         variables = self._terms.variables() if self._terms else dict.fromkeys(self.numeric)
         width = len(self._plain_names) + comb(len(variables) + self.degree, self.degree) - 1 - len(variables)
@@ -73,7 +73,7 @@ class Encoder:
         self.names = self._plain_names + [" · ".join(self._power(*pair) for pair in t.items()) for t in self.products]
 
     def _learn(self, name: str, column: "pd.Series", as_category: bool) -> Feature:
-        if not as_category and (is_number(column) or types.is_datetime64_any_dtype(column)):
+        if not as_category and (is_number(column) or is_date(column)):
             return learn_number(name, column)
         return self._learn_category(name, column)
 
@@ -81,7 +81,7 @@ class Encoder:
         return learn_category(name, column, self.pool_below, self.reference.get(name), self.model is not None)
 
     def _learn_products(self, rows: pd.DataFrame, variables: Mapping[int, Node | None]) -> list[Counter[int]]:
-        plain, binary = self._plain(self._base(rows)[0], self._scope(rows)), set()
+        plain, binary = self._plain(self._base(rows)[0], self.scope(rows)), set()
         for j in variables:
             self.centres[j] = _tidy_mean(plain[:, j])
             if len(np.unique(plain[:, j])) <= 2:  # its square is itself again
@@ -132,7 +132,7 @@ class Encoder:
         return list(dict.fromkeys(origin.term for origin in self.origins if origin.term))
 
     def encoded(self, rows: pd.DataFrame) -> Encoded:
-        (base, counts), scope = self._base(rows), self._scope(rows)
+        (base, counts), scope = self._base(rows), self.scope(rows)
         X = self.with_products(self._plain(base, scope))
         counts |= {category.name: int(category.unseen(values).sum()) for category, values in self._made(rows)}
         counts = {name: number for name, number in counts.items() if number}
@@ -173,19 +173,19 @@ class Encoder:
         """X for any values of the base columns. A row that is not `defined` moves into the training range."""
         if not self._terms:
             return self.with_products(base)
-        scope = self.scope_of(base, held)
+        scope = self._scope_of(base, held)
         plain = self._terms.write(base, scope)
         if (undefined := _undefined(scope)).any():
             base = np.array(base, dtype=np.float64)
             for f, span in self.sources.values():
                 if isinstance(f, Number):
                     base[undefined, span] = base[undefined, span].clip(f.low, f.high)
-            plain = self._terms.write(base, self.scope_of(base, held))
+            plain = self._terms.write(base, self._scope_of(base, held))
         return self.with_products(np.nan_to_num(plain, nan=0.0))
 
     def defined(self, base: Array, held: Held | None = None) -> Array:
         """The rows in which every term has a value."""
-        scope = self.scope_of(base, held)
+        scope = self._scope_of(base, held)
         self._plain(base, scope)
         return ~_undefined(scope)
 
@@ -193,7 +193,7 @@ class Encoder:
     def _source(self) -> Source:
         return self.model.source if self.model else Source("")
 
-    def _scope(self, rows: pd.DataFrame) -> Scope:
+    def scope(self, rows: pd.DataFrame) -> Scope:
         """With the gaps filled."""
 
         def column(name: str) -> Value:
@@ -202,11 +202,11 @@ class Encoder:
                 return Labels(rows[name], _labels(feature))
             filled = np.empty((1, len(rows)))
             feature.write(rows[name], filled)
-            return _numbers(feature, filled[0])
+            return _numbers(feature, filled[0], rows[name])
 
         return Scope(self._source, column, len(rows))
 
-    def scope_of(self, base: Array, held: Held | None = None) -> Scope:
+    def _scope_of(self, base: Array, held: Held | None = None) -> Scope:
         def column(name: str) -> Value:
             feature, span = self.sources[name]
             if isinstance(feature, Number):
@@ -218,7 +218,7 @@ class Encoder:
         return Scope(self._source, column, len(base), held or {})
 
     def _made(self, rows: pd.DataFrame) -> list[tuple[Category, "pd.Series"]]:
-        made, scope = self._terms.made_categories if self._terms else [], self._scope(rows)
+        made, scope = self._terms.made_categories if self._terms else [], self.scope(rows)
         return [(category, as_column(scope.value(node)).set_axis(rows.index)) for node, category in made]
 
     def labelled(self, rows: pd.DataFrame) -> list[tuple[Category, "pd.Series"]]:
@@ -265,10 +265,17 @@ def _labels(category: Category) -> list[str]:
     return [level for level in (*category.sizes, *category.pooled) if level not in (GAP, RARE)]
 
 
-def _numbers(feature: Number, values: Array) -> Numbers:
+def _numbers(feature: Number, values: Array, column: "pd.Series | None" = None) -> Numbers:
+    """A date tells the time as `column` has it. Without one, and in its gaps, it does so in the training zone."""
     if feature.origin is None:
         return Numbers(np.asarray(values))
-    return Numbers(values + (feature.origin - EPOCH) / pd.Timedelta(days=1), "date", feature.zone)
+    since = values + (feature.origin - EPOCH) / pd.Timedelta(days=1)
+    moments = pd.Series(np.round(since * 86_400_000).astype("datetime64[ms]"))
+    clock = days(clocks(moments.dt.tz_localize("UTC").dt.tz_convert(feature.origin.tz)))
+    if column is not None:
+        written = days(clocks(dates_of(column, feature.name)))
+        clock = np.where(np.isnan(written), clock, written)
+    return Numbers(since, "date", clock)
 
 
 def _undefined(scope: Scope) -> Array:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import tzinfo
 from typing import Literal
 
 import numpy as np
@@ -16,6 +15,7 @@ from .columns import is_number
 from .labels import GAP, find_levels, places_among, places_of
 from .limits import MAX_ENCODED_COLUMNS
 from .target import as_numbers, measured
+from .times import from_iso, instants, is_date, placed, zone_of
 
 RARE = "(rare)"
 
@@ -36,10 +36,9 @@ class Number:
 
     name: str
     fill: float
-    origin: pd.Timestamp | None = None
+    origin: pd.Timestamp | None = None  # its zone is also that of new dates that have none
     low: float = -np.inf  # of the training rows
     high: float = np.inf
-    zone: tzinfo | None = None  # in which a date tells the hour
 
     @property
     def names(self) -> list[str]:
@@ -48,9 +47,8 @@ class Number:
     def values(self, column: "pd.Series") -> Array:
         if self.origin is None:
             return measured(column, self.name)
-        return ((dates_of(column, self.name) - self.origin) / pd.Timedelta(days=1)).to_numpy(
-            np.float64, na_value=np.nan
-        )
+        elapsed = instants(placed(dates_of(column, self.name), self.origin.tz)) - self.origin
+        return (elapsed / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
 
     def unread(self, column: "pd.Series") -> Array:
         """Which cells `values` would refuse."""
@@ -103,8 +101,8 @@ class Category:
 def _as_dates(column: "pd.Series") -> tuple["pd.Series", Array]:
     """The dates, and which cells hold something else."""
     if is_number(column):
-        return pd.Series(pd.NaT, column.index, "datetime64[us, UTC]"), column.notna().to_numpy()
-    dates = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
+        return pd.Series(pd.NaT, column.index, "datetime64[us]"), column.notna().to_numpy()
+    dates = column if is_date(column) else from_iso(column.astype("str"))
     return dates, (dates.isna() & column.notna() & (column != "")).to_numpy()
 
 
@@ -125,13 +123,14 @@ Feature = Number | Category
 
 
 def learn_number(name: str, column: "pd.Series") -> Number:
-    origin = None if is_number(column) or column.isna().all() else dates_of(column, name).min()
+    origin = None
+    if not is_number(column) and column.notna().any():
+        origin = instants(column).min().tz_convert(zone_of(column) or "UTC")
     values = Number(name, 0.0, origin).values(column)
     known = values[~np.isnan(values)]
     if not len(known):
         return Number(name, 0.0, origin)
-    zone = None if origin is None else column.dt.tz
-    return Number(name, float(np.median(known)), origin, float(known.min()), float(known.max()), zone)
+    return Number(name, float(np.median(known)), origin, float(known.min()), float(known.max()))
 
 
 def learn_category(name: str, column: "pd.Series", pool_below: int, wanted: object, first: bool) -> Category:

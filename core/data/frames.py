@@ -10,6 +10,7 @@ from ..errors import DataError
 from ..words import Text, listing
 from .labels import key
 from .marks import is_gap
+from .times import from_iso
 
 Rows = pd.DataFrame | Mapping[str, Any] | pd.Series
 
@@ -38,7 +39,8 @@ def _typed(column: "pd.Series") -> "pd.Series":
     if kind.startswith("timedelta"):
         return pd.to_timedelta(column).dt.total_seconds() / 86_400
     if kind in ("date", "datetime"):
-        return pd.to_datetime(column, utc=True)
+        zoned = kind == "datetime" and all(date.tzinfo for date in column.dropna())
+        return column if zoned else from_iso(column.astype("str"))
     if kind in ("decimal", "mixed-integer-float", "integer", "floating"):
         return column.astype("float64")
     if kind == "categorical":

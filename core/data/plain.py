@@ -10,6 +10,7 @@ import pandas as pd
 
 from . import limits
 from .columns import is_number
+from .times import from_iso, is_date
 
 PIECE = 100_000
 
@@ -27,7 +28,7 @@ def plain_type(column: "pd.Series") -> str:
         return "integer"
     if is_number(column):
         return "number"
-    return "date" if column.dtype.kind == "M" else "text"
+    return "date" if is_date(column) else "text"
 
 
 def plain_pieces(column: "pd.Series") -> Iterator[list[Any]]:
@@ -55,7 +56,10 @@ def from_plain(columns: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
 
 def _typed(kind: str, values: list[Any]) -> "pd.Series":
     if kind == "date":
-        return pd.to_datetime(pd.Series(values, dtype="str"), format="ISO8601")
+        dates = from_iso(cells := pd.Series(values, dtype="str"))
+        if dates.count() < cells.count():
+            raise ValueError("not dates")
+        return dates
     if kind == "integer":
         return pd.to_numeric(pd.Series(values), downcast="integer")
     return pd.Series(values, dtype={"number": "float64", "text": "str"}[kind])

@@ -128,14 +128,14 @@ def test_what_nothing_settles_is_named_and_can_be_corrected(cell, separator, gue
     "spelling",
     [
         *["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y"],
-        *["%A, %B %d, %Y", "%Y年%m月%d日", "%Y-%m-%dT00:00:00Z", "%m/%d/%Y 12:00 AM", "%Y-%m-%d 02:00+02:00"],
+        *["%A, %B %d, %Y", "%Y年%m月%d日", "%Y-%m-%dT00:00:00Z", "%m/%d/%Y 12:00 AM", "%Y-%m-%d 00:00+02:00"],
     ],
 )
 def test_dates_are_read_in_their_usual_spellings(spelling):
     days = pd.to_datetime(["2024-03-04", "1999-01-31"])
     values, _ = column([*(day.strftime(spelling) for day in days), "?"])
     assert values.dtype.kind == "M"
-    assert values.dropna().tolist() == days.tolist()
+    assert values.dropna().dt.tz_localize(None).tolist() == days.tolist()
 
 
 def test_another_column_settles_which_is_the_day():

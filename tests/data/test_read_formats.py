@@ -200,7 +200,7 @@ def test_parquet_types_become_numbers_dates_and_text():
         "flag": ["True", "False"],
         "grade": ["1", "2"],
         "day": [pd.Timestamp("2024-01-31"), None],
-        "at": [pd.Timestamp("2024-01-31")] * 2,
+        "at": [pd.Timestamp("2024-01-31 02:00+02:00")] * 2,
         "wait": [60, 120],
     }
 

@@ -9,6 +9,7 @@ from linear_playground.core.arrays import Array, spread_out
 from linear_playground.core.data.columns import USEFUL, Column, numbers
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.data.labels import GAP, find_levels
+from linear_playground.core.data.times import clocks
 from linear_playground.core.words import Text, figure
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.figures.columns import Variable
@@ -73,7 +74,7 @@ class Look:
         if name not in self._categories and column.numeric:
             return Variable(name, numbers(values))
         if name not in self._categories and column.role == "date":
-            seconds = (values.dt.tz_localize(None) - pd.Timestamp(0, unit="s")) / pd.Timedelta(seconds=1)
+            seconds = (clocks(values) - pd.Timestamp(0, unit="s")) / pd.Timedelta(seconds=1)
             return Variable(name, seconds.to_numpy(np.float64, na_value=np.nan), is_date=True)
         levels, places = find_levels(values)
         if (places < 0).any():

@@ -13,6 +13,7 @@ from ..features import dates_of
 from ..frames import counterparts, matched
 from ..gaps import Codes, without_codes
 from ..target import measured
+from ..times import is_date, placed, zone_of
 from .evaluating import Scope, check_work
 from .mistakes import Source
 from .syntax import Node, Reader, check_columns, minding_backticks
@@ -83,8 +84,8 @@ class Condition:
         for name in present:
             if is_number(like[name]):
                 rows[name] = measured(rows[name], name)
-            elif like[name].dtype.kind == "M":
-                rows[name] = dates_of(rows[name], name).dt.tz_convert(like[name].dt.tz)
+            elif is_date(like[name]):
+                rows[name] = placed(dates_of(rows[name], name), zone_of(like[name]))
         kept = self._truth(applying, rows, strict=False) == 1
         if not kept.all():
             notes.append(Text("The condition leaves out {rows:#row} of the test table.", rows=int((~kept).sum())))

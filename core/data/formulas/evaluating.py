@@ -1,18 +1,18 @@
 """The value of an expression in each row."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import tzinfo
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from ...arrays import Array
 from ...words import Text, joined, listing, quoted, together
 from ..columns import is_number, numbers
 from ..labels import find_levels, key, places_among, places_of
+from ..times import clocks, from_iso, instants, is_date
 from .mistakes import FormulaError, Source, closest, replaced
 from .syntax import COMPARISONS, DATE_PARTS, Node
 
@@ -34,7 +34,7 @@ class Numbers:
 
     values: Array
     kind: Literal["number", "truth", "date"] = "number"
-    zone: tzinfo | None = None  # in which a date tells the hour
+    clock: Array | None = None  # of dates: the same by their own clocks, as they were written
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,13 @@ Value = Numbers | Labels
 def value_of(column: "pd.Series") -> Value:
     if is_number(column):
         return Numbers(numbers(column))
-    if types.is_datetime64_any_dtype(column):
-        return Numbers(_days(pd.to_datetime(column, utc=True)), "date", column.dt.tz)
+    if is_date(column):
+        return Numbers(days(column), "date", days(clocks(column)))
     return Labels(column, find_levels(column)[0])
 
 
-def _days(dates: "pd.Series") -> Array:
-    return ((dates - EPOCH) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
+def days(dates: "pd.Series") -> Array:
+    return ((instants(dates) - EPOCH) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
 
 
 def as_column(value: Value) -> "pd.Series":
@@ -159,7 +159,7 @@ class Scope:
         value = self._value(node)
         if isinstance(value, Labels):
             return value
-        return Numbers(np.broadcast_to(value.values, self.size), value.kind, value.zone)
+        return replace(value, values=np.broadcast_to(value.values, self.size))
 
     def truth(self, node: Node) -> Array:
         value = self._numbers(node)
@@ -228,7 +228,7 @@ class Scope:
 
     def _part(self, node: Node) -> Array:
         date = self._value(node.args[0])
-        if not isinstance(date, Numbers) or date.kind != "date":
+        if not isinstance(date, Numbers) or date.clock is None:
             message = Text(
                 "{function}() needs a date, and {label} was not read as one.",
                 function=node.value,
@@ -236,9 +236,9 @@ class Scope:
             )
             raise self.source.mistake(message, node.span)
         # Days as floats blur a time by microseconds, which must not put 13:00 in the twelfth hour.
-        moments = pd.DatetimeIndex(np.round(date.values * 86_400_000).astype("datetime64[ms]"), tz="UTC")
+        moments = pd.DatetimeIndex(np.round(date.clock * 86_400_000).astype("datetime64[ms]"))
         part = "day_of_week" if node.value == "weekday" else node.value
-        return np.asarray(getattr(moments.tz_convert(date.zone), part), dtype=np.float64)
+        return np.asarray(getattr(moments, part), dtype=np.float64)
 
     def _logic(self, node: Node) -> Array:
         """A gap is unknown, so that "false and unknown" is still false."""
@@ -259,25 +259,25 @@ class Scope:
                 message = Text("{label} holds text, which is compared with ==, != or in.", label=quoted(left.label))
                 raise self.source.mistake(message, node.span)
             return np.asarray(self._among(value, left, items) == (symbol in ("==", "in")), dtype=np.float64)
-        others = [self._comparable(item, value) for item in items]
+        pairs = [self._sides(value, item) for item in items]
         if right.kind == "list":
-            return np.where(np.isnan(value.values), np.nan, np.isin(value.values, others) == (symbol == "in"))
-        unknown = np.isnan(value.values) | np.isnan(others[0])
-        return np.where(unknown, np.nan, _OPERATORS[symbol](value.values, others[0]))
+            among = reduce(np.logical_or, (ours == theirs for ours, theirs in pairs))
+            return np.where(np.isnan(value.values), np.nan, among == (symbol == "in"))
+        ours, theirs = pairs[0]
+        return np.where(np.isnan(ours) | np.isnan(theirs), np.nan, _OPERATORS[symbol](ours, theirs))
 
-    def _comparable(self, node: Node, to: Numbers) -> Array:
-        if node.kind == "text" and to.kind == "date":
-            date = pd.to_datetime(pd.Series([node.value]), errors="coerce", format="ISO8601")
-            if date.dt.tz is None:
-                date = date.dt.tz_localize(to.zone or "UTC", ambiguous="NaT", nonexistent="NaT")
+    def _sides(self, to: Numbers, node: Node) -> tuple[Array, Array]:
+        """What is compared. A date that is written with no offset is compared with each row's own clock."""
+        if node.kind == "text" and to.clock is not None:
+            date = from_iso(pd.Series([node.value]))
             if date.notna().all():
-                return np.asarray(_days(date)[0])
+                return to.clock if date.dt.tz is None else to.values, np.asarray(days(date)[0])
         elif node.kind == "text":
             number = {"True": 1.0, "False": 0.0}.get(node.value, pd.to_numeric(node.value, errors="coerce"))
             if np.isfinite(number):
-                return np.asarray(number, np.float64)
+                return to.values, np.asarray(number, np.float64)
         elif ((other := self._numbers(node)).kind == "date") == (to.kind == "date"):
-            return other.values
+            return to.values, other.values
         wanted = Text('a date, written as "2024-03-31"') if to.kind == "date" else Text("a number")
         raise self.source.mistake(
             Text("{found} stands where {wanted} should be.", found=quoted(self.source.at(node.span)), wanted=wanted),

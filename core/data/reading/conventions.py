@@ -13,6 +13,7 @@ from ...words import Text
 from ..columns import is_number, numbers
 from ..frames import as_frame, counterparts
 from ..marks import GAPS_IN_TEXT
+from ..times import is_date
 from .cells import Decimal
 
 ColumnType = Literal["number", "text", "date", "decimal_point", "decimal_comma", "date_day_first", "date_month_first"]
@@ -84,6 +85,6 @@ def usual_size(values: Array) -> float:
 def _of_column(column: "pd.Series[Any]") -> ColumnReading:
     if is_number(column):
         return ColumnReading("number", size=usual_size(numbers(column)))
-    if column.dtype.kind == "M":
+    if is_date(column):
         return ColumnReading("date")
     return ColumnReading("text", levels=tuple(sorted(column[column.isin(GAPS_IN_TEXT)].unique())))

@@ -7,9 +7,10 @@ import pandas as pd
 
 from ...words import Text
 from ..marks import is_gap
+from ..times import from_iso
 from .column import Column, Typed
 from .conventions import ColumnReading
-from .dates import DateParts, date_parts, from_iso, shows_day_first, suggests_day_first
+from .dates import DateParts, date_parts, shows_day_first, suggests_day_first
 
 FORCED_DAY_FIRST: dict[str | None, bool] = {"date_day_first": True, "date_month_first": False}
 AS_NUMBERS = "number"  # the unit of dates such as 20240131
@@ -18,7 +19,8 @@ AS_NUMBERS = "number"  # the unit of dates such as 20240131
 def written_dates(column: Column) -> Typed | None:
     """None if the column is not one of dates."""
     cells, counts, like = column.distinct.cells, column.distinct.counts, column.like
-    values = from_iso(pd.Series(cells, dtype="str").where(lambda s: s.str.match(r"\d{4}-\d\d-\d\d")))
+    iso = pd.Series(cells, dtype="str").where(lambda s: s.str.match(r"\d{4}-\d\d-\d\d"))
+    values = from_iso(iso)
     parts = {int(i): part for i in np.flatnonzero(values.isna()) if (part := date_parts(cells[i]))}
     open_order = [part for part in parts.values() if part.open_order]
     day_first = _known_order(column, open_order)
@@ -27,7 +29,8 @@ def written_dates(column: Column) -> Typed | None:
         dotted = any(re.match(r"\d+\.", cells[i]) for i in parts)
         day_first = dotted or column.habits.continental or suggests_day_first(open_order)
     if parts:
-        values = values.fillna(from_iso(pd.Series({i: part.iso(day_first) for i, part in parts.items()})))
+        iso.update(pd.Series({i: part.iso(day_first) for i, part in parts.items()}))
+        values = from_iso(iso)
     as_numbers = values.isna().all() and bool(column.wanted or (like and _are_dates_as_numbers(cells, like)))
     if as_numbers:
         values = _from_numbers(cells)
@@ -40,15 +43,13 @@ def written_dates(column: Column) -> Typed | None:
         column.note(Text("ambiguous dates were read as {order}. Set the type to change it.", order=order))
     else:
         column.note(Text("read as dates, in the order {order}.", order=order) if open_order else Text("read as dates."))
-    if any(re.search(r":\d\d(\.\d+)? ?[+-]\d\d", cell) for cell in cells[:50]):
-        column.note(Text("times were converted to UTC."))
     reading = ColumnReading(
         "date",
         day_first=day_first if open_order or column.wanted in FORCED_DAY_FIRST else None,
         unit=AS_NUMBERS if as_numbers else "",
         gaps=column.read_as_gaps("date", strays),
     )
-    return pd.Series(values.to_numpy()[column.distinct.codes]), reading
+    return values.iloc[column.distinct.codes].reset_index(drop=True), reading
 
 
 def _are_dates_as_numbers(cells: list[str], like: ColumnReading) -> bool:

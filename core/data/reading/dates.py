@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import pandas as pd
-
 from .months import month_number
 
 _WEEKDAY = r"(?:(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mer|jeu|ven|sam|dim)[a-z]*\.?|mardi|[^\W\d][^\s\d,]+,) )?"
@@ -13,7 +11,7 @@ _NAME = r"(?:de )?(?P<name>[^\W\d_]{3,12})\.?(?: de)?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<year>\d{4}|\d\d)(?: ?[гр]\.)?"
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:(?P<zone>[+-]\d\d(?::?\d\d)?)|Z|UTC|GMT)?)?"
+    r" ?(?P<half>[ap]m)? ?(?:(?P<zone>[+-]\d\d(?::?\d\d)?)|(?P<utc>Z|UTC|GMT))?)?"
 )
 _SPELLINGS = [
     re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
@@ -61,7 +59,8 @@ def date_parts(cell: str) -> DateParts | None:
     hour = int(part.get("hour", 0))
     if "half" in part:
         hour = hour % 12 + 12 * (part["half"].lower() == "pm")
-    time = f"{hour:02}:{part.get('minute', '00')}:{part.get('second', '00')}{part.get('zone', '')}"
+    zone = "Z" if "utc" in part else part.get("zone", "")
+    time = f"{hour:02}:{part.get('minute', '00')}:{part.get('second', '00')}{zone}"
     return DateParts(year, first, second, "a" in part, time)
 
 
@@ -77,9 +76,3 @@ def suggests_day_first(dates: Sequence[DateParts]) -> bool:
     if {1} in (firsts, seconds):
         return firsts == {1}
     return len(firsts) > len(seconds)
-
-
-def from_iso(cells: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
-    """Times with an offset become UTC, since a column can have one time zone only."""
-    dates = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True, cache=False)
-    return dates.dt.tz_localize(None).dt.as_unit("us")

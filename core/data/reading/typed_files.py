@@ -135,7 +135,7 @@ def _plain(column: "pd.Series[Any]", name: str, notes: Notes) -> "pd.Series[Any]
         notes.column(name, Text("durations were read as seconds."))
         return pd.Series(column.dt.total_seconds())
     if kind == "M":
-        return pd.to_datetime(column, utc=True).dt.tz_localize(None).dt.as_unit("us")
+        return pd.to_datetime(column).dt.as_unit("us")
     return _written(column)
 
 

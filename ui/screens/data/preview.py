@@ -20,6 +20,8 @@ def show(table: Rows, data: Dataset | None) -> None:
         if notes:
             bullets(notes)
         preview = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+        # The grid would show a whole column of dates in one time zone.
+        preview = preview.astype({name: "str" for name, column in preview.items() if column.dtype == object})
         if preview.shape != frame.shape:
             rows, columns = preview.shape
             say(tr("Shown: the first {rows:#row} of {columns:#column}.", rows=rows, columns=columns), "quiet")
