@@ -24,7 +24,7 @@ VIEWS = [
     ("/compare?data=line&n=20&epochs=10&compare=solvers",),
     ("/compare?data=line&n=20&compare=sweep&epochs=5",),
     ("/data?data=titanic",),
-    ("/theory", "Least squares", "The sigmoid", "Entropy", "Why not squared error?"),
+    ("/theory", "Least squares", "Gradient descent", "Ridge and lasso", "The sigmoid", "Entropy", "Why not squared error?"),
 ]
 # The pointer's events are read off the sockets, where Streamlit's own messages hold them as JSON too.
 OVERHEAR = """() => {
@@ -83,6 +83,7 @@ def test_a_laptop_shows_the_verdict_and_the_tabs_names_without_scrolling(tab, li
     assert verdict["y"] + verdict["height"] <= names["y"] <= 769 - names["height"]
     assert bool(page.locator("[class*=st-key-evidence] .lp-chart").count()) == ("auto_mpg" in link)
     expect(tab.click("The maths", "tab").page.get_by_role("tablist")).to_be_in_viewport()
+    assert page.get_by_role("tabpanel").bounding_box()["width"] == names["width"] == verdict["width"]
     if "auto_mpg" in link:
         expect(page.get_by_role("tabpanel")).to_be_in_viewport()
 
