@@ -110,6 +110,17 @@ def test_an_xls_sheet_follows_the_same_rules():
     }
 
 
+def test_an_xls_sheet_is_read_as_it_is_shown():
+    table = read_table(Path(__file__).parent / "formats.xls")
+    assert contents(table) == {
+        "share": [12, 7.5, 100],  # in the formats 0%, 0.00% and 0.0%
+        "lettered": [12, 7.5, 100],  # 0"%"
+        "zip": ["02134", "10001", "00501"],  # 00000
+        "day": list(pd.date_range("2024-01-29", periods=3)),  # Chinese Excel's built-in format 31
+    }
+    assert any("Line 3: hidden" in note for note in table.notes)
+
+
 def formatted(values, code):
     def change(sheet):
         for cell in sheet["B"][1:]:

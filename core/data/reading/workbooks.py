@@ -15,7 +15,7 @@ from ...words import Text, listing, quoted, together
 from .. import limits
 from . import ods, xlsx
 from .formats import Format
-from .looks import Looks
+from .looks import Looks, look_of_format
 from .memory import SHEET_CELL, MemoryCheck
 from .sheets import DAY_ZERO, DAY_ZERO_1904, Sheet
 from .source import SAVE_AS, damage_named
@@ -103,12 +103,18 @@ def _values(sheet: CalamineSheet) -> Iterator[list[Any]]:
 
 
 def _open_xls(content: bytes) -> Workbook:
-    sheets = read_xls(content, limits.MAX_CELLS)
+    sheets, from_1904 = read_xls(content, limits.MAX_CELLS)
 
     def load(name: str) -> Sheet:
         sheet = sheets[name]
         limits.check_cells(*sheet.size)
         merged = [(left, top, bottom) for (top, left), (bottom, right) in sheet.merged if left == right]
-        return Sheet(lambda: sheet.rows, Looks(merged=merged, rows=sheet.size[0], columns=sheet.size[1]))
+        hidden = [range(row, row + 1) for row in sheet.hidden]
+        looks = Looks(merged=merged, hidden=hidden, rows=sheet.size[0], columns=sheet.size[1])
+        for (number, code, is_date), places in sheet.styled.items():
+            look = look_of_format(code) if code and not is_date else xlsx.BUILT_IN.get(number, 0)
+            for row, column in places if look else ():
+                looks.mark(row, column, look)
+        return Sheet(lambda: sheet.rows, looks, DAY_ZERO_1904 if from_1904 else DAY_ZERO)
 
     return Workbook({name: sheet.visible for name, sheet in sheets.items()}, load)
