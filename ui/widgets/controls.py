@@ -35,7 +35,9 @@ def bound(
             with visit.lock:
                 on_change(value)
 
-    words = {name: all_shown(kwargs[name]) for name in ("label", "help", "placeholder") if name in kwargs}
+    words: dict[str, Any] = {
+        name: all_shown(kwargs[name]) for name in ("label", "help", "placeholder") if name in kwargs
+    }
     if "format_func" in kwargs:  # Streamlit keeps it, and may call it outside a rerun
         words["format_func"] = speaking(spoken())(kwargs["format_func"])
     widget(*map(all_shown, args[:1]), *args[1:], key=key, on_change=report, **kwargs | words)
