@@ -24,7 +24,15 @@ VIEWS = [
     ("/compare?data=line&n=20&epochs=10&compare=solvers",),
     ("/compare?data=line&n=20&compare=sweep&epochs=5",),
     ("/data?data=titanic",),
-    ("/theory", "Least squares", "Gradient descent", "Ridge and lasso", "The sigmoid", "Entropy", "Why not squared error?"),
+    (
+        "/theory",
+        "Least squares",
+        "Gradient descent",
+        "Ridge and lasso",
+        "The sigmoid",
+        "Entropy",
+        "Why not squared error?",
+    ),
 ]
 # The pointer's events are read off the sockets, where Streamlit's own messages hold them as JSON too.
 OVERHEAR = """() => {
