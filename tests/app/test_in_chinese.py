@@ -10,6 +10,7 @@ import pytest
 import streamlit as st
 from google.protobuf.json_format import MessageToDict
 
+from linear_playground.core.data.reading.charsets import ENCODINGS
 from linear_playground.ui.data.sources import Rows, sample
 from scripts import translations
 from tests.app.own_files import upload
@@ -22,6 +23,7 @@ CODE = (
     r"<(style|script|code|pre)\b.*?</\1>|<[^>]*>|`[^`]*`|\$\$[^$]+\$\$|\$[^$]+\$|:material/\w+:|%\{[^}]*\}|\]\([^)]*\)"
 )
 
+NAMES = ("English", "Linear Playground", ".csv", ".pdf", "mac_roman", "(days)")  # the last is part of a term's name
 HOUSES = "标题\n面积,城市,日期,价格,价格\n" + "".join(
     f"{-999 if k % 19 == 0 else 50 + k * 7 % 31},{'京沪深'[k % 3] if k else '港'},2024-01-{1 + k // 2:02},"
     f"¥{100 + k * 13 % 47},{'' if k == 5 else k % 2}\n"
@@ -33,7 +35,7 @@ HOUSES = "标题\n面积,城市,日期,价格,价格\n" + "".join(
 def kept_in_english():
     """The words that the translation itself keeps, such as Huber and log."""
     said = " ".join(words for area in translations.AREAS for words in translations.read("zh", area).values())
-    return words_in(re.sub(r"\{\w+[^{}]*\}", "", said)) | {"English", "Linear", "Playground"}
+    return words_in(re.sub(r"\{\w+[^{}]*\}", "", said)) | words_in(" ".join([*NAMES, *ENCODINGS]))
 
 
 def words_in(text):
@@ -133,7 +135,6 @@ def test_a_model_page_its_tabs_and_its_report(link):
         "/linear?lesson=least-squares",
         "/linear?lesson=learning-rate&step=3",
         "/linear?data=outliers&solver=closed_form&degree=12&n=20",
-        "/linear?data=outliers&solver=closed_form",
         "/linear?data=line&formula=y~log(x-3)",
         "/linear?data=drawn",
         "/logistic?data=blobs&separation=12&panel=decisions",

@@ -139,5 +139,13 @@ def _types(file: File, upload: Upload) -> None:
             return shown(TYPES[kind])
 
         bound(
-            st.selectbox, file.key("type"), chosen, retype, tr("Its type"), kinds, kinds.index(chosen), spelt, width=210
+            st.selectbox,
+            file.key("type"),
+            chosen,
+            retype,
+            tr("Its type"),
+            kinds,
+            kinds.index(chosen),
+            format_func=spelt,
+            width=210,
         )
