@@ -1,5 +1,6 @@
 import ast
 import sys
+import tomllib
 from importlib.metadata import packages_distributions, requires, version
 from pkgutil import resolve_name
 
@@ -81,3 +82,9 @@ def test_every_streamlit_name_that_is_used_or_replaced_exists(sources):
     assert "streamlit.net_util.get_external_ip" in used
     for name in used:
         resolve_name(name)
+
+
+def test_every_folder_of_the_source_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    folders = {file.parent for part in ("core", "ui", "pages") for file in (ROOT / part).rglob("*.py")} | {ROOT}
+    assert set(listed) == {".".join(["linear_playground", *folder.relative_to(ROOT).parts]) for folder in folders}
