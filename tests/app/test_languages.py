@@ -9,6 +9,8 @@ from linear_playground.core import DataError, read_table
 from linear_playground.core.words import Text, joined, listing, together
 from linear_playground.ui.data.recorded_notes import recognised
 from linear_playground.ui.language import preferred, shown, speaking
+from linear_playground.ui.screens.start import story
+from linear_playground.ui.stage import Message
 from tests.headless import App
 
 
@@ -65,3 +67,11 @@ def test_the_readers_notes_come_back_from_an_experiment_translatable():
     assert recognised(stored) == stored
     with speaking("zh"):
         assert list(map(shown, recognised(stored))) == [*map(shown, table.notes), stored[-1]]
+
+
+def test_the_start_pages_axes_are_in_each_visitors_language_whoever_came_first():
+    def title(code):
+        with speaking(code):
+            return story.content(0.08, Message(), playing=False)["charts"][0]["layout"]["yaxis"]["title"]["text"]
+
+    assert title("zh") != title("en") == "miles per gallon"

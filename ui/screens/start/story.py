@@ -11,6 +11,7 @@ from linear_playground.ui.data.sources import sample
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.opening import learning_line
 from linear_playground.ui.figures.terms import STEP
+from linear_playground.ui.language import spoken
 from linear_playground.ui.stage import Json, Message
 from linear_playground.ui.stage.controls import free_slider, log_stops
 
@@ -40,7 +41,8 @@ def _cars() -> tuple[Array, Array]:
 
 
 @cache
-def _chart() -> Chart:
+def _chart(language: str) -> Chart:
+    """One for each language, since the titles of its axes are in the one that is spoken."""
     X, y = _cars()
     return learning_line(X[:, 0], y, sample("auto_mpg").frame["car_name"].tolist())
 
@@ -78,7 +80,7 @@ def _moment(model: LinearRegression, step: int) -> Json:
 
 def content(eta: float, message: Message, playing: bool) -> Json:
     """A run that is about to play brings its frames along."""
-    model, chart = run(eta), _chart()
+    model, chart = run(eta), _chart(spoken())
     last, said = model.history_.epochs, remark(model)
     steps = list(range(last + 1))
     meaning = Text("How far the line moves at each step. It is also called the learning rate, η.")
