@@ -193,8 +193,9 @@ def main() -> None:
 @areas_argument
 def update(code: str, areas: Sequence[str]) -> None:
     """Bring catalogues up to date, and list what is untranslated: a tag and the English on each line."""
-    for area in areas or AREAS:
-        translations, file = known(code, area), ""
+    # All are read before any is written, or the words of a file that has moved to a later area would be lost.
+    for area, translations in {area: known(code, area) for area in areas or AREAS}.items():
+        file = ""
         write(code, area, translations)
         for key, use in wanted(area).items():
             if key not in translations:
