@@ -18,6 +18,7 @@ from .columns import Column, describe, is_number, redescribe
 from .dataset import Dataset
 from .encoding import Encoder, SizeCheck
 from .formulas.conditions import Condition
+from .formulas.mistakes import TEST_TABLE
 from .formulas.syntax import Node
 from .frames import as_frame, counterparts, matched
 from .gaps import codes_by_column, known, without_codes
@@ -116,7 +117,7 @@ def prepare(
         if test is not None:
             for name in (name for name in targets if columns[name].numeric):
                 parts[1][name] = measured(parts[1][name], name)
-            model.check([choice.target], parts[1], Text("test table"), strict=False)
+            model.check([choice.target], parts[1], TEST_TABLE, strict=False)
     outcome, raw = _learn_outcome(choice, parts[0], task, as_list(positive))
     training, testing = parts[0], parts[-1]
     if test is None:
@@ -128,7 +129,7 @@ def prepare(
     _check_references(encoder, columns)
     trained, tested = (
         encoder.checked(training, Text("table")),
-        encoder.checked(testing, Text("table") if test is None else Text("test table")),
+        encoder.checked(testing, Text("table") if test is None else TEST_TABLE),
     )
     notes += coding_notes(parts[0], encoder, outcome)
     notes += encoder.remarks(Counter(trained.counts) + Counter(tested.counts), testing)

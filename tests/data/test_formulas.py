@@ -198,6 +198,7 @@ def test_the_log_of_zero_names_its_rows_and_offers_log1p():
     assert refusal("y ~ log(z)").mended is None
     assert len(whole("log(y) ~ log(x)", frame, where="x > 0").y_train) == len(frame) - 2
     assert "of the test table" in str(refusal("log(y) ~ z", test=frame))
+    assert refusal("log(y) ~ z", test=frame).in_test_table
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from linear_playground.core import DataError
-from linear_playground.core.words import Text, together
+from linear_playground.core.words import Text, reason, together
 from linear_playground.ui.data.drawing import Drawing
 from linear_playground.ui.data.own import OwnData
 from linear_playground.ui.export.saved import Content, Download, Format, drawing_in, file_stem, plain_drawing
@@ -79,7 +79,7 @@ def take(visit: Visit, file: str, raw: bytes) -> None:
             _make_room(visit, hand_in)
             pile.hand_ins.append(hand_in)
     except DataError as error:
-        pile.refused[file] = error.args[0]
+        pile.refused[file] = reason(error)
     else:
         pile.refused.pop(file, None)
 

@@ -54,4 +54,5 @@ def class_means(scene: Scene, model: GenerativeModel) -> Coefficients:
     for k, name in enumerate(scene.data.class_names):
         names |= {f"mean {k}": Text("mean {name}", name=name), f"coef {k}": Text("coef {name}", name=name)}
     table = model.summary().rename(columns=names).reset_index()
-    return Coefficients(table, headings=headings(*names.values()))
+    title = Text("Class means") if model.weights_ is None else ""
+    return Coefficients(table, headings=headings(*names.values()), title=title)

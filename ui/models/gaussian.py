@@ -1,5 +1,7 @@
 """The page of the Gaussian classifier."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from linear_playground.core import GaussianClassifier, LogisticRegression
@@ -80,7 +82,7 @@ def coefficients(scene: GaussianScene) -> Coefficients:
             Matrix(Text("Σ of {name}", name=name), own, names, names)
             for name, own in zip(data.class_names, covariance, strict=True)
         ]
-    return Coefficients(table, matrices=matrices, headings={**means.headings, **headings(beside)})
+    return replace(means, matrices=matrices, headings={**means.headings, **headings(beside)})
 
 
 GAUSSIAN = ModelPage[GaussianScene](

@@ -63,6 +63,7 @@ class Coefficients:
     matrices: Sequence[Matrix] = ()
     exactly: Settings = field(default_factory=dict)  # the settings for a textbook's fit, where this is not one
     headings: Mapping[str, str] = field(default_factory=dict)  # on screen, of the columns that the page has named
+    title: str = ""  # of a table that holds no coefficients
 
 
 def headings(*names: str) -> dict[str, str]:

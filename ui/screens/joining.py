@@ -12,6 +12,8 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
 from linear_playground.ui.widgets.text import literal, say
 
+from .pages import START
+
 LONGEST = 1_000  # letters of a link; past that, a phone cannot tell the code's squares apart from across a room
 
 
@@ -29,7 +31,7 @@ def _show(visit: Visit, roots: list[str]) -> None:
         root = st.radio(label, roots, format_func=literal, horizontal=True)
     page, settings = visit.choices.page, visit.settings()
     query = urlencode(links.to_query(page, {**settings, "present": False}), doseq=True)
-    link = f"{root}/{page.path}?{query}" if query else root if page.path == "start" else f"{root}/{page.path}"
+    link = f"{root}/{page.path}?{query}" if query else root if page is START else f"{root}/{page.path}"
     if len(link) > LONGEST:
         link = f"{root}/{page.path}"
         say(tr("These settings are too long for a code, so it opens the page without them. Remove some pins."), "info")

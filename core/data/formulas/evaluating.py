@@ -13,7 +13,7 @@ from ...words import Text, joined, listing, quoted, together
 from ..columns import is_number, numbers
 from ..labels import find_levels, key, places_among, places_of
 from ..times import clocks, from_iso, instants, is_date
-from .mistakes import FormulaError, Source, closest, replaced
+from .mistakes import TEST_TABLE, FormulaError, Source, closest, replaced
 from .syntax import COMPARISONS, DATE_PARTS, Node
 
 EPOCH = pd.Timestamp(0, tz="UTC", unit="s")
@@ -114,7 +114,7 @@ class Fault:
         else:
             cure = Text("Change the term, or leave those rows out.")
         error = source.mistake(together(message, cure), self.node.span)
-        error.rows = rows
+        error.rows, error.in_test_table = rows, table is TEST_TABLE
         if offers_log1p:
             starts = {node.span[0] for factor in factors for node in factor.walk() if node == self.node}
             error.mended = replaced(source.text, [((start, start + len("log")), "log1p") for start in starts])

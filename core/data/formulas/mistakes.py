@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from ...errors import DataError
+from ...words import Text
 
 Span = tuple[int, int]
+TEST_TABLE = Text("test table")
 
 
 class FormulaError(DataError):
@@ -18,6 +20,7 @@ class FormulaError(DataError):
     nearest: str | None = None  # the column that was probably meant
     mended: str | None = None  # the whole text, put right
     rows: Sequence[int] = ()  # where a term has no value, counted from 1
+    in_test_table = False  # those rows are a separate test table's
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ def follow(visit: Visit, lesson: Lesson, work: Work) -> Json:
 
 def _readings(found: Judgement, scene: Scene) -> str:
     labels = {name: measure.label for name, measure in MEASURES.items()}
-    if scene.score_name == "D²":
+    if (run := scene.as_run()) and run.problem.loss.for_counts:
         labels |= {"r2": Text("train D²"), "test_r2": Text("test D²")}
     parts = [
         Text("{name} {value}", name=labels[name], value=MEASURES[name].written(value))

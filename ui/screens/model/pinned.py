@@ -2,6 +2,7 @@
 
 from functools import partial
 from html import escape
+from math import isnan
 
 import streamlit as st
 
@@ -58,7 +59,7 @@ def _test(found: rivals.Standing) -> str:
     if found.test is None:
         return found.remark
     test, p = found.test, p_value(found.test.p_value)
-    freedom = joined([f"{test.df:,}", figure(test.residual_df, 9)] if test.test == "F" else [f"{test.df:,}"])
+    freedom = joined([f"{test.df:,}"] if isnan(test.residual_df) else [f"{test.df:,}", figure(test.residual_df, 9)])
     result = Text(
         "{test} {statistic} on {freedom} degrees of freedom, p {chance}.",
         test=test.test,

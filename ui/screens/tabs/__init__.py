@@ -27,7 +27,8 @@ def show(page: AnyModelPage, work: Work, later: bool = False) -> None:
     if page.pictures(scene):
         tabs[Text("Pictures")] = lambda: _pictures(page, scene)
     tabs[Text("Coefficients")] = lambda: coefficients.show(page, scene)
-    if (run := scene.as_run()) and scene.settings["solver"] != "closed_form":
+    run = None if scene.settings["solver"] == "closed_form" else scene.as_run()
+    if run:
         tabs[Text("By epoch")] = lambda: _epochs(run)
     tabs[Text("The maths")] = lambda: page.maths(scene.model)
     tabs[Text("Predict")] = lambda: predict.show(scene)
@@ -38,7 +39,7 @@ def show(page: AnyModelPage, work: Work, later: bool = False) -> None:
             tab.html('<div class="lp-owed"></div>')
         elif tab.open:
             with tab:
-                if run and run.last and "By epoch" in tabs:
+                if run and run.last:
                     say(Text("At the end of the run, after {unit} {n}.", unit=run.step_name, n=run.last), "quiet")
                 fill()
 

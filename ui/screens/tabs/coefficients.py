@@ -91,8 +91,8 @@ def blocks(scene: Scene, found: Coefficients) -> list[str]:
 
 def _title(scene: Scene, found: Coefficients) -> str:
     classes, target = scene.data.class_names, scene.data.target
-    if not any(str(name).startswith(("coef", "this")) for name in found.table):
-        return Text("Class means")
+    if found.title:
+        return found.title
     if not classes:
         return Text("Coefficients for {name}", name=target.name) if target.transform else Text("Coefficients")
     if "class" in found.table and classes[0] in set(found.table["class"]):

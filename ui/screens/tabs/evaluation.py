@@ -45,9 +45,9 @@ def _errors(scene: Scene) -> list[Table]:
 
     head, target, tests = ["", *scene.parts], scene.data.target, scene.parts.values()
     fitted = rows([(y, scene.predictions(X)) for X, y in map(scene.part, tests)])
-    if scene.score_name != "R²":
+    if (run := scene.as_run()) and run.problem.loss.for_counts:
         fitted.append([scene.score_name, *(scene.measures(test)[1] for test in tests)])
-    fitted += _own_loss(scene, "mean squared error")
+    fitted += _own_loss(scene)
     if target.transform is None:
         return [Table(Text("Errors"), head, fitted)]
     own = rows([scene.against_own_units(test) for test in tests])
@@ -57,10 +57,10 @@ def _errors(scene: Scene) -> list[Table]:
     ]
 
 
-def _own_loss(scene: Scene, usual: str) -> Rows:
-    """The loss that was minimised, where it is not the usual one with each row counting once."""
+def _own_loss(scene: Scene) -> Rows:
+    """The loss that was minimised, unless the table has it already: the MSE or log loss, with rows counting once."""
     run = scene.as_run()
-    if run is None or (run.problem.loss.name == usual and not run.is_weighted):
+    if run is None or ((run.problem.loss.quadratic or run.data.class_names) and not run.is_weighted):
         return []
     label = Text("{label} ({loss})", label=run.loss_label, loss=run.problem.loss.name)
     return [[label, *(run.measures(test)[0] for test in run.parts.values())]]
@@ -94,7 +94,7 @@ def _classes(scene: Scene) -> list[Table]:
     ]
     for label, area in AREAS.items() if ranked else ():
         overall.append([label, *(getattr(ranked[part][0], area) if part in ranked else np.nan for part in results)])
-    overall += [[Text("rows"), *(len(y) for y, _, _ in results.values())], *_own_loss(scene, "cross-entropy")]
+    overall += [[Text("rows"), *(len(y) for y, _, _ in results.values())], *_own_loss(scene)]
     title = Text("Overall, at threshold {threshold:g}", threshold=scene.threshold) if scene.binary else Text("Overall")
     found = [Table(title, ["", *results], overall)]
     for part, (_, _, counts) in results.items():

@@ -11,7 +11,7 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.core.data.formulas import editing
 from linear_playground.core.data.formulas.mistakes import FormulaError, Span
-from linear_playground.core.words import Text, together
+from linear_playground.core.words import Text, reason, together
 from linear_playground.ui.fitting import attempts, datasets
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session.visit import Visit
@@ -40,10 +40,10 @@ class Mistake:
     @classmethod
     def of(cls, error: DataError, updates: dict[str, Any]) -> "Mistake":
         if not isinstance(error, FormulaError):
-            return cls(error.args[0], updates)
-        few = len(error.rows) <= MOST_LEFT_OUT and "test table" not in str(error)
+            return cls(reason(error), updates)
+        few = len(error.rows) <= MOST_LEFT_OUT and not error.in_test_table
         rows = tuple(error.rows) if few else ()
-        return cls(error.args[0], updates, error.setting, error.text, error.span, error.mended, rows)
+        return cls(reason(error), updates, error.setting, error.text, error.span, error.mended, rows)
 
 
 def _state(visit: Visit) -> tuple[Any, ...]:
