@@ -1,7 +1,7 @@
 """What each column is good for, and which one is probably the target."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,7 @@ from pandas.api import types
 
 from ..arrays import Array, spread_out
 from ..errors import DataError
-from ..words import Text
+from ..words import Text, listing
 from .labels import find_levels, is_ticked
 from .times import is_date
 
@@ -115,6 +115,17 @@ def _describe(name: str, column: "pd.Series", first: bool, width: int) -> Column
     if scattered:
         role = "row number" if named_id else "free text"
     return Column(name, role, gaps, distinct, False, False)
+
+
+def check_named(names: Iterable[str], columns: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in columns]:
+        raise DataError(
+            Text(
+                "There is no column {unknown}. The columns are {columns}.",
+                unknown=listing(unknown),
+                columns=listing(columns, 12),
+            )
+        )
 
 
 def guess_target(frame: pd.DataFrame, columns: dict[str, Column]) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Array
 from ..errors import DataError
 from ..words import Text, listing, quoted
-from .columns import ROLE_NAMES, USEFUL, Column, default_features, guess_target
+from .columns import ROLE_NAMES, USEFUL, Column, check_named, default_features, guess_target
 from .formulas.binding import Model, bind
 from .formulas.editing import drop_column
 from .formulas.parsing import parse
@@ -69,13 +69,7 @@ def choose_columns(
                     columns=listing(columns, 12),
                 )
             )
-        if target is not None and str(target) == weights:
-            raise DataError(
-                Text(
-                    "{weights} is the target, so it cannot weigh the rows too. Choose another column.",
-                    weights=quoted(weights),
-                )
-            )
+        _check_apart(weights, [] if target is None else [str(target)])
     target = None if target is None else str(target)
     features = None if features is None else list(map(str, dict.fromkeys(as_list(features) or ())))
     if formula:
@@ -84,14 +78,7 @@ def choose_columns(
     target = guess_target(frame, columns) if target is None else target
     chosen = default_features(columns, target) if features is None else features
     chosen = [name for name in chosen if name != weights]
-    if unknown := [name for name in (target, *chosen) if name not in columns]:
-        raise DataError(
-            Text(
-                "There is no column {unknown}. The columns are {columns}.",
-                unknown=listing(unknown),
-                columns=listing(columns, 12),
-            )
-        )
+    check_named([target, *chosen], columns)
     if target in chosen:
         raise DataError(
             Text(
@@ -114,13 +101,7 @@ def choose_columns(
 
 def _by_formula(model: Model, columns: dict[str, Column], listed: Sequence[str] | None, weights: str | None) -> Choice:
     target, features = model.target, model.features
-    if weights in target.columns:
-        raise DataError(
-            Text(
-                "{weights} is the target, so it cannot weigh the rows too. Choose another column.",
-                weights=quoted(weights),
-            )
-        )
+    _check_apart(weights, target.columns)
     notes = [
         Text("Predicting “{target}” from {columns:#column}.", target=target.label, columns=len(features)),
         *model.notes,
@@ -128,6 +109,16 @@ def _by_formula(model: Model, columns: dict[str, Column], listed: Sequence[str] 
     if model.formula.dots and listed is None:
         notes += _left_out(columns, [*target.columns, *features])
     return Choice(target, features, notes, model, listed)
+
+
+def _check_apart(weights: str | None, targets: Sequence[str]) -> None:
+    if weights in targets:
+        raise DataError(
+            Text(
+                "{weights} is the target, so it cannot weigh the rows too. Choose another column.",
+                weights=quoted(weights),
+            )
+        )
 
 
 def _left_out(columns: dict[str, Column], used: Sequence[str]) -> list[str]:

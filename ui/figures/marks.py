@@ -1,6 +1,6 @@
 """Plotly's traces, from arrays."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -23,6 +23,10 @@ def pack(values: ArrayLike, dtype: str = "f8") -> dict[str, Any]:
     """Plotly's binary form of an array. Unlike JSON, it can hold NaN."""
     array = np.ascontiguousarray(values, dtype=f"<{dtype}")
     return {"dtype": dtype, "bdata": b64encode(array.data).decode(), "shape": list(array.shape)}
+
+
+def unpack(packed: dict[str, Any]) -> Array:
+    return np.frombuffer(b64decode(packed["bdata"]), f"<{packed['dtype']}").reshape(packed["shape"])
 
 
 def plain(text: str, most: int = 48) -> str:

@@ -1,6 +1,6 @@
 """A still chart as a small SVG picture, without axes or words. Plotly would take seconds over a page of them."""
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
@@ -13,7 +13,7 @@ from linear_playground.core.arrays import Array, spread_out
 from .axes import Span
 from .chart import Chart
 from .colours import GREY, PAPER
-from .marks import Trace
+from .marks import Trace, unpack
 
 WIDTH, HEIGHT = 480, 288  # large enough for whole numbers to do as coordinates
 MOST_MARKS = 500  # of all traces together
@@ -23,7 +23,7 @@ DASHES = {"dash": "12 8", "dot": "3 7", "dashdot": "12 6 3 6"}
 def miniature(chart: Chart) -> str:
     """The address of a picture of the chart's still layer. Both of its axes need a range."""
     frame = _Frame.of(chart.layout)
-    marks = sum(len(_unpacked(trace["x"])) for trace in chart.still if trace.get("mode") == "markers")
+    marks = sum(len(unpack(trace["x"])) for trace in chart.still if trace.get("mode") == "markers")
     shapes = "".join(_shape(frame, trace, min(1, MOST_MARKS / max(marks, 1))) for trace in chart.still)
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" fill="none">{shapes}</svg>'
     return _address("image/svg+xml", svg.encode())
@@ -53,7 +53,7 @@ def _shape(frame: _Frame, trace: Trace, share: float) -> str:
         return _shading(frame, trace)
     if trace["type"] != "scatter" or trace["mode"] == "text":
         return ""
-    points = frame.place(_unpacked(trace["x"]), _unpacked(trace["y"]))
+    points = frame.place(unpack(trace["x"]), unpack(trace["y"]))
     if trace["mode"] == "markers":
         return _marks(points, trace["marker"], share)
     pen = trace.get("line", {})
@@ -87,7 +87,7 @@ def _marks(points: Array, marker: dict[str, Any], share: float) -> str:
 
 
 def _shading(frame: _Frame, trace: Trace) -> str:
-    z = _unpacked(trace["z"]).astype(float)
+    z = unpack(trace["z"]).astype(float)
     low, high = trace.get("zmin", np.nanmin(z)), trace.get("zmax", np.nanmax(z))
     stops, colours = zip(*trace["colorscale"], strict=True)
     channels = np.array([ImageColor.getcolor(_colour(colour), "RGBA") for colour in colours]).T
@@ -111,10 +111,6 @@ def _colour(colour: object) -> str:
     if colour == PAPER:
         return "#ffffff99"
     return colour if isinstance(colour, str) and colour.startswith("#") else GREY
-
-
-def _unpacked(packed: dict[str, Any]) -> Array:
-    return np.frombuffer(b64decode(packed["bdata"]), f"<{packed['dtype']}").reshape(packed["shape"])
 
 
 def _address(kind: str, content: bytes) -> str:

@@ -1,7 +1,6 @@
 """A chart as one ordinary Plotly figure, for a report or a notebook."""
 
 import re
-from base64 import b64decode
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from linear_playground.ui.language import shown
 
 from .chart import Chart
 from .colours import INK, PAPER
-from .marks import plain
+from .marks import plain, unpack
 
 BLACK = "#262730"
 
@@ -18,7 +17,7 @@ BLACK = "#262730"
 def _ordinary(value: Any, key: str = "") -> Any:
     """With arrays as lists, a gap as None, and colours as Plotly's own checks want them."""
     if isinstance(value, dict) and "bdata" in value:
-        array = np.frombuffer(b64decode(value["bdata"]), f"<{value['dtype']}").reshape(value["shape"])
+        array = unpack(value)
         return np.where(np.isfinite(array), array.astype(object), np.array(None)).tolist()
     if isinstance(value, dict):
         return {name: _ordinary(item, name) for name, item in value.items() if name not in ("meta", "meaning")}

@@ -1,7 +1,6 @@
 """A lesson as a file that a teacher gives out. docs/homework.md describes the format."""
 
 import json
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from linear_playground.ui.session import intake
 from linear_playground.ui.session.homework import Assignment
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.defaults import differences
-from linear_playground.ui.settings.lesson_format import from_entry
+from linear_playground.ui.settings.lesson_format import entry_of, from_entry
 from linear_playground.ui.settings.lessons import FROM_A_FILE, Lesson
 from linear_playground.ui.settings.page import Page
 
@@ -44,11 +43,7 @@ def read(visit: Visit, name: str, raw: bytes, pages: Sequence[Page]) -> Assignme
         return FORMAT.read(visit, raw, lambda content, own: made(content["lesson"], own, pages))
     if len(raw) > 4 * MOST_LETTERS:
         raise DataError(TOO_LONG)
-    try:
-        entry = tomllib.loads(raw.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as fault:
-        raise DataError(Text("It is not valid TOML: {fault}.", fault=str(fault))) from None
-    return made(entry, OwnData(), pages)
+    return made(entry_of(raw), OwnData(), pages)
 
 
 def made(entry: Mapping[str, Any], own: OwnData, pages: Sequence[Page]) -> Assignment:

@@ -8,3 +8,4 @@ from .page import AnyModelPage
 from .poisson import POISSON
 
 MODELS: tuple[AnyModelPage, ...] = (LINEAR, LOGISTIC, POISSON, GAUSSIAN, LDA)
+BY_PATH = {page.path: page for page in MODELS}

@@ -102,6 +102,10 @@ class ModelPage(Page, Generic[S]):
         with visit.lock:
             return scenes.gather(visit, self.recipe, self.companions(visit.settings()))
 
+    def main_picture(self, scene: S) -> Chart:
+        """The stage's main chart at the end of the run, as one still layer."""
+        return self.charts(scene).charts[0](scene).frozen(scene)
+
     def model_settings(self, settings: Settings) -> set[str]:
         controls = self.controls(settings, None)
         return {*controls.first, *controls.more, *controls.picture, *controls.stage, "tool"}

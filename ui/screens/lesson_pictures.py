@@ -5,7 +5,7 @@ from threading import Lock
 from linear_playground.core import DataError
 from linear_playground.ui.figures.miniature import miniature
 from linear_playground.ui.fitting import jobs
-from linear_playground.ui.models import MODELS
+from linear_playground.ui.models import BY_PATH
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.lessons import Lesson
 
@@ -35,14 +35,13 @@ def picture(lesson: Lesson) -> str:
 
 
 def _drawn(lesson: Lesson) -> str:
-    nobody, page = Visit(), next(page for page in MODELS if page is lesson.page)
+    nobody, page = Visit(), BY_PATH[lesson.page.path]
     nobody.choices.arrive(page)
     nobody.choices.take_step(lesson, lesson.pictured)
     nobody.choices.change(panel="weights")  # no study is needed of side charts that nobody will see
     try:
         work = page.work(nobody)
         jobs.advance([work.run] if work.scene.data.X_train.size > LARGE else work.jobs, PATIENCE)
-        scene = page.work(nobody).scene
-        return miniature(page.charts(scene).charts[0](scene).frozen(scene))
+        return miniature(page.main_picture(page.work(nobody).scene))
     finally:
         nobody.empty()

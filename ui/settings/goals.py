@@ -22,6 +22,9 @@ class Measure:
     def written(self, value: float) -> Text:
         return Text("{share:.1%}", share=value) if self.share else Text("{value}", value=value)
 
+    def stated(self, value: float) -> Text:
+        return Text("{name} {value}", name=self.label, value=self.written(value))
+
 
 MEASURES = {
     "loss": Measure(Text("loss")),

@@ -19,12 +19,15 @@ Entry = Mapping[str, Any]
 MOST_STEPS, MOST_OPTIONS = 100, 8
 
 
-def from_toml(text: str, name: str, pages: Iterable[Page], words: Callable[[str], str] = str) -> Lesson:
+def entry_of(toml: str | bytes) -> Entry:
     try:
-        entry = tomllib.loads(text)
+        return tomllib.loads(toml if isinstance(toml, str) else toml.decode("utf-8-sig"))
     except (ValueError, RecursionError) as fault:
         raise DataError(Text("It is not valid TOML: {fault}.", fault=str(fault))) from None
-    return from_entry(entry, name, pages, words)
+
+
+def from_toml(text: str, name: str, pages: Iterable[Page], words: Callable[[str], str] = str) -> Lesson:
+    return from_entry(entry_of(text), name, pages, words)
 
 
 def from_entry(entry: object, name: str, pages: Iterable[Page], words: Callable[[str], str] = str) -> Lesson:

@@ -6,9 +6,8 @@ from itertools import pairwise
 
 import pandas as pd
 
-from ...errors import DataError
 from ...words import Text, listing, quoted
-from ..columns import Column, default_features, guess_target
+from ..columns import Column, check_named, default_features, guess_target
 from . import editing
 from .evaluating import Numbers, Scope, as_column, check_work
 from .mistakes import Source
@@ -86,14 +85,7 @@ def bind(
         named = [factor for factor in formula.factors if not formula.is_dot(factor)]
         check_columns(formula.source, [formula.target, *named] if formula.target else named, columns)
     _check_intercept(formula)
-    if unknown := [name for name in (target, *(features or ())) if name is not None and name not in columns]:
-        raise DataError(
-            Text(
-                "There is no column {unknown}. The columns are {columns}.",
-                unknown=listing(unknown),
-                columns=listing(columns, 12),
-            )
-        )
+    check_named([name for name in (target, *(features or ())) if name is not None], columns)
     free = {name: column for name, column in columns.items() if name != weights}
     outcome = formula.target or Node("column", guess_target(frame, free) if target is None else target)
     if target is not None and target not in outcome.columns:

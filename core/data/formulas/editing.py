@@ -182,10 +182,15 @@ def leave_out(where: str | None, rows: Iterable[int]) -> str:
             if all(item.value.isdecimal() for item in listed.args):
                 numbers |= {int(item.value) for item in listed.args}
                 return replaced(text, [(listed.span, _listed(numbers))])
-    new = f"row() not in {_listed(numbers)}"
-    if node is None:
-        return new
-    return f"({text}) and {new}" if node.kind == "operator" and node.value == "or" else f"{text} and {new}"
+    return add_clause(text, f"row() not in {_listed(numbers)}")
+
+
+def add_clause(where: str, clause: str) -> str:
+    """A condition that asks for both."""
+    if not where.strip():
+        return clause
+    node = parse_condition(Source(where, "where"))
+    return f"({where}) and {clause}" if node.kind == "operator" and node.value == "or" else f"{where} and {clause}"
 
 
 def _listed(numbers: set[int]) -> str:

@@ -13,7 +13,7 @@ from linear_playground.ui.fitting import jobs
 from linear_playground.ui.homework import assignments, hand_ins, marking, results
 from linear_playground.ui.homework.marking import Marking
 from linear_playground.ui.language import tr
-from linear_playground.ui.models import MODELS
+from linear_playground.ui.models import BY_PATH, MODELS
 from linear_playground.ui.server import starting_table
 from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.homework import Assignment, HandIn, Pile
@@ -128,7 +128,7 @@ def _marks(visit: Visit, found: Marking) -> None:
     stage.inbox("marking")
     every = found.hand_ins
     if len(found.marked) < len(every):
-        recipe = next(page for page in MODELS if page.path == found.lesson.page.path).recipe
+        recipe = BY_PATH[found.lesson.page.path].recipe
         key = Key("marking", (found.version, *every, found.pile.trusted))
         visit.seen = monotonic()  # or the work would look idle, and make way for another visitor's
         visit.cache.keep_only([key])

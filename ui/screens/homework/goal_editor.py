@@ -5,7 +5,7 @@ from math import ceil, floor, isfinite, log10
 import streamlit as st
 
 from linear_playground.core import DataError
-from linear_playground.core.words import Text, commas, listing
+from linear_playground.core.words import commas, listing
 from linear_playground.ui.export.verdicts import HEADINGS
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting import goals, studies
@@ -104,10 +104,7 @@ def _try(draft: Draft, page: AnyModelPage, number: int, scene: Scene) -> None:
         cause = tr("The screen differs from this step in {names}, which students cannot change.", names=names)
         say(cause, "warning", wording)
     else:
-        readings = [
-            Text("{name} {value}", name=MEASURES[name].label, value=MEASURES[name].written(value))
-            for name, value in found.readings.items()
-        ]
+        readings = [MEASURES[name].stated(value) for name, value in found.readings.items()]
         say(
             tr("The screen as it stands does not meet this goal. {readings}", readings=commas(readings)),
             "info",

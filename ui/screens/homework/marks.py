@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from linear_playground.core.words import Text, commas, together
+from linear_playground.core.words import commas, together
 from linear_playground.ui import stage
 from linear_playground.ui.export.saved import file_stem
 from linear_playground.ui.export.spreadsheet import to_csv
@@ -113,11 +113,7 @@ def _student(visit: Visit, found: Marking, hand_in: HandIn, marks: Marks) -> Non
 def _described(lesson: Lesson, run: Outcome) -> str:
     settings = [setting_text(name, run.attempt.settings[name]) for name in (*results.knobs(lesson), *run.strayed)]
     asked = dict.fromkeys(["loss", *(name for goal in lesson.goals.values() for name in goal.measures)])
-    readings = [
-        Text("{name} {value}", name=MEASURES[name].label, value=MEASURES[name].written(run.readings[name]))
-        for name in asked
-        if name in run.readings
-    ]
+    readings = [MEASURES[name].stated(run.readings[name]) for name in asked if name in run.readings]
     return commas([*settings, *readings])
 
 

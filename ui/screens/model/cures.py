@@ -8,7 +8,7 @@ from linear_playground.core.finding import Cure
 from linear_playground.core.words import Text, joined, quoted, rounded
 from linear_playground.ui.figures.scene import Scene
 from linear_playground.ui.fitting.tuning import top_degree
-from linear_playground.ui.models import MODELS
+from linear_playground.ui.models import BY_PATH
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.settings.pins import short_label, value_text
 from linear_playground.ui.settings.values import Settings
@@ -52,7 +52,7 @@ def _offer(cure: Cure, finding: Finding, scene: Scene, formula: str | None) -> O
         case "robust_errors" if settings["errors"] != "robust":
             return Offer(Text("The fix uses robust standard errors."), Text("Use robust errors"), {"errors": "robust"})
         case "model":
-            page = next(page for page in MODELS if page.path == cure.value)
+            page = BY_PATH[str(cure.value)]
             sentence = Text("The fix opens {model} on this data.", model=page.title)
             return Offer(sentence, Text("Use {model}", model=page.title), {}, page)
         case "lower_degree" if settings["degree"] > 1:

@@ -1,5 +1,6 @@
 """A step's goal on the card. The stage's every answer says how it stands, so it ticks itself off during a drag."""
 
+from dataclasses import replace
 from html import escape
 from math import isfinite
 
@@ -63,12 +64,9 @@ def follow(visit: Visit, lesson: Lesson, work: Work) -> Json:
 
 
 def _readings(found: Judgement, scene: Scene) -> str:
-    labels = {name: measure.label for name, measure in MEASURES.items()}
+    measures = dict(MEASURES)
     if (run := scene.as_run()) and run.problem.loss.for_counts:
-        labels |= {"r2": Text("train D²"), "test_r2": Text("test D²")}
-    parts = [
-        Text("{name} {value}", name=labels[name], value=MEASURES[name].written(value))
-        for name, value in found.readings.items()
-        if isfinite(value)
-    ]
+        for name, label in (("r2", Text("train D²")), ("test_r2", Text("test D²"))):
+            measures[name] = replace(measures[name], label=label)
+    parts = [measures[name].stated(value) for name, value in found.readings.items() if isfinite(value)]
     return tr("Now: {readings}", readings=commas(parts)) if parts else ""

@@ -26,7 +26,7 @@ def _thumbnail(page: AnyModelPage) -> str:
     nobody.choices.adopt(page, {"test_fraction": 0.0, "bands": "none", **page.thumbnail})
     work = page.work(nobody)
     jobs.advance([work.run], float("inf"))
-    return miniature(page.charts(work.scene).charts[0](work.scene).frozen(work.scene))
+    return miniature(page.main_picture(work.scene))
 
 
 def _learn() -> None:

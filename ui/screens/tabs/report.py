@@ -24,7 +24,7 @@ def report(
 ) -> bytes:
     """`name` is what the table is called. `is_split` says that no file of test rows came with it."""
     data, run, found = scene.data, scene.as_run(), page.coefficients(scene)
-    main = page.charts(scene).charts[0](scene).frozen(scene)
+    main = page.main_picture(scene)
     side_by_side = models_table(scene, pinned)
     checks = check.charts(scene)
     if run and len(run.problem.shape) == 1:

@@ -4,8 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from linear_playground.core.arrays import spread_out
-from linear_playground.core.data.formulas.conditions import parse_condition
-from linear_playground.core.data.formulas.mistakes import Source
+from linear_playground.core.data.formulas.editing import add_clause
 from linear_playground.core.data.formulas.syntax import Node, quote
 from linear_playground.core.data.labels import find_levels, spelling
 from linear_playground.core.words import Text
@@ -38,7 +37,7 @@ def show(bench: Bench) -> None:
     if column.gaps and is_ordered:
         say(tr("Rows with a gap in that column are left out too."), "quiet")
     where, clause = bench.visit.settings()["where"], f"{quote(column.name)} {relation} {value}"
-    offer(bench.visit, tr("Leave them out"), lambda: {"where": _both(where, clause)})
+    offer(bench.visit, tr("Leave them out"), lambda: {"where": add_clause(where, clause)})
 
 
 def _number(start: float, key: str) -> str:
@@ -50,10 +49,3 @@ def _date(start: pd.Timestamp, key: str) -> str:
     early, late = pd.Timestamp.min.date(), pd.Timestamp.max.date()
     day = st.date_input(tr("Midnight at the start of"), start.date(), early, late, key=f"pick-date-{key}")
     return f'"{day}"' if day else ""
-
-
-def _both(where: str, clause: str) -> str:
-    if not where.strip():
-        return clause
-    node = parse_condition(Source(where, "where"))
-    return f"({where}) and {clause}" if node.kind == "operator" and node.value == "or" else f"{where} and {clause}"

@@ -1,28 +1,13 @@
 // Playback happens here, from frames that Python sends once.
 
 import { element, setText } from "./dom.js";
+import { setIcon } from "./icons.js";
 import { nearest, rangeInput } from "./range.js";
 import { explain } from "./terms.js";
 import { named } from "./words.js";
 
-const ICONS = {
-  restart: "M3 3h2v10H3zM13 3v10L6 8z",
-  back: "M11 3v10L4 8z",
-  play: "M4 2v12l10-6z",
-  pause: "M4 3h3v10H4zM9 3h3v10H9z",
-  forward: "M3 3v10l7-5zM11 3h2v10h-2z",
-};
-
-function setIcon(button, name) {
-  if (button.dataset.word === name) return;
-  named(button, name);
-  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
-}
-
 function iconButton(name, onclick) {
-  const button = element("button", { type: "button", onclick });
-  setIcon(button, name);
-  return button;
+  return setIcon(element("button", { type: "button", onclick }), name);
 }
 
 export class Timeline {
