@@ -65,8 +65,3 @@ def without_codes(frame: pd.DataFrame, codes: Codes) -> tuple[pd.DataFrame, int]
         if (coded := (column if is_number(column) else pd.to_numeric(column, errors="coerce")).isin(codes[name])).any():
             cleaned[name], replaced = column.mask(coded), replaced + int(coded.sum())
     return cleaned, replaced
-
-
-def cured(frame: pd.DataFrame, gap_codes: Sequence[float] = (), column_gap_codes: Sequence[str] = ()) -> pd.DataFrame:
-    """The table as `prepare` sees it with these codes."""
-    return without_codes(frame, codes_by_column(frame, gap_codes, column_gap_codes))[0]

@@ -34,10 +34,7 @@ class Grouping:
     design: Design
     classes: Array
     codes: Array
-    Z_test: Array
-    codes_test: Array
     repeats: Array | None = None
-    repeats_test: Array | None = None
 
     @lazy
     def counts(self) -> Array:
@@ -175,9 +172,11 @@ class GenerativeModel(Classifier):
         sample = Sample.of(X, y, sample_weight)
         design = Design(sample.X, row_weights=sample.repeats)
         classes, codes = find_classes(sample.y)
-        Z_test, y_test, repeats_test = held_out(validation, design)
+        # One step has no history to measure on validation rows, so they are only checked.
+        _, y_test, _ = held_out(validation, design)
         check_scores(len(y_test), len(classes))
-        return Grouping(design, classes, codes, Z_test, class_codes(y_test, classes), sample.repeats, repeats_test)
+        class_codes(y_test, classes)
+        return Grouping(design, classes, codes, sample.repeats)
 
     def learn(self, groups: Grouping) -> Self:
         check_number("shrinkage", self.shrinkage, 0, 1)

@@ -14,7 +14,7 @@ from linear_playground.core import (
     prepare,
     read_table,
 )
-from linear_playground.core.data.gaps import cured
+from linear_playground.core.data.gaps import codes_by_column, without_codes
 from tests.tables import fitted, table
 
 close = np.testing.assert_allclose
@@ -299,7 +299,8 @@ def test_cures_add_up_and_a_name_may_hold_an_equals_sign():
     rows = frame(**{"a=b": [-999, *range(59)], "c": [*range(59), 9999]})
     fix = cautions(prepare(rows, column_gap_codes=["a=b=-999"]))["gap_code"]
     assert fix == {"column_gap_codes": ["a=b=-999", "c=9999"]}
-    assert cured(rows, **fix).isna().sum().tolist() == [0, 1, 1, 0]
+    cured, _ = without_codes(rows, codes_by_column(rows, (), fix["column_gap_codes"]))
+    assert cured.isna().sum().tolist() == [0, 1, 1, 0]
 
 
 @pytest.mark.parametrize("item", ["x", "x=", "x=nan", "z=9"])

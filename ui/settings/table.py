@@ -3,7 +3,6 @@
 Names and defaults are part of the link format, which is promised: add to them, never change them.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from linear_playground.core.words import Text
@@ -162,10 +161,7 @@ VIEW = [
 ]
 # fmt: on
 
-SETTINGS = {
-    setting.name: setting
-    for setting in (*(replace(s, group="data") for s in DATA), *MODEL, *(replace(s, group="view") for s in VIEW))
-}
+SETTINGS = {setting.name: setting for setting in (*DATA, *MODEL, *VIEW)}
 DEFAULTS = {name: setting.default for name, setting in SETTINGS.items()} | {"pins": ()}
 FITTED = (*(setting.name for setting in MODEL), "degree", "angle")  # what, beside the data, decides a fit
 DATA_SETTINGS = frozenset(setting.name for setting in DATA)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from io import StringIO
 from math import isfinite
-from typing import Any, Literal
+from typing import Any
 
 from linear_playground.core.words import Text, commas
 
@@ -27,7 +27,6 @@ class Setting:
     options: Mapping[str, str] = field(default_factory=dict)  # value → label; beside numbers, the words allowed too
     many: bool = False  # the value is a tuple of `kind`
     auto: str = ""  # what None is called, where None is allowed
-    group: Literal["data", "model", "view"] = "model"
 
     @property
     def auto_label(self) -> str:
