@@ -15,7 +15,7 @@ from ..solvers.plan import Plan
 from ..words import Text, rounded, together
 from .fixes import TRIAL_WORK, under_penalty
 from .samples import Fit, exact_weights
-from .skill import chance, luck, parameters
+from .skill import chance, free_weights, luck
 from .trials import Trials
 
 L2_RUNGS = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 1e-4)
@@ -67,7 +67,7 @@ class Freedom:
         if problem.classes is not None:
             rows *= min(1, 2 * (1 - np.bincount(problem.train.codes).max() / problem.n))
         fewest = 2 if problem.classes is None else 4
-        return bool(parameters(problem) >= fewest and rows < 10 * parameters(problem) and self.trials.possible)
+        return bool(free_weights(problem) >= fewest and rows < 10 * free_weights(problem) and self.trials.possible)
 
     @lazy
     def ridges(self) -> list[Option]:
@@ -217,7 +217,7 @@ def overpenalised(fit: Fit, plan: Plan, loss: float) -> Finding | None:
         return None
     now, options = trials.loss(trials.exact), _tried(trials, ladder)
     best, constant = min(options, key=lambda option: option.loss), trials.loss(trials.constant)
-    plain = own - least > 3 * luck(chance(problem), parameters(problem))
+    plain = own - least > 3 * luck(chance(problem), free_weights(problem))
     sure = plain or trials.surety(trials.exact, best.scores) > 2.5
     if not sure or not _costly(now, best.loss, constant, problem.baseline):
         return None

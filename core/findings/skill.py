@@ -11,7 +11,7 @@ from ..words import Text
 from .symptoms import outlying
 
 
-def parameters(problem: Problem) -> int:
+def free_weights(problem: Problem) -> int:
     """The weights that are free to fit the target, without the intercepts."""
     return (problem.shape[-1] - problem.design.first) * max(1, problem.size // problem.shape[-1] - 1)
 
@@ -63,7 +63,7 @@ def _free(problem: Problem, weights: Array) -> float:
     elif penalty.l2:
         bends = np.mean(problem.loss.steepest(problem.y)) * np.linalg.eigvalsh(problem.design.gram[first:, first:])
         share = float(np.mean(np.abs(bends) / (np.abs(bends) + penalty.curvature)))
-    return min(1.0, 2 * share) * parameters(problem)  # a shrunken weight still takes most of what it could
+    return min(1.0, 2 * share) * free_weights(problem)  # a shrunken weight still takes most of what it could
 
 
 def unskilled(problem: Problem, weights: Array, loss: float, observations: float) -> Finding | None:

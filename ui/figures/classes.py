@@ -15,7 +15,7 @@ from .axes import Span, axes, span_of, ticks
 from .chart import Chart
 from .colours import GREY, INK, RUN, WRONG, class_colour, faded
 from .digits import readings, shows_images
-from .marks import Trace, band, class_markers, edged, hover, joined, line, markers, point_size
+from .marks import Trace, band, chained, class_markers, edged, hover, line, markers, point_size
 from .regions import Grid, boundary, edges, shading
 from .scene import Points, Scene
 from .terms import BOUNDARY, CONFIDENCE, EXACT_FIT, MISTAKES, Term, class_term, noted, probability_of
@@ -83,7 +83,7 @@ def _other_boundaries(scene: Scene, grid: Grid, base: Array) -> list[Trace]:
     coarse = Grid(grid.x[::2], grid.y[::2])
     thinned = base.reshape(len(grid.y), len(grid.x), -1)[::2, ::2].reshape(-1, base.shape[1])
     if others := [edges(coarse, scores, scene.threshold) for scores in scene.redrawn(thinned)]:
-        traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
+        traces.insert(0, line(*chained(others), faded(RUN, 0.3), scene.redraws_name, 1))
     exact = scene.exact_scores(base)
     return traces + ([] if exact is None else [boundary(grid, exact, scene.threshold, INK, EXACT_FIT, 1.5, "dash")])
 
@@ -210,7 +210,7 @@ def one_feature(scene: Scene, own: OwnMarks) -> Chart:
             line(x, np.exp(log_probabilities(s)[:, 1]), colour, name, 1.5, dash) for s, colour, name, dash in curves
         ]
         if draws := [(x[::2], expit(scores)) for scores in scene.redrawn(x[::2, None])]:
-            others.insert(0, line(*joined(draws), faded(RUN, 0.3), scene.redraws_name, 1))
+            others.insert(0, line(*chained(draws), faded(RUN, 0.3), scene.redraws_name, 1))
         if (ends := scene.band(x[::2, None], "confidence")) is not None and np.isfinite(ends).all():
             others.insert(0, band(x[::2], ends[:, 0], ends[:, 1], RUN, 0.2, CONFIDENCE))
         moved = [o for o in scene.overlays if o.scene.threshold != scene.threshold]

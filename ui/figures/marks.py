@@ -64,7 +64,7 @@ def line(
     return _scatter(x, y, name, **{"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}} | rest)
 
 
-def joined(lines: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[ArrayLike, ArrayLike]:
+def chained(lines: Sequence[tuple[ArrayLike, ArrayLike]]) -> tuple[ArrayLike, ArrayLike]:
     """Many lines as one, with a gap after each. One trace draws far faster than many."""
     x, y = (np.concatenate([np.append(line[axis], np.nan) for line in lines]) for axis in (0, 1))
     return x, y

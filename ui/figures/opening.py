@@ -12,7 +12,7 @@ from linear_playground.core.words import Text
 from .axes import axes, curve_within, span_of, within
 from .chart import Chart
 from .colours import POINT, RUN, faded
-from .marks import Trace, joined, line, markers, plain
+from .marks import Trace, chained, line, markers, plain
 from .terms import Term
 
 TITLE = Text("Heavier cars go less far on a gallon")
@@ -32,7 +32,7 @@ def learning_line(weight: Array, mpg: Array, names: Sequence[str]) -> Chart:
     def trail(model: LinearRegression) -> list[Trace]:
         earlier = (heights(model, epoch) for epoch in range(model.history_.epochs))
         lines = [(ends, y) for y in takewhile(lambda y: (within(y, y_span) == y).all(), earlier)]
-        return [line(*joined(lines), faded(RUN, 0.3), TRAIL, 1.2, meta={"reveal": 3})]
+        return [line(*chained(lines), faded(RUN, 0.3), TRAIL, 1.2, meta={"reveal": 3})]
 
     def now(model: LinearRegression, epoch: int) -> list[Trace]:
         return [line(*curve_within(ends, heights(model, epoch), y_span), RUN, LINE, 4)]

@@ -9,7 +9,7 @@ from linear_playground.ui.settings.presets import true_mean
 from .axes import Span, axes, curve_within, span_of, within
 from .chart import Chart
 from .colours import GREY, INK, POINT, RUN, TEST, TRUTH, WRONG, faded
-from .marks import Trace, band, edged, hover, joined, line, markers, pack, plain, point_size
+from .marks import Trace, band, chained, edged, hover, line, markers, pack, plain, point_size
 from .scene import Points, Scene
 from .terms import CONFIDENCE, EXACT_FIT, TEST_ROWS, THIS_RUN, TRAINING_ROWS, Term, noted
 
@@ -60,7 +60,7 @@ def fitted_curve(scene: Scene) -> Chart:
             for o in scene.overlays
         ]
         if others := [curve_within(grid[::2], fit, y_span) for fit in scene.redrawn(grid[::2, None])]:
-            traces.insert(0, line(*joined(others), faded(RUN, 0.3), scene.redraws_name, 1))
+            traces.insert(0, line(*chained(others), faded(RUN, 0.3), scene.redraws_name, 1))
         for kind, name, alpha in (("confidence", CONFIDENCE, 0.2), ("prediction", PREDICTION, 0.08)):
             if (ends := scene.band(grid[::2, None], kind)) is not None and np.isfinite(ends).all():
                 low, high = within(ends, y_span).T
