@@ -14,7 +14,8 @@ from linear_playground.ui.settings.values import Settings
 
 from .jobs import Job
 
-POSING = ("scale", "fit_intercept", "loss", "delta", "class_weight")
+# Any other setting of a model may change how its rows are posed, as a loss's own does.
+AFTER_POSING = ("l1", "l2", "covariance", "priors", "shrinkage", "unbiased", "within")
 STEPPING = ("solver", "eta", "epochs", "batch_size", "decay", "shuffle", "init", "seed")
 
 
@@ -35,7 +36,7 @@ class Keys(NamedTuple):
     @classmethod
     def of(cls, data: Key, model: type[Model], settings: Settings) -> "Keys":
         deciding = [name for name in setting_names(model) if name not in STEPPING]
-        posed = data.then("posed", model, *(settings[name] for name in deciding if name in POSING))
+        posed = data.then("posed", model, *(settings[name] for name in deciding if name not in AFTER_POSING))
         problem = posed.then("problem", *(settings[name] for name in deciding))
         return cls(data, posed, problem, problem.then("run", *(settings[name] for name in FITTED)))
 
