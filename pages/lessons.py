@@ -1,5 +1,5 @@
 """A gallery of real links, each to an ordinary page that is already set up."""
 
-from linear_playground.ui.screens.gallery import show
+from linear_playground.ui.screens.lessons.gallery import show
 
 show()

@@ -22,13 +22,13 @@ from linear_playground.ui.language import ENGLISH, LOCALES, NAMES, paragraphs
 ROOT = Path(__file__).resolve().parents[1]
 # A file's words are in the first catalogue with a pattern that its path starts with.
 AREAS = {
-    "homework": r".*homework|ui/export/(experiment|saved)|ui/screens/(joining|dropzone)|ui/session/intake",
-    "course": r"lessons/|.*(lesson|theory|gallery|goal|course)|ui/screens/model/page",
+    "homework": r".*homework|ui/export/(experiment|saved)|ui/screens/(shell/joining|dropzone)|ui/session/intake",
+    "course": r"lessons/|.*(lesson|theory|goal|course)|ui/screens/model/page",
     "tables": r"core/data/",
     "models": r"core/",
     "settings": r"sample_data/|ui/(settings|data|session|widgets)/",
     "stage": r"ui/(figures|stage)/|ui/screens/(start|model/(content|editing))|pages/start",
-    "frame": r"ui/server/|ui/screens/(sidebar/|shell|address|pages|language|model/(live|gestures|details))",
+    "frame": r"ui/server/|ui/screens/(sidebar/|shell/|pages|model/(live|gestures|details))",
     "screens": r"",
 }
 MAKERS = {

@@ -8,7 +8,7 @@ import pytest
 
 from linear_playground.ui.fitting.goals import judge
 from linear_playground.ui.models import MODELS
-from linear_playground.ui.screens import lesson_pictures
+from linear_playground.ui.screens.lessons import pictures
 from linear_playground.ui.screens.model import gestures
 from linear_playground.ui.session.course import Course, Record
 from linear_playground.ui.settings.lesson_files import FOLDER
@@ -131,7 +131,7 @@ def test_a_memory_that_does_not_fit_its_lesson_is_left_out(entry):
 def test_the_gallery_has_a_light_picture_of_each_lesson_and_leads_on_from_the_last_one_open():
     app = App("/lessons")
     for lesson in LESSONS.values():
-        address = lesson_pictures.at_hand(lesson)
+        address = pictures.at_hand(lesson)
         marks = [node.tag.rpartition("}")[2] for node in ElementTree.fromstring(b64decode(address[26:])).iter()]
         assert address in app.text
         assert len(address) < 80_000

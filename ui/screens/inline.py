@@ -1,4 +1,4 @@
-"""Putting this folder's style sheets and scripts on the page."""
+"""Putting the style sheets and scripts of `assets/` on the page."""
 
 from functools import cache
 from html import escape
@@ -9,7 +9,7 @@ import streamlit as st
 
 @cache
 def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return (Path(__file__).with_name("assets") / name).read_text(encoding="utf-8")
 
 
 def styles(*names: str) -> None:

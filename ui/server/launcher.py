@@ -10,8 +10,8 @@ import click
 from streamlit import config
 from streamlit.web import bootstrap, cli
 
-from linear_playground.ui.server import options
-from linear_playground.ui.server.welcome import TABLE_VARIABLE
+from . import options
+from .welcome import TABLE_VARIABLE
 
 USAGE = """Usage: linear-playground [TABLE] [--classroom] [Streamlit's options, such as --server.port 8600]
 

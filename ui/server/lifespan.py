@@ -12,7 +12,7 @@ from time import sleep
 import streamlit as st
 from streamlit import net_util
 
-from linear_playground.ui.server import options, theme, welcome
+from . import options, theme, welcome
 
 # Set before NumPy loads: one visitor's large matrix product must leave a core for everyone else.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, (os.cpu_count() or 1) - 1)))

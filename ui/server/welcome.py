@@ -10,7 +10,7 @@ import psutil
 from streamlit import config
 from streamlit.web.server.server_util import get_url
 
-from linear_playground.ui.server import options
+from . import options
 
 TABLE_VARIABLE = "LINEAR_PLAYGROUND_TABLE"  # the absolute path of the file that each visitor starts with
 WILDCARDS = {"0.0.0.0": {socket.AF_INET}, "::": {socket.AF_INET, socket.AF_INET6}}

@@ -18,8 +18,9 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
 from linear_playground.ui.stage.controls import MOST_FRAMES, frame_epochs
 
+from ..lessons import goal_box
 from ..pages import lesson_of
-from . import charts, editing, lesson_goal
+from . import charts, editing
 
 FRAME_WORK = 4e8  # cells of X that the frames of one playback may read
 
@@ -64,7 +65,7 @@ def with_model(visit: Visit, page: AnyModelPage, work: Work, message: Message, s
         "switches": [*layout.switches, *allowed(layout.optional), *tools.switches],
         "status": tools.status or layout.status or ("" if work.run.done else Text("Training", "under way")),
         "progress": _progress(work, layout),
-        "lesson": lesson and lesson_goal.follow(visit, lesson, work),
+        "lesson": lesson and goal_box.follow(visit, lesson, work),
     }
     if layout.timeline is None:
         return content

@@ -18,7 +18,7 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message
 from linear_playground.ui.widgets.state import current
 
-from .. import address
+from ..shell import address
 from . import content, details, gestures
 
 UNFELT = 0.012  # seconds

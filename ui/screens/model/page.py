@@ -11,8 +11,9 @@ from linear_playground.ui.widgets.waiting import waiting
 
 from .. import guidance, sidebar
 from ..homework import bar
+from ..lessons import card
 from ..pages import lesson_of
-from . import lesson_card, live
+from . import live
 
 
 def show(page: AnyModelPage) -> None:
@@ -30,7 +31,7 @@ def show(page: AnyModelPage) -> None:
     if lesson := lesson_of(visit):
         left, main = st.columns([1, 3.1], gap="medium")
         with left, st.container(key="lesson"):
-            lesson_card.show(context, page, lesson, scene)
+            card.show(context, page, lesson, scene)
     else:
         main = st.container()
         with st.sidebar:

@@ -11,8 +11,8 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
 from linear_playground.ui.settings.page import Page
 
-from . import inline
-from .pages import lessons_of
+from .. import inline
+from ..pages import lessons_of
 
 
 def _query() -> links.Query:

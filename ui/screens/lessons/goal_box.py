@@ -17,7 +17,7 @@ from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.stage import Json
 
-from .. import progress
+from . import progress
 
 
 def is_on_show(visit: Visit, lesson: Lesson, number: int) -> bool:

@@ -14,11 +14,10 @@ from linear_playground.ui.settings.lessons import Lesson, Prediction
 from linear_playground.ui.settings.table import DATA_SETTINGS, SETTINGS
 from linear_playground.ui.widgets.text import bullets, literal, say
 
-from .. import progress
 from ..homework import hand_in
 from ..pages import DATA, LESSONS, catalogue, script
 from ..sidebar import Context, field
-from . import lesson_goal
+from . import goal_box, progress
 
 
 def show(context: Context, page: AnyModelPage, lesson: Lesson, scene: Scene | None) -> None:
@@ -100,8 +99,8 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
     else:
         _explanation(step.prediction, record.answers[number], view)
         say(step.text)
-    if lesson_goal.is_on_show(visit, lesson, number):
-        lesson_goal.show(visit, lesson, number)
+    if goal_box.is_on_show(visit, lesson, number):
+        goal_box.show(visit, lesson, number)
         st.button(tr("Put it back"), key="put-back", on_click=_take, args=(visit, lesson, number))
     elif step.settings:
         st.button(

@@ -12,7 +12,7 @@ from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings import links
 from linear_playground.ui.widgets.text import literal, say
 
-from .pages import START
+from ..pages import START
 
 LONGEST = 1_000  # letters of a link; past that, a phone cannot tell the code's squares apart from across a room
 

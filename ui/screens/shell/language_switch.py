@@ -8,7 +8,7 @@ from linear_playground.core.words import Text
 from linear_playground.ui.language import ENGLISH, NAMES, shown
 from linear_playground.ui.session.visit import Visit
 
-from . import inline
+from .. import inline
 
 ANY = "{x}"  # stands for a part that varies
 # Streamlit's own words, exactly, by the test ids of the places where they appear.

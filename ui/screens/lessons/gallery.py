@@ -12,9 +12,9 @@ from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import literal, say
 
-from . import lesson_pictures, progress
-from .homework import desk, shelf
-from .pages import catalogue, script
+from ..homework import desk, shelf
+from ..pages import catalogue, script
+from . import pictures, progress
 
 
 def show() -> None:
@@ -45,7 +45,7 @@ def show() -> None:
         say(fault, "warning")
     # Only a server's first visitor waits for pictures, with the page already there. Runs in batches take longest.
     for lesson, slot in sorted(blank, key=lambda waiting: "batch_size" in waiting[0].settings):
-        slot.html(_picture(lesson_pictures.picture(lesson)))
+        slot.html(_picture(pictures.picture(lesson)))
 
 
 def _is_finished(course: Course, lesson: Lesson) -> bool:
@@ -86,7 +86,7 @@ def _link(course: Course, lesson: Lesson, label: str) -> None:
 
 def _card(course: Course, lesson: Lesson, number: int) -> DeltaGenerator | None:
     """Returns the place for its picture, if that has yet to be made."""
-    total, picture = len(lesson.steps), lesson_pictures.at_hand(lesson)
+    total, picture = len(lesson.steps), pictures.at_hand(lesson)
     done, badge = total - len(course.record(lesson).open_steps(lesson)), ""
     if _is_finished(course, lesson):
         badge = f'<span class="lp-badge lp-finished">✓ {escape(tr("Done"))}</span>'

@@ -9,8 +9,9 @@ from linear_playground.ui.widgets.controls import control
 from linear_playground.ui.widgets.state import current
 from linear_playground.ui.widgets.text import warnings
 
-from . import address, inline, joining, language_switch
-from .pages import PAGES, START, script
+from .. import inline
+from ..pages import PAGES, START, script
+from . import address, joining, language_switch
 
 
 def show() -> None:
@@ -26,7 +27,7 @@ def show() -> None:
         visit.screen.clear()
         visit.screen.aside = False
         adopted = address.read(visit, page)
-    sheets = ["page.css", "cards.css", "columns.css", "homework.css"]
+    sheets = ["page.css", "lessons.css", "theory.css", "verdict.css", "columns.css", "homework.css"]
     inline.styles(*sheets, *(["present.css"] if visit.settings()["present"] else []))
     with (unseen := st.container(key="script")):
         inline.scripts("history.js", "focus.js", "clipboard.js", "tab_bar.js")
