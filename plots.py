@@ -11,8 +11,8 @@ from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.selection.paths import Path
 from linear_playground.core.selection.tuning import Tuning
 from linear_playground.ui.figures import checks, classes, curves, regression, tuning
-from linear_playground.ui.figures.plotly import as_figure
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.figures.standalone import as_figure
 from linear_playground.ui.settings.table import DEFAULTS
 
 __all__ = ["diagnostics", "fit", "loss", "path"]

@@ -13,6 +13,7 @@ from ..errors import DataError, check_choice, check_number
 from ..finding import Finding
 from ..words import Text, listing, quoted, together
 from . import cautions
+from .choosing import Choice, as_list, choose_columns, usable, with_blanks, without_repeats
 from .coding_notes import coding_notes
 from .columns import Column, describe, is_number, redescribe
 from .dataset import Dataset
@@ -24,7 +25,6 @@ from .frames import as_frame, counterparts, matched
 from .gaps import codes_by_column, known, without_codes
 from .labels import places_among
 from .repeats import copied
-from .selection import Choice, as_list, choose_columns, usable, with_blanks, without_repeats
 from .splitting import FEWEST_TO_SPLIT, held_out, held_out_together
 from .target import Target, learn_target, measured
 from .transforms import TRANSFORMS

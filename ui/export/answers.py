@@ -5,7 +5,7 @@ import pandas as pd
 
 from linear_playground.core.arrays import ALL
 from linear_playground.core.data.new_rows import NewRows
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.language import ENGLISH, shown, speaking, tr
 
 from .spreadsheet import beside, to_csv

@@ -9,7 +9,7 @@ from pathlib import Path
 from plotly.offline import get_plotlyjs
 
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.plotly import as_figure
+from linear_playground.ui.figures.standalone import as_figure
 from linear_playground.ui.language import all_shown, shown, spoken
 
 # Nothing may be fetched, whatever a table holds.

@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.settings.table import DEFAULTS
 
 from . import long_json

@@ -10,7 +10,7 @@ from linear_playground.core.data.labels import spelling
 from linear_playground.core.evaluation.intervals import contrast
 from linear_playground.core.words import Text, quoted, rounded
 from linear_playground.ui.figures.effects import partner, ranked
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 
 MOST = 5
 

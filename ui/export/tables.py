@@ -8,9 +8,9 @@ import pandas as pd
 
 from linear_playground.core.arrays import Array
 from linear_playground.core.evaluation.metrics import decide, log_probabilities
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.figures.terms import PARTS
-from linear_playground.ui.figures.trained import TrainedScene
 from linear_playground.ui.language import ENGLISH, shown, speaking, tr
 
 from .spreadsheet import beside

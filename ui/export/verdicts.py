@@ -5,7 +5,7 @@ from dataclasses import replace
 from linear_playground.core import Finding
 from linear_playground.core.findings.diagnosis import Part
 from linear_playground.core.words import Text
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 
 TONES = {"good": "good", "bad": "warning", "unknown": "unknown"}
 CURED = Text("The misses are not all of the size that the model assumes, which the robust standard errors allow for.")

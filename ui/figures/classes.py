@@ -17,7 +17,7 @@ from .colours import GREY, INK, RUN, WRONG, class_colour, faded
 from .digits import readings, shows_images
 from .marks import Trace, band, chained, class_markers, edged, hover, line, markers, point_size
 from .regions import Grid, boundary, edges, shading
-from .scene import Points, Scene
+from .scenes.base import Points, Scene
 from .terms import BOUNDARY, CONFIDENCE, EXACT_FIT, MISTAKES, Term, class_term, noted, probability_of
 
 HOLLOW = Term(Text("hollow: test"), Text("A hollow mark is a test row, which the model never learns from."))

@@ -14,7 +14,7 @@ from .colours import DASHES, RIVALS, TEST, WRONG
 from .decisions import CHANCE, ROC, curve, part_name, roc_layout
 from .marks import Trace, area, error_bars, hover, markers
 from .regions import Grid
-from .scene import Scene
+from .scenes.base import Scene
 from .terms import MISTAKES, Term, meaning_of
 from .tuning import VALIDATION
 

@@ -13,8 +13,8 @@ from .axes import Span, axes, within
 from .chart import Chart
 from .colours import INK, RUN, TEST
 from .marks import Trace, hover, line
+from .scenes.trained import TrainedScene
 from .terms import EXACT_FIT, LOSS, TEST_ROWS, TRAINING_ROWS, Term, meaning_of, noted
-from .trained import TrainedScene
 
 TRAIN_CURVE = Term(TRAINING_ROWS, Text("Measured on the rows that the model learns from."))
 TEST_CURVE = Term(TEST_ROWS, Text("Measured on rows that the model never learns from, as new data would be."))

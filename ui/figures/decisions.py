@@ -10,7 +10,7 @@ from .axes import axes, ticks
 from .chart import Chart
 from .colours import GREY, RUN, TEST, TRUTH, WRONG
 from .marks import Trace, area, hover, labels, line, markers
-from .scene import Scene
+from .scenes.base import Scene
 from .terms import Term
 
 UNIT = (-0.02, 1.02)

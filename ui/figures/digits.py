@@ -13,9 +13,9 @@ from .chart import Chart
 from .colours import AGAINST, FOR, GREY, INK, RUN, WRONG, faded
 from .decisions import part_name
 from .marks import Trace, class_markers, labels, line, pack, plain
-from .scene import Scene
+from .scenes.base import Scene
+from .scenes.trained import typical_deviations
 from .terms import MISTAKES, Term, noted
-from .trained import typical_deviations
 
 SIDE, ACROSS, CELL = 28, 5, 36
 READ_ACROSS, READ_DOWN = 7, 4

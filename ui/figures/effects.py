@@ -13,8 +13,8 @@ from .axes import axes, ticks
 from .chart import Chart
 from .colours import RUN, class_colour
 from .marks import Trace, band, error_bars, hover, line, markers
+from .scenes.trained import TrainedScene
 from .terms import Term, probability_of
-from .trained import TrainedScene
 
 MOST_INPUTS = 60  # that are ranked; a table of pixels has no one effect worth a chart
 MOST_LINES = 4

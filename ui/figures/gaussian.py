@@ -12,7 +12,7 @@ from . import classes
 from .chart import Chart
 from .colours import class_colour
 from .marks import Trace, area, line
-from .scene import Scene
+from .scenes.base import Scene
 from .terms import Term
 
 RINGS = Term(Text("1 and 2 standard deviations"), Text("The bell that describes each class, seen from above."))

@@ -14,9 +14,9 @@ from .chart import Chart
 from .colours import GREY, INK, LOW_LOSS, PENALTY, RUN, faded
 from .marks import Trace, edged, line, markers, pack
 from .regions import Grid
+from .scenes.trained import TrainedScene
 from .surface import Surface, surface_of
 from .terms import Term, noted
-from .trained import TrainedScene
 
 MAP = Text("A map of the loss for each pair of weights: the deeper the blue, the lower the loss.")
 OPTIMUM = Term(Text("optimum"), Text("The weights with the lowest loss of all."))

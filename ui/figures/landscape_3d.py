@@ -7,9 +7,9 @@ from linear_playground.core.words import Text
 from .chart import Chart
 from .colours import GREY, LOW_LOSS, RUN
 from .marks import line, pack, plain
+from .scenes.trained import TrainedScene
 from .surface import surface_of
 from .terms import LOSS, Term, noted
-from .trained import TrainedScene
 
 FROM_ABOVE = {"eye": {"x": 1.45, "y": -1.3, "z": 1.35}}  # so that the near wall does not hide the valley's floor
 

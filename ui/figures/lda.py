@@ -9,9 +9,9 @@ from .axes import axes, span_of
 from .chart import Chart
 from .classes import class_dots, held_point, rings
 from .colours import GREY, INK, PINS, RUN, class_colour, faded
-from .fisher import FisherScene, heading_of
 from .marks import Trace, area, class_markers, hover, line, markers
 from .regions import Grid, boundary, shading
+from .scenes.fisher import FisherScene, heading_of
 from .terms import BOUNDARY, Term, noted
 
 MOST_DROPPED = 50

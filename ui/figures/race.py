@@ -12,9 +12,9 @@ from .colours import DASHES, RIVALS
 from .curves import growing, loss_span
 from .landscape import MAP, contour_map, star, trail
 from .marks import Trace, markers
+from .scenes.trained import TrainedScene
 from .surface import surface_of
 from .terms import Term
-from .trained import TrainedScene
 
 SOLVER = Text("One way to choose each step downhill; all start from the same weights.")
 

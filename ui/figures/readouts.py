@@ -7,7 +7,7 @@ from linear_playground.core.evaluation.metrics import regression_metrics
 from linear_playground.core.words import Text, figure
 from linear_playground.ui.language import tr
 
-from .scene import Scene
+from .scenes.base import Scene
 
 ROOM = 62  # letters of an equation
 TRAINING_LOSS = Text("How wrong the predictions for the training rows are, on average, with any penalty left out.")

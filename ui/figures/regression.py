@@ -10,7 +10,7 @@ from .axes import Span, axes, curve_within, span_of, within
 from .chart import Chart
 from .colours import GREY, INK, POINT, RUN, TEST, TRUTH, WRONG, faded
 from .marks import Trace, band, chained, edged, hover, line, markers, pack, plain, point_size
-from .scene import Points, Scene
+from .scenes.base import Points, Scene
 from .terms import CONFIDENCE, EXACT_FIT, TEST_ROWS, THIS_RUN, TRAINING_ROWS, Term, noted
 
 MOST_RESIDUALS, MOST_SQUARES, MOST_ROWS = 300, 120, 60

@@ -12,7 +12,7 @@ from linear_playground.core.words import Text
 
 from .axes import Span, path_within
 from .marks import shortened
-from .trained import effects
+from .scenes.trained import effects
 
 MOST_SCORES = 1_500  # rows × classes that a surface is computed from
 

@@ -16,8 +16,8 @@ from .chart import Chart
 from .colours import CLASS_COLOURS, GREY, INK, RUN, TEST, faded
 from .curves import TRAIN_CURVE
 from .marks import Trace, band, hover, labels, line, markers, plain, shortened
+from .scenes.trained import TrainedScene
 from .terms import LOSS, Term
-from .trained import TrainedScene
 from .weights import STANDARDISED, standardised
 
 MOST_NAMED, MOST_DRAWN = 6, 40  # weights on a path

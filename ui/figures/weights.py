@@ -11,8 +11,8 @@ from .axes import axes, span_of, ticks, within
 from .chart import Chart
 from .colours import GREY, INK, RUN, TRUTH, faded
 from .marks import Trace, error_bars, markers
+from .scenes.trained import TrainedScene, effects
 from .terms import EXACT_FIT, THIS_RUN, Term, noted
-from .trained import TrainedScene, effects
 
 MOST_WEIGHTS = 12
 STANDARDISED = Text("standardised weight")

@@ -27,7 +27,7 @@ from linear_playground.core.words import Text
 from linear_playground.ui.figures import classes, gaussian, regression
 from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.gaussian import GaussianScene
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.settings.values import Settings
 
 from .generative import check_covariances

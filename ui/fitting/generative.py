@@ -5,7 +5,7 @@ from typing import Any
 from linear_playground.core import DataError
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.words import Text
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 
 from .jobs import Job
 from .runs import Request

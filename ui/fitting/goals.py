@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from linear_playground.core.evaluation.metrics import class_report
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.settings.goals import MEASURES, Bounds, Goal
 from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.settings.table import SETTINGS

@@ -8,7 +8,7 @@ from linear_playground.core import DataError
 from linear_playground.core.data.new_rows import NewRows
 from linear_playground.core.words import Text
 from linear_playground.ui.data.uploads import Upload
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.session.visit import Visit
 
 from . import costs, datasets

@@ -12,7 +12,7 @@ from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Problem
 from linear_playground.core.solvers.exact import affordable, solve
 from linear_playground.core.words import Text
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.settings.values import Settings
 
 from .costs import MOST_HISTORY

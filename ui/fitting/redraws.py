@@ -9,7 +9,7 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.selection.steps import Steps
 from linear_playground.core.words import Text
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.settings.presets import generator_options, is_as_made
 from linear_playground.ui.settings.values import Settings
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.base import Model
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.session.cache import Cache, Key
 from linear_playground.ui.settings.table import DEFAULTS, FITTED, SETTINGS
 from linear_playground.ui.settings.values import Settings

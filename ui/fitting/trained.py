@@ -8,9 +8,9 @@ import numpy as np
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.objectives.problem import Problem
 from linear_playground.core.solvers.exact import affordable, solve
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.figures.studies import Studies
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.figures.scenes.studies import Studies
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.session.cache import Key
 from linear_playground.ui.settings.values import Settings
 

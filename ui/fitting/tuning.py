@@ -15,8 +15,8 @@ from linear_playground.core.selection.paths import Path, tracing
 from linear_playground.core.selection.steps import Steps, finish, part
 from linear_playground.core.selection.tuning import Tuning, tuning
 from linear_playground.core.selection.validation import cross_validate
-from linear_playground.ui.figures.studies import Validated
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.studies import Validated
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.settings.table import SETTINGS
 
 from .datasets import PREPARING

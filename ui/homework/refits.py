@@ -11,8 +11,8 @@ from linear_playground.core import DataError
 from linear_playground.core.words import Text, reason
 from linear_playground.ui.data.drawing import Drawing
 from linear_playground.ui.data.own import OwnData
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.fitting import goals, scenes, studies
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.fitting import gathering, goals, studies
 from linear_playground.ui.fitting.runs import Recipe, no_studies
 from linear_playground.ui.session.budget import MB, Refused
 from linear_playground.ui.session.canvas import Canvas
@@ -99,7 +99,7 @@ class Bench:
         visit.choices, visit.files, visit.canvas = Choices(), Files(dict(own.tables)), Canvas(own.drawing or Drawing())
         visit.choices.arrive(page)
         visit.choices.adopt(page, run_of(attempt.settings))
-        work = scenes.gather(visit, self.recipe if with_findings else replace(self.recipe, study=no_studies))
+        work = gathering.gather(visit, self.recipe if with_findings else replace(self.recipe, study=no_studies))
         yield None
         for job in studies.apart(work.jobs)[0]:
             while not job.done:

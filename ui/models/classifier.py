@@ -8,7 +8,7 @@ from linear_playground.core.models.generative import GenerativeModel
 from linear_playground.core.words import Text, rounded
 from linear_playground.ui.figures import classes, decisions, digits
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import even_stops, shortcut, slider
 

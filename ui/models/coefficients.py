@@ -5,7 +5,7 @@ import pandas as pd
 from linear_playground.core.evaluation.inference import coefficient_table
 from linear_playground.core.evaluation.validity import obstacle
 from linear_playground.core.words import Text
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 
 from .page import Coefficients
 

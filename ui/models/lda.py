@@ -9,8 +9,8 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.words import Text
 from linear_playground.ui.export.scikit_learn import fisher_lines, projection_lines
 from linear_playground.ui.figures import classes, lda
-from linear_playground.ui.figures.fisher import FisherScene
 from linear_playground.ui.figures.readouts import weighted_sum
+from linear_playground.ui.figures.scenes.fisher import FisherScene
 from linear_playground.ui.figures.terms import Term
 from linear_playground.ui.fitting.generative import learnt
 from linear_playground.ui.fitting.runs import Request, Run

@@ -9,7 +9,7 @@ from linear_playground.ui.figures.colours import WRONG
 from linear_playground.ui.figures.landscape import landscape
 from linear_playground.ui.figures.readouts import linear_score
 from linear_playground.ui.figures.regression import main_chart
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.fitting.runs import Companion, Recipe, as_usual
 from linear_playground.ui.settings.values import Settings
 

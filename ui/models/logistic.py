@@ -8,7 +8,7 @@ from linear_playground.core.words import Text
 from linear_playground.ui.figures.classes import main_chart
 from linear_playground.ui.figures.colours import TRUTH, WRONG
 from linear_playground.ui.figures.readouts import linear_score
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.fitting.runs import Companion, Recipe, as_usual
 from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage.controls import toggle

@@ -10,8 +10,8 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.base import Model
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.fitting import scenes
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.fitting import gathering
 from linear_playground.ui.fitting.jobs import Job
 from linear_playground.ui.fitting.runs import Companion, Recipe, Request, Run, no_studies
 from linear_playground.ui.session.visit import Visit
@@ -97,10 +97,10 @@ class ModelPage(Page, Generic[S]):
     def recipe(self) -> Recipe:
         return Recipe(self.model, self.task, self.fit, self.study)
 
-    def work(self, visit: Visit) -> scenes.Work:
+    def work(self, visit: Visit) -> gathering.Work:
         """Raises DataError where the settings and the data give no model."""
         with visit.lock:
-            return scenes.gather(visit, self.recipe, self.companions(visit.settings()))
+            return gathering.gather(visit, self.recipe, self.companions(visit.settings()))
 
     def main_picture(self, scene: S) -> Chart:
         """The stage's main chart at the end of the run, as one still layer."""

@@ -3,7 +3,7 @@
 from linear_playground.core import PoissonRegression
 from linear_playground.core.words import Text
 from linear_playground.ui.figures.readouts import linear_score
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.fitting.comparison import holds_counts
 
 from . import regression

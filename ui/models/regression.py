@@ -7,7 +7,7 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.ui.figures import regression
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.settings.values import Settings
 from linear_playground.ui.stage import Json
 

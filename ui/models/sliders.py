@@ -8,7 +8,7 @@ from linear_playground.core.selection.grids import grid_of
 from linear_playground.core.solvers.exact import optimum
 from linear_playground.core.solvers.plan import eta_limit
 from linear_playground.core.words import Text, figure, rounded, together
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.fitting.tuning import top_degree
 from linear_playground.ui.stage import Json
 from linear_playground.ui.stage.controls import even_stops, log_stops, shortcut, slider

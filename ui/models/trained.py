@@ -11,8 +11,8 @@ from linear_playground.ui.figures.chart import Chart
 from linear_playground.ui.figures.digits import shows_images
 from linear_playground.ui.figures.landscape import landscape
 from linear_playground.ui.figures.landscape_3d import landscape_3d
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.figures.tuning import path_chart, validation_chart
 from linear_playground.ui.figures.weights import weights_chart
 from linear_playground.ui.fitting import trained as fitting

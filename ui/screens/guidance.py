@@ -10,7 +10,7 @@ from linear_playground.core.data.formulas.mistakes import FormulaError
 from linear_playground.core.words import Text
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.fitting import datasets
-from linear_playground.ui.fitting.strangers import drop_strangers
+from linear_playground.ui.fitting.stale_settings import drop_strangers
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.session.budget import Busy, Refused

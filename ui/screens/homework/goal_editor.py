@@ -7,7 +7,7 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.core.words import commas, listing
 from linear_playground.ui.export.verdicts import HEADINGS
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.fitting import goals, studies
 from linear_playground.ui.homework import drafts
 from linear_playground.ui.language import shown, tr

@@ -6,7 +6,7 @@ import streamlit as st
 
 from linear_playground.core.words import joined, listing
 from linear_playground.ui.data.drawing import has_own_axes
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit

@@ -7,9 +7,9 @@ from math import isfinite
 import streamlit as st
 
 from linear_playground.core.words import Text, commas, listing
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.fitting.goals import Judgement, judge
-from linear_playground.ui.fitting.scenes import Work
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.goals import MEASURES

@@ -6,7 +6,7 @@ from time import monotonic
 
 from linear_playground.ui.figures.axes import Span, roomier
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.models.page import Builder, StageLayout
 from linear_playground.ui.session.visit import Drawn, Visit
 from linear_playground.ui.settings.table import DATA_SETTINGS

@@ -9,10 +9,10 @@ from linear_playground.core import DataError
 from linear_playground.core.words import Text, reason
 from linear_playground.ui import stage
 from linear_playground.ui.figures.readouts import readout
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.figures.terms import meaning_of
 from linear_playground.ui.fitting import studies
-from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.models.page import AnyModelPage, StageLayout
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.stage import Json, Message

@@ -6,7 +6,7 @@ from linear_playground.core import Finding
 from linear_playground.core.data.formulas import editing
 from linear_playground.core.finding import Cure
 from linear_playground.core.words import Text, joined, quoted, rounded
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.fitting.tuning import top_degree
 from linear_playground.ui.models import BY_PATH
 from linear_playground.ui.models.page import AnyModelPage

@@ -5,7 +5,7 @@ import numpy as np
 from linear_playground.core.finding import Evidence
 from linear_playground.ui.figures import checks, decisions, tuning
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.fitting.tuning import validated_now
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from linear_playground.core import DataError
 from linear_playground.ui import stage
 from linear_playground.ui.fitting import jobs, studies
-from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.language import speaking
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.server.line import Line

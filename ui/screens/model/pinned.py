@@ -10,9 +10,9 @@ from linear_playground.core.words import Text, commas, figure, joined, together
 from linear_playground.ui.export.markup import Table, p_value
 from linear_playground.ui.figures.colours import PINS
 from linear_playground.ui.figures.readouts import readout
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.fitting import rivals
-from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.fitting import standings
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.fitting.studies import apart
 from linear_playground.ui.language import shown
 from linear_playground.ui.session.visit import Visit
@@ -44,18 +44,18 @@ def show(visit: Visit, work: Work) -> None:
 
 def models_table(current: Scene, pinned: dict[str, Scene]) -> Table | None:
     """None unless some pin is another model."""
-    others = {label: scene for label, scene in pinned.items() if rivals.is_other_model(scene, current)}
+    others = {label: scene for label, scene in pinned.items() if standings.is_other_model(scene, current)}
     if not others:
         return None
     rows = []
     for label, scene in {Text("this model"): current, **others}.items():
-        found = rivals.standing(scene, current)
+        found = standings.standing(scene, current)
         rows.append([label, found.terms, found.adjusted_r2, found.aic, found.validated, _test(found)])
     head = ["", Text("terms"), Text("adjusted R²"), "AIC", Text("10-fold loss"), Text("against this model")]
     return Table(Text("The models side by side, each at its exact fit. A lower AIC or loss is better."), head, rows, 5)
 
 
-def _test(found: rivals.Standing) -> str:
+def _test(found: standings.Standing) -> str:
     if found.test is None:
         return found.remark
     test, p = found.test, p_value(found.test.p_value)

@@ -9,10 +9,10 @@ from linear_playground.core.findings.diagnosis import Part
 from linear_playground.core.words import Text, together
 from linear_playground.ui import stage
 from linear_playground.ui.export.verdicts import PARTS, TONES, heading, part_heading, parts_of
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.fitting import datasets
 from linear_playground.ui.fitting.formulas import current_formula
-from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.fitting.studies import apart
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.session.visit import Visit

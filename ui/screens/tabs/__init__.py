@@ -7,9 +7,9 @@ import streamlit as st
 from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.export.tables import by_epoch
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.figures.trained import TrainedScene
-from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.language import shown
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.widgets.text import say

@@ -7,8 +7,8 @@ from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.figures import checks
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.scene import Scene
-from linear_playground.ui.figures.trained import TrainedScene
+from linear_playground.ui.figures.scenes.base import Scene
+from linear_playground.ui.figures.scenes.trained import TrainedScene
 from linear_playground.ui.language import tr
 from linear_playground.ui.widgets.text import say
 

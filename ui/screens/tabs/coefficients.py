@@ -9,7 +9,7 @@ from linear_playground.ui.export.markup import Table, bullet_list, p_value, para
 from linear_playground.ui.export.sentences import effect_sentences
 from linear_playground.ui.figures import effects
 from linear_playground.ui.figures.chart import Chart
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.models.page import AnyModelPage, Coefficients, Matrix
 from linear_playground.ui.settings.table import SETTINGS
 from linear_playground.ui.widgets.controls import button

@@ -10,7 +10,7 @@ from linear_playground.core.words import Text
 from linear_playground.ui import stage
 from linear_playground.ui.export.markup import Table, p_value
 from linear_playground.ui.figures.decisions import ranking_charts
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 
 STATISTICS = {
     "adj_r2": Text("adjusted R²"),

@@ -6,7 +6,7 @@ from linear_playground.core.words import Text
 from linear_playground.ui.export import experiment, script, tables
 from linear_playground.ui.export.spreadsheet import to_csv
 from linear_playground.ui.fitting import datasets
-from linear_playground.ui.fitting.scenes import Work
+from linear_playground.ui.fitting.gathering import Work
 from linear_playground.ui.fitting.separate_tests import test_table
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.settings.presets import TITLES

@@ -16,7 +16,7 @@ from linear_playground.core.words import Text, together
 from linear_playground.ui.data.uploads import Upload
 from linear_playground.ui.export.answers import answered, answered_csv
 from linear_playground.ui.export.tables import predictions
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.fitting import datasets, new_rows
 from linear_playground.ui.fitting.separate_tests import is_test_unlabelled
 from linear_playground.ui.session import intake

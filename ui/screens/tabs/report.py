@@ -7,7 +7,7 @@ from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.export.markup import Table, bullet_list, paragraph
 from linear_playground.ui.export.report import Section, document
 from linear_playground.ui.export.verdicts import TONES, heading, part_heading, parts_of
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 from linear_playground.ui.fitting.runs import setting_names
 from linear_playground.ui.models.page import AnyModelPage
 from linear_playground.ui.settings.pins import value_text

@@ -14,10 +14,10 @@ from linear_playground.core.objectives.problem import Optimum, Problem
 from linear_playground.core.solvers.history import History
 from linear_playground.core.words import Text
 
-from .checks import Checked
-from .scene import Overlay, Scene
+from ..checks import Checked
+from ..terms import EPOCH, LOSS, SCORES, STEP, Term
+from .base import Overlay, Scene
 from .studies import Studies
-from .terms import EPOCH, LOSS, SCORES, STEP, Term
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

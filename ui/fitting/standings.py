@@ -11,7 +11,7 @@ from linear_playground.core.evaluation.statistics import statistics
 from linear_playground.core.models.base import Model
 from linear_playground.core.selection.validation import cross_validate, overall
 from linear_playground.core.words import Text, together
-from linear_playground.ui.figures.scene import Scene
+from linear_playground.ui.figures.scenes.base import Scene
 
 from .tuning import is_cheap
 

@@ -14,8 +14,8 @@ from linear_playground.core.lazy import lazy
 from linear_playground.core.models.base import Classifier, Model
 from linear_playground.ui.settings.values import Settings
 
-from .axes import Span, holding, span_of
-from .terms import LOSS, PARTS, SCORES, Term, rival_term, some_rows
+from ..axes import Span, holding, span_of
+from ..terms import LOSS, PARTS, SCORES, Term, rival_term, some_rows
 
 if TYPE_CHECKING:
     from .trained import TrainedScene

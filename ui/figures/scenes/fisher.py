@@ -9,8 +9,8 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.lazy import lazy
 from linear_playground.core.words import Text
 
-from .scene import Scene
-from .terms import Term, noted
+from ..terms import Term, noted
+from .base import Scene
 
 ON_A_DIRECTION = Term(
     Text("Rows projected on a direction"),

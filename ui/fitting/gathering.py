@@ -9,7 +9,7 @@ from linear_playground.core.arrays import Array
 from linear_playground.core.data.generators import true_weights
 from linear_playground.core.words import Text
 from linear_playground.ui.figures.colours import PINS
-from linear_playground.ui.figures.scene import Overlay, Scene
+from linear_playground.ui.figures.scenes.base import Overlay, Scene
 from linear_playground.ui.session.budget import LIGHT, Cost, Refused
 from linear_playground.ui.session.cache import Key
 from linear_playground.ui.session.visit import Visit
