@@ -6,6 +6,7 @@ import re
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -26,6 +27,7 @@ class App:
     def __init__(self, link, **state):
         address = urlsplit(link)
         self.at = AppTest.from_function(_script, default_timeout=120)
+        self.at._bidi_component_manager = BidiComponentManager()  # else each App searches all packages for components
         self.at._page_hash = calc_hash(address.path.strip("/") or "start")
         self.at.query_params.update(parse_qs(address.query, keep_blank_values=True))
         unfolded = dict.fromkeys(("More data settings", "More model settings", "Picture"), True)

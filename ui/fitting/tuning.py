@@ -25,6 +25,7 @@ from .studies import Study, study
 
 UNASKED = 2e6  # rows × weights² up to which a stepped fit is cross-validated without being asked
 ONE_PASS = 300  # how many times more least squares can take, since one pass over the rows serves every fit
+HOPELESS = 10  # times the loss of knowing nothing. Higher degrees are then far off the chart, and the slowest to fit
 MOST_TERMS, MOST_CELLS = 300, 4_000_000  # of a degree that is tried
 
 
@@ -119,17 +120,21 @@ def _by_penalty(model: TrainedModel, problem: Problem, name: str, folds: Folds) 
 
 def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> Steps[Validated]:
     y, weights, degrees = data.y_train, data.weights_train, np.arange(1, top + 1)
-    losses, training = [], []
+    losses, training, is_hopeless = [], [], False
     for degree in degrees.tolist():
-        X, done = data.at_degree(degree)[0], []
+        X, fit = data.at_degree(degree)[0], model.unfitted()
+        for _ in fit.fitting(X, y, None, weights):
+            yield (degree - 1) / top
+        training.append(fit.history_.train_loss[-1])
+        if is_hopeless:
+            losses.append([np.nan] * len(losses[0]))
+            continue
+        done = []
         for fold in cross_validate(model, X, y, folds, sample_weight=weights):
             if fold is not None:
                 done.append(fold)
             yield (degree - 1) / top
-        fit = model.unfitted()
-        for _ in fit.fitting(X, y, None, weights):
-            yield degree / top
         losses.append([fold.loss for fold in done])
-        training.append(fit.history_.train_loss[-1])
+        is_hopeless = not model.is_least_squares and np.mean(losses[-1]) > HOPELESS * fit.problem_.baseline
     tuned = Tuning.of("degree", degrees, np.transpose(losses), np.array([fold.weight for fold in done]))
     return Validated(tuned, np.array(training))
