@@ -3,9 +3,11 @@ from html import unescape
 
 import pytest
 
+from linear_playground.ui.fitting import datasets
 from linear_playground.ui.homework import assignments, drafts
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens.pages import PAGES
+from linear_playground.ui.session import intake
 from linear_playground.ui.session.homework import Homework
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.lessons import DECISIVE
@@ -24,7 +26,7 @@ def fill(app, label, text):
 
 def test_a_teacher_writes_a_lesson_from_the_screen_and_tries_it():
     app = upload(App("/linear?data=upload&epochs=10&eta=0.01"), FLATS).tab("Export").click("Make a lesson")
-    assert "will carry your table “mine.csv”: all 40 rows" in app.text
+    assert "will carry all 40 rows of “mine.csv”, in 2 columns: “size” and “price”" in app.text
     fill(app, "Title", "Flats").click("Done").drag(eta=0.5).change(l2=0.001).click("Add a step")
     assert "Step 1 needs its text" in app.text
     next(box for box in fill(app, "What students should do", "Go.").at.toggle if box.label == "Set a goal").set_value(
@@ -38,6 +40,64 @@ def test_a_teacher_writes_a_lesson_from_the_screen_and_tries_it():
     assert "This is what a student sees" in app.text
     app.click("Go on writing")
     assert (app.visit.settings()["lesson"], app.visit.course.own) == (None, {})
+
+
+def pupils(**settings):
+    """A draft on a table whose second half repeats the first, but for its names."""
+    rows = [f"Pupil {chr(65 + n % 26)}{n},{'ab'[n % 2]}-house,{n % 30 * 1.5},{n % 30 * 7 % 31}.5" for n in range(60)]
+    return draft_on("\n".join(["name,house,hours,mark", *rows[: settings.pop("rows", 30)]]), **settings)
+
+
+def draft_on(table, controls=("eta",), **settings):
+    visit = Visit()
+    visit.choices.arrive(PAGES["linear"])
+    intake.training_table(visit, "class.csv", table.encode(), {})
+    visit.choices.change(data="upload")
+    visit.choices.change(**settings)
+    drafts.begin(visit, controls)
+    visit.homework.draft.entry["title"] = "Marks"
+    return visit, visit.homework.draft
+
+
+def saved(draft):
+    return assignments.download(drafts.finished(draft, PAGES["linear"]))[1]()
+
+
+@pytest.mark.parametrize(
+    ("settings", "columns"),
+    [
+        ({}, "house hours mark"),
+        ({"features": ("hours",)}, "hours mark"),
+        ({"formula": "mark ~ log1p(hours)"}, "hours mark"),
+        ({"features": ("hours",), "where": "house == 'a-house'"}, "house hours mark"),
+        ({"features": ("hours",), "controls": ["features"]}, "house hours mark"),
+        ({"features": ("hours",), "rows": 60, "drop_repeats": True}, "name house hours mark"),
+    ],
+)
+def test_a_lesson_carries_only_the_columns_that_it_can_use_and_gives_the_teachers_rows(settings, columns):
+    teacher, draft = pupils(**settings)
+    raw = saved(draft)
+    student = opened_lesson(raw)[0]
+    assert list(student.files.uploads["data"].rows.frame) == columns.split()
+    assert (b"Pupil" in raw, b"a-house" in raw) == ("name" in columns, "house" in columns)
+    ours, theirs = (datasets.natural(visit, visit.files.uploads["data"].rows) for visit in (teacher, student))
+    assert (ours.X_train.tolist(), ours.y_test.tolist()) == (theirs.X_train.tolist(), theirs.y_test.tolist())
+
+
+def test_a_lesson_keeps_a_target_that_fewer_columns_would_not_suggest():
+    table = "y,x1,x2,x3\n" + "".join(f"{n * 1.5},{n % 7}.5,{n % 5}.5,{n % 3}.5\n" for n in range(30))
+    student = opened_lesson(saved(draft_on(table, features=("x1",))[1]))[0]
+    assert (student.settings()["target"], list(student.files.uploads["data"].rows.frame)) == ("y", ["y", "x1"])
+
+
+def test_the_teacher_has_every_column_again_after_a_trial_and_can_give_them_all():
+    visit, draft = pupils()
+    drafts.try_out(visit, draft, PAGES["linear"])
+    assert "name" not in visit.files.uploads["data"].rows.frame
+    drafts.end_trial(visit, draft)
+    assert "name" in visit.files.uploads["data"].rows.frame
+    draft.whole_table = True
+    assert b"Pupil" in saved(draft)
 
 
 def test_each_captured_step_leads_to_the_screen_that_it_was_taken_from():

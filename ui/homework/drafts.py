@@ -9,16 +9,17 @@ from linear_playground.core import DataError
 from linear_playground.core.words import Text
 from linear_playground.ui.data.own import OwnData
 from linear_playground.ui.session import intake
+from linear_playground.ui.session.files import Files
 from linear_playground.ui.session.homework import Assignment, Draft
 from linear_playground.ui.session.visit import Visit
 from linear_playground.ui.settings.defaults import differences
 from linear_playground.ui.settings.lesson_format import from_entry
 from linear_playground.ui.settings.lessons import DECISIVE, Lesson, Step
 from linear_playground.ui.settings.page import Page
-from linear_playground.ui.settings.table import SETTINGS, checked
+from linear_playground.ui.settings.table import DATA_SETTINGS, SETTINGS, checked
 from linear_playground.ui.settings.values import Settings
 
-from . import assignments, digests
+from . import assignments, columns, digests
 from .hand_ins import BESIDE_THE_RUN, run_of
 
 
@@ -38,7 +39,7 @@ def reopen(visit: Visit, assignment: Assignment) -> None:
     for written, step in zip(entry["steps"], lesson.steps, strict=True):
         written["set"] = dict(step.settings)
     captured = [dict(step.settings) for step in lesson.steps]
-    visit.homework.draft = draft = Draft(entry, assignment.own, captured, editing=0)
+    visit.homework.draft = draft = Draft(entry, assignment.own, captured, editing=0, whole_table=True)
     put_on_screen(visit, draft, lesson.page, 0)
 
 
@@ -70,6 +71,7 @@ def add_step(visit: Visit, draft: Draft) -> None:
 
 def capture(visit: Visit, draft: Draft, number: int) -> None:
     """The screen becomes the lesson's start, or what a step's button leads to."""
+    _restore_columns(visit, draft)
     settings = visit.settings()
     here = visit.own_data.used_by(settings["data"])
     if not number:
@@ -104,7 +106,31 @@ def remove_step(draft: Draft, number: int) -> None:
 
 
 def carried(draft: Draft, page: Page) -> OwnData:
+    return offered(draft, page) if draft.whole_table else needed(draft, page)
+
+
+def offered(draft: Draft, page: Page) -> OwnData:
     return draft.own.used_by(*assignments.sources(outline(draft, page)))
+
+
+def needed(draft: Draft, page: Page) -> OwnData:
+    """Without the columns that the lesson cannot use."""
+    lesson, own = outline(draft, page), offered(draft, page)
+    if not own.tables:
+        return own
+    states = [lesson.after(step) for step in range(len(lesson.steps) + 1)]
+    distinct = {repr([state[n] for n in DATA_SETTINGS]): state for state in states if state["data"] == "upload"}
+    basis = dict(own.tables), list(distinct), list(lesson.controls)
+    if draft.narrowed is None or draft.narrowed[0] != basis:
+        draft.narrowed = basis, columns.narrowed(OwnData(own.tables), list(distinct.values()), lesson.controls)
+    return draft.narrowed[1].over(own)
+
+
+def _restore_columns(visit: Visit, draft: Draft) -> None:
+    """A trial puts the students' copy of the table in the place of the teacher's."""
+    if draft.tried_on and visit.own_data.tables == draft.tried_on:
+        visit.files = Files(dict(draft.own.tables))
+    draft.tried_on = {}
 
 
 def has_other_rows(visit: Visit, draft: Draft) -> bool:
@@ -112,7 +138,7 @@ def has_other_rows(visit: Visit, draft: Draft) -> bool:
     here, own = visit.own_data.used_by(visit.settings()["data"]), draft.own
     if here.drawing and own.drawing:
         return digests.of_drawing(here.drawing) != digests.of_drawing(own.drawing)
-    return bool(here.tables and own.tables) and here.tables != own.tables
+    return bool(here.tables and own.tables) and here.tables not in (own.tables, draft.tried_on)
 
 
 def with_goal(draft: Draft, page: Page, number: int) -> Lesson:
@@ -126,7 +152,7 @@ def finished(draft: Draft, page: Page) -> Assignment:
     """Raises DataError, with the first thing that is still to do."""
     for lack in _lacks(draft.entry):
         raise DataError(lack)
-    return assignments.made(draft.entry, draft.own, [page])
+    return assignments.made(draft.entry, carried(draft, page), [page])
 
 
 def _lacks(entry: Settings) -> Iterator[Text]:
@@ -149,10 +175,13 @@ def try_out(visit: Visit, draft: Draft, page: Page) -> None:
         draft.tried = assignment.lesson.name
     for kept in (visit.course.records, visit.course.remembered):
         kept.pop(assignment.lesson.name, None)
-    assignments.start(visit, assignments.keep(visit, assignment))
+    assignment = assignments.keep(visit, assignment)
+    assignments.start(visit, assignment)
+    draft.tried_on = assignment.own.tables
     draft.editing = None
 
 
 def end_trial(visit: Visit, draft: Draft) -> None:
     assignments.remove(visit, draft.tried)
     draft.tried = ""
+    _restore_columns(visit, draft)

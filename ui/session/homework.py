@@ -33,6 +33,9 @@ class Draft:
     captured: list[dict[str, Any]] = field(default_factory=list)  # for each step, all that its button could set
     editing: int | None = None  # the step that the editor is open on; 0 for the lesson as a whole
     tried: str = ""  # its name as it was last tried
+    tried_on: Mapping[str, Upload] = field(default_factory=dict)  # and its tables
+    whole_table: bool = False  # the file is to carry even the columns that the lesson cannot use
+    narrowed: tuple[object, OwnData] | None = None  # its rows without those, and what that was worked out from
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linear_playground.core import DataError
-from linear_playground.core.words import quoted
+from linear_playground.core.words import listing, quoted
 from linear_playground.ui.homework import drafts
 from linear_playground.ui.language import shown, tr
 from linear_playground.ui.models.page import AnyModelPage
@@ -18,6 +18,8 @@ from linear_playground.ui.widgets.text import literal, say
 
 from . import fields, goal_editor
 from .fields import Part
+
+MOST_NAMED = 40  # of the columns that a file carries
 
 
 def show(visit: Visit, page: AnyModelPage, draft: Draft) -> None:
@@ -62,18 +64,29 @@ def _lesson(page: AnyModelPage, draft: Draft) -> None:
     if entry.get("notice"):
         fields.paragraph(entry, "notice", tr("What to notice"))
     say_what_it_carries(draft, page)
+    _offer_other_columns(draft, page)
+
+
+def _offer_other_columns(draft: Draft, page: AnyModelPage) -> None:
+    whole, needed = drafts.offered(draft, page).tables, drafts.needed(draft, page).tables
+    if whole != needed:
+        others = [name for name in whole["data"].rows.columns if name not in needed["data"].rows.columns]
+        label = tr("Also carry the columns that the lesson does not use: {columns}", columns=listing(others))
+        change = partial(setattr, draft, "whole_table")
+        bound(st.checkbox, "draft-whole-table", draft.whole_table, change, literal(label), draft.whole_table)
 
 
 def say_what_it_carries(draft: Draft, page: AnyModelPage) -> None:
     own = drafts.carried(draft, page)
     for upload in own.tables.values():
-        rows, columns = upload.rows.frame.shape
+        frame = upload.rows.frame
         carried = tr(
-            "The file will carry your table {name}: all {rows:#row} and {columns:#column}, even those that the model "
-            "does not use. Anyone with the file can read them.",
+            "The file will carry all {rows:#row} of {name}, in {n:#column}: {columns}. Anyone with the file can read "
+            "them.",
             name=quoted(upload.name),
-            rows=rows,
-            columns=columns,
+            rows=len(frame),
+            n=frame.shape[1],
+            columns=listing(frame.columns, MOST_NAMED),
         )
         say(carried, "info")
     if own.drawing:
