@@ -14,3 +14,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("../shared/data is not here")
     return folder
+
+
+@pytest.fixture
+def no_studies(monkeypatch):
+    """Paths, cross-validation and suggested terms take most of a page's time. Many tests look at none of them."""
+    monkeypatch.setattr("linear_playground.ui.fitting.studies.Study._follow", lambda self, begin: None)

@@ -16,7 +16,7 @@ def fox(tmp_path_factory):
 
 def test_a_visitor_drags_fixes_plays_draws_and_uploads_in_firefox(fox, server, tmp_path):
     before = fox.open(f"{server.url}/linear?data=line&residuals=squares").text(EQUATION)
-    track = fox.box("document.querySelector('.lp-slider [type=range]')")
+    track = fox.box("document.querySelector('.lp-stage .lp-slider [type=range]')")
     middle = track["y"] + track["height"] / 2
     fox.mouse((track["x"] + 0.5 * track["width"], middle), "down", (track["x"] + 0.9 * track["width"], middle))
     fox.wait("document.querySelector('.lp-status').innerText === 'Diverged'")
