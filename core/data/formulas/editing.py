@@ -101,6 +101,37 @@ def as_category(formula: str, column: str) -> str:
     return wrap(formula, column, "C")
 
 
+def _factor(term: str) -> Node:
+    return parse(term).factors[0].inside("C", "I")
+
+
+def label_of(term: str) -> str:
+    """A main effect, as a sentence would name it."""
+    return _factor(term).label
+
+
+def term_as_category(formula: str, term: str) -> str:
+    """For a term that is made from columns, such as a part of a date."""
+    node = _factor(term)
+    found = [factor for factor in parse(formula).factors if factor.inside("I") == node]
+    return replaced(formula, [(factor.span, f"C({node.written()})") for factor in found])
+
+
+def _centred(term: str, centre: float | str) -> Node:
+    if isinstance(centre, str):
+        return Node("operator", "-", (_factor(term), Node("text", centre)))
+    if not centre:
+        return _factor(term)
+    return Node("operator", "-" if centre > 0 else "+", (_factor(term), Node("number", f"{abs(centre):.15g}")))
+
+
+def add_product(formula: str, centres: Mapping[str, float | str]) -> str:
+    """Of two numeric terms, or the square of one. Each is measured from its centre: a number, or a date."""
+    parts = tuple(_centred(term, centre) for term, centre in centres.items())
+    product = Node("operator", "*", parts) if len(parts) > 1 else Node("operator", "**", (*parts, Node("number", "2")))
+    return add_term(formula, f"I({product.written()})")
+
+
 def add_square(formula: str, column: str) -> str:
     """Of the column as the formula has it: beside log(x), the square of log(x)."""
     bare, factors = Node("column", column), parse(formula).factors

@@ -204,6 +204,9 @@ class Scope:
         return Numbers(np.where(places < 0, np.nan, places), "truth")
 
     def _arithmetic(self, node: Node) -> Numbers:
+        minus_text = node.value == "-" and node.args[-1].kind == "text"
+        if minus_text and (later := self._numbers(node.args[0])).kind == "date":
+            return Numbers(np.subtract(*self._sides(later, node.args[1])))
         args = [self._numbers(arg) for arg in node.args]
         dates = [arg.kind == "date" for arg in args]
         if any(dates) and (node.value, dates) != ("-", [True, True]):

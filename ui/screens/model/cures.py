@@ -1,8 +1,12 @@
 """A finding's cures, as the settings that one click would change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from linear_playground.core import Finding
+from linear_playground.core.data.features import Number
 from linear_playground.core.data.formulas import editing
 from linear_playground.core.finding import Cure
 from linear_playground.core.words import Text, joined, quoted, rounded
@@ -87,27 +91,64 @@ def _degree_kept(scene: Scene, columns: int | None) -> int:
     return min(dropped, default=scene.settings["degree"]) - 1
 
 
+def _is_penalised(scene: Scene) -> bool:
+    run = scene.as_run()
+    return bool(run and run.problem.regulariser)
+
+
+def _centres(scene: Scene, columns: Sequence[int]) -> dict[str, float | str]:
+    """Where each term of a product is measured from.
+
+    Far from zero, a product mostly repeats its own factors, and a penalty would hold it at nothing. A date has no zero.
+    """
+    data, centres = scene.data, dict[str, float | str]()
+    features = {feature.name: feature for feature in data.encoder.features}
+    for j in columns:
+        origin, x = data.encoder.origins[j], np.asarray(data.X_train)[:, j]
+        source = features[origin.sources[0]]
+        if isinstance(source, Number) and source.origin is not None and not origin.function:
+            centres[origin.term] = source.written(x.mean() if np.ptp(x) < 30 else round(x.mean()))
+        elif _is_penalised(scene):
+            centres[origin.term] = round(float(x.mean()), -int(np.floor(np.log10(x.std() / 3))))
+        else:
+            centres[origin.term] = 0.0
+    return centres
+
+
 def _new_terms(cure: Cure, scene: Scene, formula: str) -> tuple[Text, Text, str] | None:
     """The offer's sentence, its label and its formula."""
     data = scene.data
     origins = [data.encoder.origins[j] for j in cure.columns]
-    plain = bool(origins) and origins[0].kind == "number" and not origins[0].function
+    numeric = bool(origins) and all(origin.kind == "number" for origin in origins)
+    plain = numeric and not origins[0].function
     simple = all(origin.kind != "product" for origin in origins)
     column = origins[0].sources[0] if origins else data.target.raw_name
-    name = quoted(column)
+    name = quoted(editing.label_of(origins[0].term) if numeric and cure.action != "drop" else column)
     match cure.action:
-        case "square" if plain:
+        case "square" if numeric:
             sentence = Text("The fix adds the square of {column}.", column=name)
-            return sentence, Text("Add its square"), editing.add_square(formula, column)
+            return sentence, Text("Add its square"), editing.add_product(formula, _centres(scene, cure.columns))
         case "log" if plain:
             sentence = Text("The fix takes the log of {column}.", column=name)
             return sentence, Text("Take its log"), editing.wrap(formula, column, str(cure.value or "log"))
-        case "category" if plain:
+        case "category" if numeric:
+            term = origins[0].term
+            new = editing.as_category(formula, column) if plain else editing.term_as_category(formula, term)
             sentence = Text("The fix treats {column} as a category.", column=name)
-            return sentence, Text("Treat it as a category"), editing.as_category(formula, column)
+            return sentence, Text("Treat it as a category"), new
         case "interaction" if simple and origins[0].term != origins[1].term:
             first, second = (origin.term for origin in origins)
-            sentence = Text("The fix lets the effect of {first} depend on {second}.", first=[first], second=[second])
+            sentence = Text(
+                "The fix lets the effect of {first} depend on {second}.",
+                first=[editing.label_of(first)],
+                second=[editing.label_of(second)],
+            )
+            if numeric and _is_penalised(scene):
+                return (
+                    sentence,
+                    Text("Add the interaction"),
+                    editing.add_product(formula, _centres(scene, cure.columns)),
+                )
             return sentence, Text("Add the interaction"), editing.add_interaction(formula, first, second)
         case "log_target" if data.target.transform is None:
             sentence = Text("The fix predicts the log of {column}.", column=name)
