@@ -3,9 +3,10 @@
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from linear_playground.core import DataError
+from linear_playground.core.words import rounded
 from linear_playground.ui.data.sources import Rows
 from linear_playground.ui.session.budget import Refused
 from linear_playground.ui.session.visit import Visit
@@ -23,6 +24,7 @@ def change(visit: Visit, **updates: Any) -> None:
         updates = _with_target(before, table, updates)
         trial = replace(visit.choices, layers=deepcopy(visit.choices.layers))
         trial.change(**updates)
+        scale = _scale(visit, before)
         try:
             _prepare(visit, trial.settings(), table)
         except DataError:
@@ -30,8 +32,28 @@ def change(visit: Visit, **updates: Any) -> None:
                 _keep_only(visit, before, table)
                 raise
         else:
+            updates = _rescaled(before, scale, _scale(visit, trial.settings())) | updates
             _keep_only(visit, trial.settings(), table)
     visit.choices.change(**updates)
+
+
+class _Scale(NamedTuple):
+    column: str
+    fitted: str  # such as "log(price)"
+    spread: float
+
+
+def _scale(visit: Visit, settings: Settings) -> _Scale | None:
+    """Of a regression's target, if its data set is at hand."""
+    data = visit.cache.kept.get(datasets.key(visit, settings, "regression"))
+    return None if data is None else _Scale(data.target.raw_name, data.target.name, float(data.y_train.std()))
+
+
+def _rescaled(settings: Settings, old: _Scale | None, new: _Scale | None) -> dict[str, float]:
+    """L1 and δ are in the target's units. The L1 that suits a price would zero every weight of its log."""
+    if not (old and new and old.spread and new.spread) or old.column != new.column or old.fitted == new.fitted:
+        return {}
+    return {name: rounded(settings[name] * new.spread / old.spread) for name in ("l1", "delta") if settings[name]}
 
 
 def _keep_only(visit: Visit, settings: Settings, table: Rows) -> None:
