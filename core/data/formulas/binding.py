@@ -129,6 +129,7 @@ def _check_intercept(formula: Formula) -> None:
             ),
             said[-1].span,
         )
+        error.drops_intercept = True
         if len(said) < len(formula.summands):
             error.mended = editing.rewritten(formula, dict.fromkeys(said))
         raise error

@@ -19,6 +19,7 @@ class FormulaError(DataError):
     span: Span = (0, 0)
     nearest: str | None = None  # the column that was probably meant
     mended: str | None = None  # the whole text, put right
+    drops_intercept = False  # the text asked for none, which the mended text no longer says
     rows: Sequence[int] = ()  # where a term has no value, counted from 1
     in_test_table = False  # those rows are a separate test table's
 

@@ -41,6 +41,8 @@ class Mistake:
     def of(cls, error: DataError, updates: dict[str, Any]) -> "Mistake":
         if not isinstance(error, FormulaError):
             return cls(reason(error), updates)
+        if error.drops_intercept:
+            updates = updates | {"fit_intercept": False}
         few = len(error.rows) <= MOST_LEFT_OUT and not error.in_test_table
         rows = tuple(error.rows) if few else ()
         return cls(reason(error), updates, error.setting, error.text, error.span, error.mended, rows)
