@@ -43,8 +43,8 @@ def unstable(fit: Fit) -> Finding | None:
             vif=largest,
         )
     harm = Text(
-        "That makes a standard error up to {factor:.0f} times as wide, so the separate weights are unsteady. The "
-        "predictions are sound.",
+        "That makes a standard error up to {factor:.0f} times as wide, so the separate weights are unsteady. It "
+        "does the predictions no harm.",
         factor=largest**0.5,
     )
     evidence = Evidence("vif", tuple(suspects))

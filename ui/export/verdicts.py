@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from linear_playground.core import Finding
 from linear_playground.core.findings.diagnosis import Part
-from linear_playground.core.words import Text
+from linear_playground.core.words import Text, quoted, sentences, together
 from linear_playground.ui.figures.scenes.base import Scene
 
 TONES = {"good": "good", "bad": "warning", "unknown": "unknown"}
@@ -47,11 +47,22 @@ def parts_of(scene: Scene) -> dict[str, Part]:
     diagnosis, numbers = scene.model.diagnose(scene.threshold), scene.data.train_rows + 1
     parts = {}
     for name, part in (("training", diagnosis.training), ("model", diagnosis.model)):
-        kept = [finding.renumbered(numbers) for finding in part.findings if not _is_cured(finding, scene)]
+        kept = [
+            _named(finding.renumbered(numbers), scene) for finding in part.findings if not _is_cured(finding, scene)
+        ]
         parts[name] = replace(part, findings=kept)
         if part.state == "bad" and all(finding.is_note for finding in kept):
             parts[name] = Part(kept, CURED)
     return parts
+
+
+def _named(finding: Finding, scene: Scene) -> Finding:
+    """The model knows a class only by its number."""
+    if finding.kind != "imbalanced":
+        return finding
+    first, *rest = sentences(finding.message)
+    which = Text("That class is {name}.", name=quoted(scene.data.class_names[finding.facts["code"]]))
+    return replace(finding, message=together(first, which, *rest))
 
 
 def _is_cured(finding: Finding, scene: Scene) -> bool:

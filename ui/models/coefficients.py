@@ -3,7 +3,7 @@
 import pandas as pd
 
 from linear_playground.core.evaluation.inference import coefficient_table
-from linear_playground.core.evaluation.validity import obstacle
+from linear_playground.core.evaluation.validity import is_perfect, obstacle
 from linear_playground.core.words import Text
 from linear_playground.ui.figures.scenes.trained import TrainedScene
 
@@ -43,7 +43,9 @@ def _add_other_errors(table: pd.DataFrame, scene: TrainedScene) -> list[str]:
     other = "usual" if is_robust else "robust"
     errors = coefficient_table(scene.problem, scene.inferred, other)["std_err"]
     ratios, remarks = errors / table["std_err"], list[str]()
-    if ((ratios > MUCH) | (ratios < 1 / MUCH)).any():
+    best = scene.problem.optimum
+    is_rounding = best is not None and is_perfect(scene.problem, best)
+    if not is_rounding and ((ratios > MUCH) | (ratios < 1 / MUCH)).any():
         table.insert(list(table.columns).index("std_err") + 1, f"{other}_std_err", errors)
         remarks.append(
             Text("The usual and the robust errors differ much. The p-values and intervals use the robust ones.")

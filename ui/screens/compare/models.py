@@ -6,7 +6,7 @@ from linear_playground.core.data.dataset import Dataset
 from linear_playground.core.evaluation.metrics import ranking, regression_metrics
 from linear_playground.core.selection.folds import mean_and_error
 from linear_playground.core.selection.validation import Fold, overall
-from linear_playground.core.words import Text, commas, figure
+from linear_playground.core.words import Text, commas, figure, together
 from linear_playground.ui import stage
 from linear_playground.ui.export.tables import on_part
 from linear_playground.ui.figures import compare as figures
@@ -107,7 +107,12 @@ def _regressions(found: Comparison) -> None:
             strength = figure(scene.model.get_params()[tuned], 2)
             label = commas([name, f"{tuned.upper()} {strength}"])
         rows.append([label, f"{figure(mean, 4)} ± {figure(error, 2)}", errors["MSE"], errors["MAE"], errors["R²"]])
-    table(CAPTION, _head(found, tr("MSE ± standard error"), "MSE", "MAE", "R²"), rows)
+    caption, target = CAPTION, found.data.target
+    if target.transform:
+        caption = together(
+            caption, Text("The errors are in {name}, not in {column}.", name=target.name, column=target.raw_name)
+        )
+    table(caption, _head(found, tr("MSE ± standard error"), "MSE", "MAE", "R²"), rows)
     say(
         tr("Ridge and the lasso choose their penalties afresh inside each fold, by a cross-validation of their own."),
         "quiet",

@@ -59,9 +59,11 @@ def _test(found: standings.Standing) -> str:
     if found.test is None:
         return found.remark
     test, p = found.test, p_value(found.test.p_value)
-    freedom = joined([f"{test.df:,}"] if isnan(test.residual_df) else [f"{test.df:,}", figure(test.residual_df, 9)])
+    freedom = Text("{n:#degree} of freedom", n=test.df)
+    if not isnan(test.residual_df):
+        freedom = Text("{both} degrees of freedom", both=joined([f"{test.df:,}", figure(test.residual_df, 9)]))
     result = Text(
-        "{test} {statistic} on {freedom} degrees of freedom, p {chance}.",
+        "{test} {statistic} on {freedom}, p {chance}.",
         test=test.test,
         statistic=figure(test.statistic, 4),
         freedom=freedom,

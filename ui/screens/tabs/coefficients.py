@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from linear_playground.core.words import Text, listing, quoted, together
+from linear_playground.core.words import Text, figure, listing, quoted, together
 from linear_playground.ui import stage
 from linear_playground.ui.export.markup import Table, bullet_list, p_value, paragraph
 from linear_playground.ui.export.sentences import effect_sentences
@@ -112,6 +112,14 @@ def _remarks(scene: Scene, found: Coefficients) -> list[str]:
             held=len(data.y_test),
         )
     ]
+    if data.weights_train is not None and "std_err" in found.table:
+        remarks.append(
+            Text(
+                "A weight counts as repeats of its row, so the standard errors are those of {count} rows. They do not "
+                "hold for survey or precision weights.",
+                count=figure(float(data.weights_train.sum())),
+            )
+        )
     if data.left_out:
         remarks.append(Text("{rows:#row} left out.", rows=data.left_out))
     if references := [f"{category.name} = {category.reference}" for category in data.encoder.categories]:

@@ -74,6 +74,8 @@ def _statistics(scene: Scene) -> list[Table]:
         for name, label in STATISTICS.items()
         if not np.isnan(found.get(name, np.nan))
     ]
+    if rows and scene.data.weights_train is not None and not np.isnan(found["r2"]):
+        rows.insert(0, [Text("weighted R²"), found["r2"]])  # the R² above counts each row once
     return [Table(Text("The exact fit"), ["", Text("train")], rows, 5)] if rows else []
 
 
