@@ -11,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from linear_playground.ui.export import experiment
+from linear_playground.ui.fitting import jobs
 from linear_playground.ui.screens.model import gestures
 from linear_playground.ui.screens.pages import PAGES, catalogue, lesson_of
 from linear_playground.ui.session.visit import Visit
@@ -122,6 +123,15 @@ class App:
     def change(self, **settings):
         self.visit.choices.change(**settings)
         return self.run()
+
+
+def fitted(path, **settings):
+    """A page's scene when its run has ended, without drawing the page."""
+    visit, page = Visit(), PAGES[path]
+    visit.choices.arrive(page)
+    visit.choices.adopt(page, settings)
+    jobs.advance([page.work(visit).run], float("inf"))
+    return page.work(visit).scene
 
 
 def opened(saved, visit=None):

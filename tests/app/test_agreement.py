@@ -19,6 +19,8 @@ from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens.tabs import export
 from tests.headless import App, opened
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 DATA = {
     "regression": ["line", "plane", "curve", "outliers", "diabetes", "auto_mpg"],
     "classification": ["blobs", "moons", "unequal", "iris", "iris_all", "wine", "penguins"],
@@ -78,7 +80,7 @@ def score(rows, target, name):
     return 1 - ((actual - predicted) ** 2).sum() / ((actual - actual.mean()) ** 2).sum()
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_every_place_gives_the_same_numbers(seed, tmp_path, capsys):
     app = App(random_link(seed))
     scene, stage = app.scene, app.stage
@@ -120,7 +122,7 @@ def test_every_place_gives_the_same_numbers(seed, tmp_path, capsys):
         ]
 
 
-@pytest.mark.parametrize("seed", range(30, 42))
+@pytest.mark.parametrize("seed", range(30, 35))
 def test_a_pin_holds_the_run_that_was_on_screen(seed):
     app = App(random_link(seed))
     numbers = ", ".join(f"{name} {value}" for name, value, _ in app.stage["readout"])

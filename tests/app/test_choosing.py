@@ -117,6 +117,7 @@ def test_under_hubers_loss_a_dragged_outlier_loses_its_pull():
     assert abs(moved[0] - huber) < 0.3 * abs(moved[1] - squared)
 
 
+@pytest.mark.usefixtures("no_studies")
 def test_rare_classes_can_be_weighed_instead_of_moving_the_threshold():
     app = App("/logistic?data=blobs&n=1000&balance=0.05&separation=1.4&solver=newton")
     found = app.scene.outcomes(test=False)[2][1, 1]

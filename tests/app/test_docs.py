@@ -7,6 +7,8 @@ from tests.app.test_agreement import downloads
 from tests.headless import App
 from tests.tables import ROOT
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

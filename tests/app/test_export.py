@@ -20,6 +20,8 @@ from linear_playground.ui.session.visit import Visit
 from tests.headless import App, opened
 from tests.tables import ROOT
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 NAMES = ["<b>x</b>", "$a_1$", "*w*", ":red[x]", '"); import os', "=密度"]
 
 

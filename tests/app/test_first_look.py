@@ -12,6 +12,8 @@ from linear_playground.ui.settings.presets import FOLDER
 from tests.app.own_files import choose, upload
 from tests.headless import App, opened, values
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 QUESTION = "Which column do you want to predict?"
 SALES = "price,zip,area,visits,<b>x</b>\n" + "\n".join(
     f"{100 + 7 * k + k * k % 11},0{2134 + k % 3},{20 + k * k % 37},{1 + k % 2},{k * k % 13}.5" for k in range(40)

@@ -16,6 +16,8 @@ from tests.app.own_files import upload
 from tests.driver import ROOT
 from tests.headless import App
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 TRAP = "<img src=x onerror=alert(1)> **{bold}** [a](b)"
 
 

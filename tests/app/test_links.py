@@ -1,4 +1,5 @@
 import hashlib
+from functools import cache
 from urllib.parse import urlencode
 
 import pytest
@@ -11,8 +12,15 @@ from linear_playground.ui.settings import links
 from linear_playground.ui.settings.defaults import completed
 from linear_playground.ui.settings.pins import Pin
 from linear_playground.ui.settings.presets import GENERATORS
-from linear_playground.ui.settings.table import DEFAULTS, SETTINGS
+from linear_playground.ui.settings.table import DEFAULTS, SETTINGS, checked
 from tests.headless import App
+
+pytestmark = pytest.mark.usefixtures("no_studies")
+
+
+@cache
+def usual_equation():
+    return App("/logistic?data=blobs").stage["equation"]
 
 
 def test_the_address_holds_data_and_what_differs_from_the_defaults():
@@ -61,13 +69,18 @@ def test_any_settings_survive_a_link(features, eta, target):
 def test_a_bad_value_falls_back_with_a_note(fault):
     app = App(f"/logistic?data=blobs&{fault}")
     assert len(app.visit.choices.notes) == 1
-    assert app.stage["equation"] == App("/logistic?data=blobs").stage["equation"]
+    assert app.stage["equation"] == usual_equation()
 
 
-@pytest.mark.parametrize("name", SETTINGS)
-def test_no_text_in_a_link_gives_a_traceback(name):
-    for text in ("", '<b>,"', "1e400", "1"):
-        assert App("/logistic?" + urlencode({"data": "blobs", "n": 30, "epochs": 3, name: text})).at.get("html")
+@pytest.mark.parametrize("text", ["", '<b>,"', "1e400", "1"])
+def test_no_text_in_a_link_gives_a_traceback(text):
+    """What the table refuses never reaches the page, so all of that goes in one link. Free text goes by itself."""
+    taken = checked(dict.fromkeys(SETTINGS, text))[0]
+    free = [name for name in taken if SETTINGS[name].kind is str and taken[name] != DEFAULTS[name]]
+    for names in (SETTINGS.keys() - taken, taken.keys() - free, *([name] for name in free)):
+        query = dict.fromkeys(names, text) | {"data": "blobs", "n": 30, "epochs": 3}
+        app = App(f"/logistic?{urlencode(query)}")
+        assert app.stages or "lp-warning" in app.text
 
 
 @pytest.mark.parametrize(("data", "words"), [("upload", "uploaded data is not in it"), ("drawn", "not part of a link")])

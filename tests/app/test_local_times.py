@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
+import pytest
 import streamlit as st
 
 from linear_playground.ui.data import uploads
@@ -13,6 +14,8 @@ from linear_playground.ui.session.files import Files
 from linear_playground.ui.session.visit import Visit
 from tests.app.own_files import upload
 from tests.headless import App
+
+pytestmark = pytest.mark.usefixtures("no_studies")
 
 
 def downloaded(app, ending):

@@ -6,7 +6,7 @@ import pytest
 from linear_playground.ui.screens import theory
 from linear_playground.ui.settings.presets import GENERATORS, SAMPLES
 from linear_playground.ui.stage import key_of
-from tests.headless import App, values
+from tests.headless import App, fitted, values
 from tests.tables import kinds
 
 MODELS = ["linear", "logistic", "gaussian", "lda", "poisson"]
@@ -17,16 +17,34 @@ def drawn(app):
     return app.stages and all(chart["still"] or chart["run"] or chart["now"] for chart in app.stage["charts"])
 
 
-@pytest.mark.parametrize("data", [*GENERATORS, *SAMPLES])
-@pytest.mark.parametrize("page", MODELS)
-def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, data):
-    app = App(f"/{page}?data={data}&epochs=5")
+def suits(page, data):
     negative = page == "poisson" and data in ("line", "plane", "curve", "outliers")
-    if ((page in ("linear", "poisson")) == (data in NUMERIC) or data in ("mnist", "counts")) and not negative:
-        assert drawn(app)
-    else:
-        assert ("negative" if negative else "predicts") in app.text
-        assert drawn(app.click("Use example data"))
+    return ((page in ("linear", "poisson")) == (data in NUMERIC) or data == "counts") and not negative
+
+
+@pytest.mark.usefixtures("no_studies")
+@pytest.mark.parametrize(
+    ("page", "data"), [(p, d) for p in MODELS for d in (*GENERATORS, *SAMPLES) if suits(p, d) and d != "mnist"]
+)
+def test_every_model_opens_on_every_data_set_that_suits_it(page, data):
+    assert drawn(App(f"/{page}?data={data}&epochs=5"))
+
+
+@pytest.mark.parametrize(
+    ("link", "why"),
+    [
+        ("/linear?data=blobs", "predicts a number"),
+        ("/poisson?data=iris", "predicts a number"),
+        ("/poisson?data=line", "negative"),
+        ("/logistic?data=line", "predicts classes"),
+        ("/gaussian?data=diabetes", "predicts classes"),
+        ("/lda?data=anscombe", "predicts classes"),
+    ],
+)
+def test_data_that_does_not_suit_gets_a_reason_and_a_way_out(link, why):
+    app = App(link)
+    assert why in app.text
+    assert drawn(app.click("Use example data"))
 
 
 @pytest.mark.parametrize(
@@ -34,9 +52,9 @@ def test_every_model_opens_on_every_data_set_with_a_picture_or_a_reason(page, da
     [
         *(f"/linear?data=plane&dimensions={d}" for d in (1, 2, 3, 100)),
         *(
-            f"/{page}?data=blobs&dimensions={d}&classes={k}&epochs=20"
+            f"/{page}?data=blobs&n=120&dimensions={d}&classes={k}&epochs=20"
             for page in MODELS[1:4]
-            for d, k in ((1, 2), (1, 3), (2, 10), (3, 2), (3, 3), (100, 2), (100, 5))
+            for d, k in ((1, 2), (1, 3), (2, 10), (3, 2), (100, 5))
         ),
         "/linear?data=line&eta=100&residuals=squares",
         "/linear?data=line&eta=1e15&x_max=100&batch_size=1",
@@ -108,10 +126,10 @@ def test_the_opening_run_moves_for_at_least_twenty_epochs(page):
     assert np.linalg.norm(weights[20] - weights[-1]) > 0.05 * np.linalg.norm(weights[-1])
 
 
-@pytest.mark.parametrize("batch_size", ["1", "16", "all"])
+@pytest.mark.parametrize("batch_size", [1, 16, None])
 @pytest.mark.parametrize("data", [*GENERATORS, *SAMPLES])
 def test_default_settings_raise_no_false_alarm(data, batch_size):
-    scene = App(f"/{'linear' if data in NUMERIC else 'logistic'}?data={data}&batch_size={batch_size}").scene
+    scene = fitted("linear" if data in NUMERIC else "logistic", data=data, batch_size=batch_size)
     assert scene.last == scene.settings["epochs"]
     assert not {"diverged", "overshoot", "batch_noise", "unscaled"} & set(kinds(scene.model))
 

@@ -6,6 +6,8 @@ import pytest
 from linear_playground.ui.settings.pins import MOST_PINS
 from tests.headless import App, values
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 
 def pins(app):
     return {name: trace["line"]["color"] for name, trace in app.traces().items() if name.startswith("pinned")}

@@ -10,6 +10,8 @@ from linear_playground.ui.export import experiment
 from tests.app.own_files import choose, predicted, upload
 from tests.headless import App, opened
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 EXACT = "/linear?data=upload&solver=closed_form&test_fraction=0"
 FLATS = "size;price\n" + "\n".join(f"{n // 10}.{n % 10}00;{n * 10}.000,50" for n in range(11, 29))
 DAYS = "day,sales\n" + "\n".join(f"{day:02}/01/2024,{10 * day}.5" for day in range(1, 29))

@@ -8,6 +8,8 @@ import pytest
 
 from tests.app.released import shown
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 RECORDED = json.loads(Path(__file__).with_name("released.json").read_text(encoding="utf-8"))
 
 

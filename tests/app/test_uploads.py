@@ -17,6 +17,8 @@ from linear_playground.ui.session.visit import Visit
 from tests.app.own_files import choose, upload
 from tests.headless import App
 
+pytestmark = pytest.mark.usefixtures("no_studies")
+
 TABLE = "\n".join(
     ["x,reading,y", *(f"{k % 7},{-999 if k % 9 == 0 else k % 5},{2 * (k % 7) + k % 5 + k / 1000}" for k in range(60))]
 )

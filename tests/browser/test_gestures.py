@@ -190,7 +190,7 @@ def test_the_points_move_before_a_sidebar_slider_is_released_and_the_address_aft
         return tab.page.locator(".lp-still .point").first.get_attribute("transform")
 
     page = tab.open(link).page
-    address, steps, before = page.url, page.evaluate("history.length"), points()
+    address, before = page.url, points()
     move = tab.grab("Noise")
     expect(page.locator(".lp-still .point").first).not_to_have_attribute("transform", before)
     move(0.7)
@@ -199,9 +199,9 @@ def test_the_points_move_before_a_sidebar_slider_is_released_and_the_address_aft
     page.mouse.up()
     noise = tab.settle().box("Noise").input_value()
     assert f"noise={noise}" in page.url
-    assert page.evaluate("history.length") == steps + 1
 
-    page.go_back()
+    page.go_back()  # the whole drag is one step
+    expect(page).to_have_url(address)
     expect(tab.box("Noise")).not_to_have_value(noise)
     tab.settle().slider("Seed").press("ArrowRight")
     expect(page).to_have_url(re.compile("data_seed=1"))

@@ -27,10 +27,6 @@ def twice():
     assert copies
     return sorted(file for file, modules in copies.items() if len(modules) > 1)
 """
-SHORT_NAME_FIRST = pytest.param(
-    ("", "linear_playground."),
-    marks=pytest.mark.xfail(reason="a module that core/__init__.py does not load is run again under the short name"),
-)
 
 
 def modules(package, *parts):
@@ -51,7 +47,7 @@ def site(tmp_path_factory):
     shutil.copytree(
         ROOT,
         folder / "source",
-        ignore=shutil.ignore_patterns(".venv", ".git", "build", "*.egg-info", "*cache*"),
+        ignore=shutil.ignore_patterns(".venv", ".git", "build", "*.egg-info", "__pycache__", ".*_cache"),
     )
     subprocess.run(
         [
@@ -126,7 +122,7 @@ print(twice())"""
     assert python(code, tmp_path, PYTHONPATH=str(site)) == "[]"
 
 
-@pytest.mark.parametrize("prefixes", [SHORT_NAME_FIRST, ("linear_playground.", "")])
+@pytest.mark.parametrize("prefixes", [("", "linear_playground."), ("linear_playground.", "")])
 def test_in_a_clone_both_names_of_core_are_one_copy_in_either_order(prefixes):
     code = f"""{TWICE}
 from importlib import import_module
