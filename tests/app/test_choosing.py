@@ -7,6 +7,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 
 from linear_playground.core.data.splitting import folds
+from linear_playground.ui.figures.marks import unpack
+from linear_playground.ui.figures.regression import predicted_against_actual
 from linear_playground.ui.fitting import jobs
 from tests.app.test_agreement import cells
 from tests.headless import App, values
@@ -85,6 +87,16 @@ def test_weights_are_standardised_with_their_intervals():
     spread, traces = app.scene.data.X_train.std(), app.traces(1)
     close(values(traces["this run"]["y"]), [-0.157845 * spread], rtol=1e-5)
     close(values(traces["95% interval"]["y"])[:2], np.array([-0.170517, -0.145172]) * spread, rtol=1e-5)
+    assert values(traces["95% interval"]["x"])[0] == values(traces["this run"]["x"])[0]
+
+
+def test_predictions_that_are_off_the_chart_show_at_its_edge():
+    scene = App("/linear?data=auto_mpg&features=weight,horsepower&eta=0.001&epochs=1").scene
+    chart = predicted_against_actual(scene)
+    *_, below, above = chart.now(scene, 1)
+    low, high = chart.layout["yaxis"]["range"]
+    assert (len(unpack(below["x"])), len(unpack(above["x"]))) == (len(scene.movers.y), 0)
+    assert low < unpack(below["y"]).min() < high
 
 
 def fan(app):

@@ -108,14 +108,25 @@ def predicted_against_actual(scene: Scene) -> Chart:
     def now(scene: Scene, epoch: int) -> list[Trace]:
         points = scene.movers
         predicted = within(scene.predictions(points.X, epoch), span)
-        return _dots(points.y, predicted, points.tested, point_size(len(predicted)))
+        size = point_size(len(predicted))
+        return [*_dots(points.y, predicted, points.tested, size), *_beyond(points.y, predicted, span, size)]
 
     layout = axes(Text("actual {name}", name=target), Text("predicted {name}", name=target), span, span)
     still = [line(span, span, INK, PERFECT, 1.5, "dot")]
     title = Term(
-        Text("Predicted against actual"), Text("The nearer a row lies to the diagonal, the better it is predicted.")
+        Text("Predicted against actual"),
+        Text(
+            "The nearer a row lies to the diagonal, the better it is predicted. Arrowheads point to rows off the chart."
+        ),
     )
     return Chart(noted(title, scene.movers.note), layout, still, now=now)
+
+
+def _beyond(x: Array, y: Array, span: Span, size: float) -> list[Trace]:
+    """Arrowheads at the edges, for the dots beyond them. Early in a run that may be all, which would leave it blank."""
+    inset = 0.015 * (span[1] - span[0])
+    sides = (y < span[0], span[0] + inset, "triangle-down"), (y > span[1], span[1] - inset, "triangle-up")
+    return [markers(x[far], np.full(far.sum(), edge), POINT, "", size, shape) for far, edge, shape in sides]
 
 
 def by_row(scene: Scene) -> Chart:

@@ -62,6 +62,8 @@ def weights_chart(scene: TrainedScene) -> Chart:
     candidates = np.arange(design.first if truth is None else 0, len(factors))
     chosen = np.sort(candidates[np.argsort(-sizes[candidates], kind="stable")[:MOST_WEIGHTS]])
     places, still, ends = np.arange(len(chosen)), [], [np.zeros(1), heights(anchor)]
+    # An interval is the exact fit's, so it goes through that fit's mark: the run's own, unless the run is iterative.
+    exact_places = places + 0.2 if scene.iterative else places
 
     if plain is not None and plain.finite and plain.spread is not None and scene.settings["show_exact"]:
         unpenalised = problem.penalised(l1=0.0, l2=0.0)
@@ -72,7 +74,7 @@ def weights_chart(scene: TrainedScene) -> Chart:
             Text("95% interval, with no penalty") if problem.regulariser else Text("95% interval"),
             Text("The values of this weight that the rows cannot rule out."),
         )
-        still.append(error_bars(places + 0.2, low, high, GREY, name))
+        still.append(error_bars(exact_places, low, high, GREY, name))
         ends += [end[np.isfinite(end)] for end in (low, high)]
     if truth is not None:
         still.append(markers(places - 0.2, truth[chosen], TRUTH, TRUE_WEIGHT, 9, "diamond"))
@@ -86,7 +88,7 @@ def weights_chart(scene: TrainedScene) -> Chart:
             dots = within(heights(redraws).ravel(), span)
             traces.append(markers(across.ravel(), dots, faded(RUN, 0.35), scene.redraws_name, 4))
         if scene.best is not None and scene.iterative:
-            traces.append(markers(places + 0.2, heights(scene.best.weights), INK, EXACT_FIT, 10, "square-open"))
+            traces.append(markers(exact_places, heights(scene.best.weights), INK, EXACT_FIT, 10, "square-open"))
         return traces
 
     def now(scene: TrainedScene, epoch: int) -> list[Trace]:
