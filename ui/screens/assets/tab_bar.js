@@ -6,7 +6,7 @@ if (!window.lpTabBar) {
     const bar = target.closest?.('.st-key-details [role="tablist"]');
     const panel = bar && [...bar.parentElement.children].find((node) => node !== bar && node.checkVisibility());
     const top = panel?.getBoundingClientRect().top;
-    if (!(top > innerHeight + 20)) return;
+    if (!(top > innerHeight - 120)) return; // or its first lines are in sight
     const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
     bar.closest('[data-testid="stMain"]').scrollBy({ top: top - innerHeight / 3, behavior });
   };
