@@ -157,7 +157,8 @@ def _next(visit: Visit, lesson: Lesson, number: int) -> None:
 
 def _ending(visit: Visit, lesson: Lesson, view: str) -> None:
     record = visit.course.record(lesson)
-    _words(view, tr("What you learnt"), "" if lesson.learnt else shown(lesson.notice))
+    heading = tr("What you learnt") if lesson.learnt or lesson.notice else tr("Summary")
+    _words(view, heading, "" if lesson.learnt else shown(lesson.notice))
     if lesson.learnt:
         bullets(lesson.learnt)
     if lesson.learnt and lesson.notice:
