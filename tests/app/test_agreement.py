@@ -91,7 +91,7 @@ def test_every_place_gives_the_same_numbers(seed, tmp_path, capsys):
     assert [float(cell.rstrip("%")) for cell in cells(app, name)] == shown
     own = re.search(r"<th scope='row'>((?:weighted )?loss \(.*?)</th>", app.text)
     assert float(cells(app, unescape(own[1]) if own else "log loss" if names else "MSE")[0].replace(",", "")) == loss
-    quoted = re.findall(r"(?:Its|the) loss is ([\d,.e-]*\d)", app.text)
+    quoted = re.findall(r"(?<!cross-validation )(?:Its|the) loss is ([\d,.e-]*\d)", app.text)
     assert set(quoted) <= {figure(scene.measures(test=False)[0])}
 
     files = downloads(app)

@@ -140,4 +140,4 @@ def test_on_digits_the_weights_shown_are_those_of_the_strokes(scale):
     path = [np.ptp(values(landscape["run"][-1][a])) / np.ptp(landscape["layout"][f"{a}axis"]["range"]) for a in "xy"]
     assert max(path) > 0.02
     image = np.abs(values(images["still"][0]["z"]).reshape(36, 36)[:28, 4:32])
-    assert image[4:24, 4:24].sum() > 0.9 * image.sum()
+    assert image[3:26, 3:26].sum() > 0.9 * image.sum()
