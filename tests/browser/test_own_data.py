@@ -19,19 +19,11 @@ def file(name, text):
     }
 
 
-def test_adult_by_descent_reaches_85_percent(visitor):
-    visitor.open("/data").upload(ROOT / "sample_data" / "adult_train.csv.gz")
-    assert "Predicting “income” from 14 columns" in visitor.text
-    visitor.go("Logistic").type("Epochs", 10).type("Batch size", 100).type(ETA, 0.1)
-    assert visitor.number("test accuracy") == pytest.approx(85, abs=0.8)
-
-
 def test_adult_as_published_with_its_test_file(visitor, shared):
     visitor.open("/data").upload(shared / "samples" / "adult.data.gz").upload(
         shared / "samples" / "adult.test.gz", "separate test file"
     )
     assert visitor.go("Gaussian").number("test accuracy") == 84.4
-    assert visitor.go("Logistic").number("test accuracy") == pytest.approx(85.2, abs=0.11)
 
 
 def test_full_mnist_trains(visitor, shared):

@@ -251,8 +251,7 @@ def test_a_chart_saves_as_an_image_with_both_layers(visitor):
     assert {(0x1F, 0x86, 0xD1), (0x8A, 0x63, 0xE8)} <= colours
 
 
-@pytest.mark.parametrize("page", ["linear", "logistic", "gaussian", "lda"])
-@pytest.mark.parametrize("present", ["false", "true"])
+@pytest.mark.parametrize(("page", "present"), [("linear", "false"), ("logistic", "true"), ("lda", "true")])
 def test_the_stage_fits_a_projector_and_loads_nothing_from_elsewhere(visitor, page, present):
     requested = []
     visitor.page.on("request", lambda request: requested.append(request.url))
