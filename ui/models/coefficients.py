@@ -44,7 +44,7 @@ def _add_other_errors(table: pd.DataFrame, scene: TrainedScene) -> list[str]:
     errors = coefficient_table(scene.problem, scene.inferred, other)["std_err"]
     ratios, remarks = errors / table["std_err"], list[str]()
     best = scene.problem.optimum
-    is_rounding = best is not None and is_perfect(scene.problem, best)
+    is_rounding = best is not None and not scene.problem.loss.nat and is_perfect(scene.problem, best)
     if not is_rounding and ((ratios > MUCH) | (ratios < 1 / MUCH)).any():
         table.insert(list(table.columns).index("std_err") + 1, f"{other}_std_err", errors)
         remarks.append(
