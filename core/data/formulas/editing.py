@@ -125,6 +125,11 @@ def _centred(term: str, centre: float | str) -> Node:
     return Node("operator", "-" if centre > 0 else "+", (_factor(term), Node("number", f"{abs(centre):.15g}")))
 
 
+def date_as_category(formula: str, term: str, first: str) -> str:
+    """Its levels are the days since the first date."""
+    return remove_term(add_term(formula, f"C({_centred(term, first).written()})"), term)
+
+
 def add_product(formula: str, centres: Mapping[str, float | str]) -> str:
     """Of two numeric terms, or the square of one. Each is measured from its centre: a number, or a date."""
     parts = tuple(_centred(term, centre) for term, centre in centres.items())

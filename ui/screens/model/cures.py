@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linear_playground.core import Finding
-from linear_playground.core.data.features import Number
+from linear_playground.core.data.features import Number, Origin
 from linear_playground.core.data.formulas import editing
 from linear_playground.core.finding import Cure
 from linear_playground.core.words import Text, joined, quoted, rounded
@@ -96,18 +96,23 @@ def _is_penalised(scene: Scene) -> bool:
     return bool(run and run.problem.regulariser)
 
 
+def _date(scene: Scene, origin: Origin) -> Number | None:
+    """The feature, if this term is a date as it stands."""
+    source = next(feature for feature in scene.data.encoder.features if feature.name == origin.sources[0])
+    return source if isinstance(source, Number) and source.origin is not None and not origin.function else None
+
+
 def _centres(scene: Scene, columns: Sequence[int]) -> dict[str, float | str]:
     """Where each term of a product is measured from.
 
     Far from zero, a product mostly repeats its own factors, and a penalty would hold it at nothing. A date has no zero.
     """
     data, centres = scene.data, dict[str, float | str]()
-    features = {feature.name: feature for feature in data.encoder.features}
     for j in columns:
         origin, x = data.encoder.origins[j], np.asarray(data.X_train)[:, j]
-        source = features[origin.sources[0]]
-        if isinstance(source, Number) and source.origin is not None and not origin.function:
-            centres[origin.term] = source.written(x.mean() if np.ptp(x) < 30 else round(x.mean()))
+        if date := _date(scene, origin):
+            middle = date.written(x.mean())
+            centres[origin.term] = middle if np.ptp(x) < 10 else middle.partition(" ")[0]
         elif _is_penalised(scene):
             centres[origin.term] = round(float(x.mean()), -int(np.floor(np.log10(x.std() / 3))))
         else:
@@ -132,8 +137,12 @@ def _new_terms(cure: Cure, scene: Scene, formula: str) -> tuple[Text, Text, str]
             sentence = Text("The fix takes the log of {column}.", column=name)
             return sentence, Text("Take its log"), editing.wrap(formula, column, str(cure.value or "log"))
         case "category" if numeric:
-            term = origins[0].term
-            new = editing.as_category(formula, column) if plain else editing.term_as_category(formula, term)
+            if date := _date(scene, origins[0]):
+                new = editing.date_as_category(formula, origins[0].term, date.written(0))
+            elif plain:
+                new = editing.as_category(formula, column)
+            else:
+                new = editing.term_as_category(formula, origins[0].term)
             sentence = Text("The fix treats {column} as a category.", column=name)
             return sentence, Text("Treat it as a category"), new
         case "interaction" if simple and origins[0].term != origins[1].term:
