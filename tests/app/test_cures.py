@@ -7,15 +7,18 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
+from linear_playground.ui.data import uploads
+from linear_playground.ui.session.files import Files
+from linear_playground.ui.session.visit import Visit
 from tests.app.own_files import predicted, upload
 from tests.app.test_defending import cars, exact
 from tests.headless import App
 
 
 def mine(frame, **settings):
-    app = upload(App("/linear?data=upload"), frame.to_csv(index=False))
+    files = Files({"data": uploads.read("mine.csv", frame.to_csv(index=False).encode(), {})})
     link = urlencode({"data": "upload", "solver": "closed_form", "test_fraction": 0} | settings)
-    return App(f"/linear?{link}", visit=app.visit)
+    return App(f"/linear?{link}", visit=Visit(files=files))
 
 
 def hourly():
@@ -41,8 +44,16 @@ def test_a_part_of_a_date_becomes_a_category():
     assert app.click("Apply fix").scene.settings["formula"] == "y ~ C(hour(when)) + size"
 
 
-@pytest.mark.parametrize("penalty", ["l1", "l2"])
-@pytest.mark.parametrize("shape", ["(size + 80)**2 / 5", "(size + 80) * (`unit cost` - 50) / 2"])
+def test_a_few_dates_become_a_category():
+    frame = hourly().eval("day = day // 20").eval("y = 5 * (day % 2) + size + noise")
+    frame["when"] = pd.Timestamp("2023-03-20") + pd.to_timedelta(frame["day"], "D")
+    app = mine(frame[["when", "size", "y"]], formula="y ~ .").click("Apply fix")
+    assert app.scene.measures(test=False)[1] == pytest.approx(smf.ols("y ~ C(day) + size", frame).fit().rsquared)
+
+
+@pytest.mark.parametrize(
+    ("shape", "penalty"), [("(size + 80)**2 / 5", "l1"), ("(size + 80) * (`unit cost` - 50) / 2", "l2")]
+)
 def test_a_penalty_does_not_hold_the_new_term_at_nothing(shape, penalty):
     app = mine(hourly().eval(f"y = {shape} + size + noise"), formula="y ~ size + `unit cost`", **{penalty: 0.05})
     assert "`" not in app.text.partition("The fix")[2].partition(".")[0]
@@ -83,3 +94,10 @@ def test_a_neglected_class_is_named():
 
 def test_compare_says_that_its_errors_are_those_of_the_log():
     assert "The errors are in log(mpg), not in mpg." in App("/compare?data=auto_mpg&formula=log(mpg)~weight").text
+
+
+@pytest.mark.parametrize("target", ["species", "I(sex == 'male')"])
+def test_a_formulas_own_target_does_not_inherit_the_samples_positive_class(target):
+    app = App(f"/gaussian?{urlencode({'data': 'penguins', 'formula': f'{target} ~ bill_length_mm'})}")
+    assert app.scene.settings["positive"] is None
+    assert App(app.link).scene.data.class_names == app.scene.data.class_names

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from linear_playground.core import DataError
+from linear_playground.core.data.formulas.parsing import parse
+
 from .presets import declared
 from .table import DATA_SETTINGS, DEFAULTS
 from .values import Settings
@@ -18,13 +21,24 @@ def completed(chosen: Settings, beneath: Settings | None = None) -> dict[str, An
     if values["target"] and chosen.get("target") not in (None, values["target"]):
         features = tuple(name for name in values["features"] or () if name != chosen["target"])
         values |= {"features": features or None, "positive": None}
+    if values["positive"] and _predicts_another(chosen.get("formula") or "", values["target"]):
+        values["positive"] = None
     return values | dict(chosen)
+
+
+def _predicts_another(formula: str, target: str | None) -> bool:
+    try:
+        node = parse(formula).target if formula else None
+    except DataError:  # preparing the data will point at it
+        return False
+    return node is not None and node.inside("C", "I").label != target
 
 
 def differences(settings: Settings) -> dict[str, Any]:
     """The fewest choices that give these settings. `data` is always among them."""
-    retargeted = completed({"data": settings["data"], "target": settings["target"]})
-    usual = retargeted | {"data": None, "target": declared(settings["data"]).get("target")}
+    retargeted = completed({name: settings[name] for name in ("data", "target", "formula")})
+    plain = completed({"data": settings["data"]})
+    usual = retargeted | {"data": None, "target": plain["target"], "formula": plain["formula"]}
     return {name: value for name, value in settings.items() if value != usual[name]}
 
 
