@@ -111,7 +111,7 @@ class App:
         return self.send(pointer=[{"chart": str(chart), "phase": "click", "x": x, "y": y}])
 
     def click(self, label, place=0):
-        [button for button in self.at.button if button.label.strip("` ").startswith(label)][place].click()
+        [button for button in self.at.button if button.label.strip("` ").startswith(label.strip("` "))][place].click()
         return self.run()
 
     def take(self, place):

@@ -17,8 +17,6 @@ from linear_playground.ui.settings.presets import FOLDER
 from tests.app.own_files import choose, predicted, upload
 from tests.headless import App, opened
 
-pytestmark = pytest.mark.usefixtures("no_studies")
-
 FLATS = "area,rooms,town,price\n" + "\n".join(
     f"{20 + 3 * k},{k % 4},{('Oslo', 'a=b', 'Bergen')[k % 3]},{100 + 7 * k + k * k % 11}" for k in range(40)
 )

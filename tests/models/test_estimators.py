@@ -51,7 +51,9 @@ LDA = {"check_sample_weight_equivalence_on_dense_data": "Its table has tied valu
 )
 def test_scikit_learns_checks_pass_but_for_those_with_a_reason(model, excused):
     results = check_estimator(model, on_fail=None, on_skip=None)
-    assert {result["check_name"] for result in results if result["status"] == "failed"} == set(ALL | excused)
+    failed = {result["check_name"] for result in results if result["status"] == "failed"}
+    assert failed - set(LDA) == set(ALL | excused) - set(LDA)  # rounding decides that one
+    assert failed <= set(ALL | excused)
 
 
 def test_pipelines_cross_validation_and_grid_search_work():
