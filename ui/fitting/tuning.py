@@ -120,7 +120,8 @@ def _by_penalty(model: TrainedModel, problem: Problem, name: str, folds: Folds) 
 
 def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> Steps[Validated]:
     y, weights, degrees = data.y_train, data.weights_train, np.arange(1, top + 1)
-    losses, training, is_hopeless = [], [], False
+    losses: list[list[float]] = []
+    training, is_hopeless = [], False
     for degree in degrees.tolist():
         X, fit = data.at_degree(degree)[0], model.unfitted()
         for _ in fit.fitting(X, y, None, weights):
