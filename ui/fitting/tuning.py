@@ -136,6 +136,6 @@ def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> St
                 done.append(fold)
             yield (degree - 1) / top
         losses.append([fold.loss for fold in done])
-        is_hopeless = not model.is_least_squares and np.mean(losses[-1]) > HOPELESS * fit.problem_.baseline
+        is_hopeless = not model.is_least_squares and float(np.mean(losses[-1])) > HOPELESS * fit.problem_.baseline
     tuned = Tuning.of("degree", degrees, np.transpose(losses), np.array([fold.weight for fold in done]))
     return Validated(tuned, np.array(training))

@@ -17,7 +17,7 @@ ABOUT_DATA = ABOUT_TARGET | DATA_SETTINGS | {"pins", "tool", "view", "errors"}
 
 def completed(chosen: Settings, beneath: Settings | None = None) -> dict[str, Any]:
     """Every setting: the table's defaults, then the data set's, then those `beneath`, then the chosen ones."""
-    values = DEFAULTS | dict(declared(chosen["data"])) | dict(beneath or {})
+    values: dict[str, Any] = DEFAULTS | dict(declared(chosen["data"])) | dict(beneath or {})
     if values["target"] and chosen.get("target") not in (None, values["target"]):
         features = tuple(name for name in values["features"] or () if name != chosen["target"])
         values |= {"features": features or None, "positive": None}
