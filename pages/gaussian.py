@@ -3,4 +3,5 @@
 from linear_playground.ui.models.gaussian import GAUSSIAN
 from linear_playground.ui.screens.model.page import show
 
-show(GAUSSIAN)
+if __name__ == "__main__":
+    show(GAUSSIAN)

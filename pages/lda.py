@@ -3,4 +3,5 @@
 from linear_playground.ui.models.lda import LDA
 from linear_playground.ui.screens.model.page import show
 
-show(LDA)
+if __name__ == "__main__":
+    show(LDA)

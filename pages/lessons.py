@@ -2,4 +2,5 @@
 
 from linear_playground.ui.screens.lessons.gallery import show
 
-show()
+if __name__ == "__main__":
+    show()

@@ -3,4 +3,5 @@
 from linear_playground.ui.models.linear import LINEAR
 from linear_playground.ui.screens.model.page import show
 
-show(LINEAR)
+if __name__ == "__main__":
+    show(LINEAR)

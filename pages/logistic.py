@@ -3,4 +3,5 @@
 from linear_playground.ui.models.logistic import LOGISTIC
 from linear_playground.ui.screens.model.page import show
 
-show(LOGISTIC)
+if __name__ == "__main__":
+    show(LOGISTIC)

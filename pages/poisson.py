@@ -3,4 +3,5 @@
 from linear_playground.ui.models.poisson import POISSON
 from linear_playground.ui.screens.model.page import show
 
-show(POISSON)
+if __name__ == "__main__":
+    show(POISSON)

@@ -2,4 +2,5 @@
 
 from linear_playground.ui.screens.start.page import show
 
-show()
+if __name__ == "__main__":
+    show()

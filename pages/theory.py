@@ -2,4 +2,5 @@
 
 from linear_playground.ui.screens import theory
 
-theory.show()
+if __name__ == "__main__":
+    theory.show()

@@ -11,10 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from urllib.request import ProxyHandler, build_opener
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import BrowserContext, expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+# The system's own, or else Playwright's. The headless shell draws no toolbar, which saves a third of the work.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+LAUNCH = {"executable_path": next(filter(None, map(shutil.which, BROWSERS)), None), "args": QUIET}
 STAGE = ".st-key-stage .lp-stage"
 # Streamlit shows no sign of a request until the server has begun on it, so its socket is watched.
 # A request to a fragment that has left the page is never answered, so patience has an end.
@@ -91,20 +94,20 @@ class Server:
 
 @contextmanager
 def chromium():
-    """The system's own, or else Playwright's. With neither, this fails: browser tests are never skipped."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """With no browser, this fails: browser tests are never skipped."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = playwright.chromium.launch(**LAUNCH)
         yield browser
         browser.close()
 
 
 class Visitor:
-    """One browser tab, at the size of a projector."""
+    """One browser tab, at the size of a projector. Given a browser, not a context, it shares nothing with others."""
 
     def __init__(self, browser, url, size=(1366, 768), **options):
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        self.context = browser if isinstance(browser, BrowserContext) else browser.new_context(**options)
         self.page, self.url, self.errors = self.context.new_page(), url, []
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
         self.page.add_init_script(WATCH_REQUESTS)
         self.page.add_init_script(path=ROOT / "tests" / "browser" / "measuring.js")
         self.page.set_default_timeout(30_000)

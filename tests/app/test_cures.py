@@ -101,3 +101,16 @@ def test_a_formulas_own_target_does_not_inherit_the_samples_positive_class(targe
     app = App(f"/gaussian?{urlencode({'data': 'penguins', 'formula': f'{target} ~ bill_length_mm'})}")
     assert app.scene.settings["positive"] is None
     assert App(app.link).scene.data.class_names == app.scene.data.class_names
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/logistic?data=titanic&solver=newton",
+        "/linear?data=auto_mpg&formula=log(mpg)~horsepower%2Bweight&solver=closed_form&l1=0.02",
+    ],
+)
+def test_the_first_cure_is_not_suggested_a_second_time(link):
+    text = App(link).text
+    assert "An interaction is missing." in text
+    assert "Suggested." not in text

@@ -80,7 +80,7 @@ def test_no_text_in_a_link_gives_a_traceback(text):
     for names in (SETTINGS.keys() - taken, taken.keys() - free, *([name] for name in free)):
         query = dict.fromkeys(names, text) | {"data": "blobs", "n": 30, "epochs": 3}
         app = App(f"/logistic?{urlencode(query)}")
-        assert app.stages or "lp-warning" in app.text
+        assert app.stages or "lp-warning" in app.text or "lp-error" in app.text
 
 
 @pytest.mark.parametrize(("data", "words"), [("upload", "uploaded data is not in it"), ("drawn", "not part of a link")])

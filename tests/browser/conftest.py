@@ -1,6 +1,6 @@
 import pytest
 
-from tests.driver import Server, Visitor, chromium
+from tests.driver import LAUNCH, Server, Visitor, chromium
 
 
 @pytest.fixture(scope="session")
@@ -15,13 +15,21 @@ def server():
         yield running
 
 
+@pytest.fixture(scope="session")
+def profile(browser, tmp_path_factory):
+    """It keeps compiled scripts on disk, and so opens a page in half the time."""
+    context = browser.browser_type.launch_persistent_context(tmp_path_factory.mktemp("profile"), **LAUNCH)
+    yield context
+    context.close()
+
+
 @pytest.fixture
-def visit(browser, server):
-    """Opens tabs, with a Visitor's options. Each is checked and closed when the test ends."""
+def visit(browser, profile, server):
+    """Opens tabs, with a Visitor's options, as different people. Each is checked and closed when the test ends."""
     tabs, logged = [], len(server.output())
 
     def open_tab(*size, **options):
-        tabs.append(Visitor(browser, server.url, *size, **options))
+        tabs.append(Visitor(browser if tabs or options else profile, server.url, *size, **options))
         return tabs[-1]
 
     yield open_tab
@@ -30,8 +38,12 @@ def visit(browser, server):
             tab.check()
         assert "Traceback" not in server.output()[logged:]
     finally:
-        for tab in tabs:
-            tab.context.close()
+        for context in {tab.context for tab in tabs} - {profile}:
+            context.close()
+        for page in profile.pages[1:]:
+            page.close()
+        everything = {"origin": server.url, "storageTypes": "cookies,local_storage"}
+        profile.new_cdp_session(profile.pages[0]).send("Storage.clearDataForOrigin", everything)
 
 
 @pytest.fixture

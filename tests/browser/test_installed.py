@@ -9,6 +9,7 @@ from importlib.metadata import distributions
 import psutil
 import pytest
 
+from linear_playground.ui.server.line import TURN
 from tests.driver import ROOT, Server, Visitor
 
 DESCEND = (
@@ -103,7 +104,7 @@ def test_the_command_serves_the_app_on_this_computer_only_with_one_copy_of_core(
             lambda socket: "stage-line" in socket.url and socket.on("framereceived", answers.append),
         )
         visitor.open("/logistic?lesson=newton").type("Epochs", 50).check()
-        assert json.loads(answers[0])["timeline"]["total"] == 50
+        assert json.loads(next(each for each in answers if each != TURN))["timeline"]["total"] == 50
         visitor.context.close()
         server.process.send_signal(signal.SIGINT)
         server.process.wait(60)

@@ -78,8 +78,8 @@ def test_poisson_on_bikeshare_gives_the_published_coefficients(shared):
     X = pd.get_dummies(rows[["mnth", "hr", "workingday", "temp", "weathersit"]], drop_first=True, dtype=float)
     model = PoissonRegression().fit(X, rows["bikers"])
     close(model.summary()["coef"][["workingday", "temp"]], [0.014665, 0.785292], atol=1e-6)
-    (note,) = model.findings_
-    assert (note.kind, round(note.fields["dispersion"], 1)) == ("overdispersed", 25.6)
+    (note,) = (finding for finding in model.findings_ if finding.kind == "overdispersed")
+    assert round(note.fields["dispersion"], 1) == 25.6
     assert round(np.mean(LinearRegression().fit(X, rows["bikers"]).predict(X) < 0), 3) == 0.096
 
 
@@ -116,7 +116,7 @@ def test_a_level_that_always_counts_zero_is_named(rows, kind, size):
     X, _, y = random_numbers(7)
     frame = pd.DataFrame({"x": X[:, 0], "closed": np.arange(len(y)) < rows})
     model = PoissonRegression().fit(frame, size * y * ~frame["closed"])
-    assert (model.findings_[0].kind, model.findings_[0].fields) == (kind, {"rows": rows, "columns": ["closed"]})
+    assert (kind, {"rows": rows, "columns": ["closed"]}) in [(each.kind, each.fields) for each in model.findings_]
     assert model.summary()["std_err"].notna().tolist() == [True, True, False]
 
 

@@ -53,7 +53,7 @@ def test_the_new_loss_has_findings_whose_fixes_work(kind, eta):
 def test_the_new_loss_has_a_landscape(penalty):
     model = LinearRegression(loss=Expectile(), solver="descent", **penalty).fit(x, y)
     surface = surface_of(model.history_)
-    for row, column in ((0, 0), (20, 50), (47, 89)):
+    for row, column in ((0, 0), (20, 50), (-1, -1)):
         weights = surface.anchor.copy()
         weights[list(surface.pair)] = surface.x[column], surface.y[row]
         loss = Expectile().rows(weights[0] + weights[1] * (x - x.mean()) / x.std(), y).mean()

@@ -27,7 +27,7 @@ def test_the_lasso_on_diabetes_has_five_exact_zeros(solver):
     expected = {"sex": -2.1554, "bmi": 24.2156, "bp": 10.3315, "s3": -7.0272, "s5": 21.2293}
     assert kept == pytest.approx(expected, abs=1e-4)
     assert model.summary()["p_value"].isna().all()
-    assert model.findings_ == []
+    assert not model.diagnosis_.training.findings
 
 
 def test_the_lassos_path_on_diabetes_starts_at_90_32_and_lets_bmi_in_first():
@@ -88,7 +88,7 @@ def test_descent_on_auto_reaches_the_same_zeros(model, target, solver, batch_siz
     close(run.coef_, exact.coef_, atol=0.01 if batch_size else 1e-3)
     assert (exact.coef_ == 0).any()
     assert batch_size or ((run.coef_ == 0) == (exact.coef_ == 0)).all()
-    assert run.findings_ == []
+    assert not run.diagnosis_.training.findings
 
 
 @pytest.mark.parametrize(("model", "target"), [*FAMILY, (LinearRegression(solver="descent", epochs=5), FAMILY[0][1])])

@@ -71,7 +71,7 @@ def test_nearly_dependent_columns_and_paths_count_weights_as_repeats():
 def test_auto_eta_copes_with_one_very_heavy_row(model, target, batch_size):
     y, weights = target(MEASURED, COUNTS), np.append(60, np.ones(len(X) - 1))
     run = model.unfitted(solver="descent", batch_size=batch_size, epochs=2000).fit(X, y, sample_weight=weights)
-    assert set(kinds(run)) <= {"unfinished"}
+    assert {finding.kind for finding in run.diagnosis_.training.findings} <= {"unfinished"}
     assert run.history_.train_loss[-1] < 1.25 * run.problem_.optimum.loss
 
 

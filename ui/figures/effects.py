@@ -42,7 +42,7 @@ def _places(swept: Input, sweep: Sweep) -> Array:
         return np.arange(len(sweep.values))
     if swept.kind == "date":
         dates = pd.DatetimeIndex(sweep.values)
-        return np.asarray(dates.year + (dates.dayofyear - 1) / 365.25)
+        return np.asarray(dates.year + (dates.day_of_year - 1) / 365.25)
     return sweep.values.astype(float)
 
 

@@ -116,12 +116,11 @@ def advice(shape: Shape, settings: Settings) -> str:
     return Text("Use a table with fewer rows.")
 
 
-def reserve_fits(cache: Cache, key: Key, data: Dataset, settings: Settings, kept: int = 0) -> None:
+def reserve_fits(cache: Cache, key: Key, shape: Shape, settings: Settings, kept: int = 0) -> None:
     """Room to fit models on a copy of the rows, one after another, and to keep `kept` scaled copies.
 
     It is held for as long as `key` is. Raises Refused, whose message names the setting to lower.
     """
-    shape = Shape.of(data)
     scaled, fit = posed(shape), run(shape, settings, ("epochs", "shrinkage"))
     cost = Cost(held=kept * (scaled.held + fit.held), working=shape.training_matrix + scaled.held + fit.working)
     cache.reserve({key: cost}, advice(shape, settings))

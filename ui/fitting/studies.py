@@ -1,6 +1,7 @@
 """Work on a fitted model that no verdict waits for: it fills in the side charts when it is done."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from linear_playground.core import DataError
@@ -33,12 +34,17 @@ class Study(Job, Generic[T]):
             self.fault = reason(error)
 
 
-def study(request: Request, kind: str, asked: Hashable, begin: Callable[[], Steps[T]]) -> Study[T]:
-    """The study of one kind for what is `asked`. Asking for another cancels one that is under way."""
+def study(request: Request, kind: str, asked: Hashable, begin: Callable[[], Steps[T]], columns: int = 0) -> Study[T]:
+    """The study of one kind for what is `asked`. Asking for another cancels one that is under way.
+
+    `columns` is how many it makes beyond the data's own.
+    """
     known: dict[Hashable, Study[Any]] = request.cache.recall(request.keys.rows.then(kind), dict)
 
     def with_room() -> Steps[T]:
-        costs.reserve_fits(request.cache, request.keys.data.then("studies"), request.data, request.settings)
+        shape = costs.Shape.of(request.data)
+        widest = replace(shape, columns=shape.columns + columns)
+        costs.reserve_fits(request.cache, request.keys.data.then(f"room for {kind}"), widest, request.settings)
         return begin()
 
     found = known.pop(asked, None) or Study(with_room)

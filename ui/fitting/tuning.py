@@ -90,7 +90,8 @@ def validation_study(request: Request, scene: TrainedScene, knob: str) -> Study[
     model = scene.model if delta is None else scene.model.unfitted(delta=delta)
     top = max(top_degree(scene.data), scene.settings["degree"])
     asked = knob, folds, top, delta, _asked(request, knob)
-    return study(request, "tuning", asked, lambda: _by_degree(model, scene.data, top, folds))
+    columns = comb(len(scene.data.encoder.numeric) + top, top)
+    return study(request, "tuning", asked, lambda: _by_degree(model, scene.data, top, folds), columns)
 
 
 def validated_now(scene: TrainedScene) -> Validated | None:
@@ -127,6 +128,8 @@ def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> St
         for _ in fit.fitting(X, y, None, weights):
             yield (degree - 1) / top
         training.append(fit.history_.train_loss[-1])
+        baseline = fit.problem_.baseline
+        del fit  # it holds copies of X, and the folds make their own
         if is_hopeless:
             losses.append([np.nan] * len(losses[0]))
             continue
@@ -136,6 +139,6 @@ def _by_degree(model: TrainedModel, data: Dataset, top: int, folds: Folds) -> St
                 done.append(fold)
             yield (degree - 1) / top
         losses.append([fold.loss for fold in done])
-        is_hopeless = not model.is_least_squares and float(np.mean(losses[-1])) > HOPELESS * fit.problem_.baseline
+        is_hopeless = not model.is_least_squares and float(np.mean(losses[-1])) > HOPELESS * baseline
     tuned = Tuning.of("degree", degrees, np.transpose(losses), np.array([fold.weight for fold in done]))
     return Validated(tuned, np.array(training))

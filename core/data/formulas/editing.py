@@ -53,6 +53,12 @@ def _only(formula: Formula, terms: set[frozenset[Node]], added: bool) -> list[Su
     return [s for s in formula.summands if s.added == added and set() < _keys(_terms(formula, s)) <= terms]
 
 
+def is_same(first: str, second: str) -> bool:
+    """In whatever order their terms and factors stand."""
+    one, other = parse(first), parse(second)
+    return one.target == other.target and _keys(one.terms(["."])) == _keys(other.terms(["."]))
+
+
 def add_term(formula: str, term: str) -> str:
     parsed, wanted = parse(formula), _keys(parse(term).terms(["."]))
     dot = [name for factor in parse(term).factors for name in factor.columns]

@@ -52,7 +52,7 @@ def advanced(visit: Visit, data: Dataset, copies: int, begin: Callable[[], T]) -
     settings = visit.settings()
     key = datasets.key(visit, settings, data.task).then("comparison", *(settings[name] for name in ASKED))
     visit.cache.keep_only([key])
-    costs.reserve_fits(visit.cache, key, data, settings, kept=copies)
+    costs.reserve_fits(visit.cache, key, costs.Shape.of(data), settings, kept=copies)
 
     def begun() -> Work[T]:
         results = begin()

@@ -24,7 +24,7 @@ class Offer:
     label: Text  # for its button, where it is not the first
     settings: Settings
     page: AnyModelPage | None = None  # to go to
-    formula: str = ""  # of the model that it leads to, where it changes the terms
+    formula: str = ""  # of the model that it leads to, as a suggestion would write it, if it changes the terms
 
 
 def offers(finding: Finding, scene: Scene, formula: str | None) -> list[Offer]:
@@ -78,7 +78,14 @@ def _offer(cure: Cure, finding: Finding, scene: Scene, formula: str | None) -> O
     if formula is None or (found := _new_terms(cure, scene, formula)) is None:
         return None
     sentence, label, new = found
-    return None if new == formula else Offer(sentence, label, {"formula": new}, formula=new)
+    if new == formula:
+        return None
+    terms = [data.encoder.origins[j].term for j in cure.columns]
+    if cure.action == "interaction":
+        same = editing.add_interaction(formula, *terms)
+    else:
+        same = editing.add_product(formula, {terms[0]: 0.0}) if cure.action == "square" else new
+    return Offer(sentence, label, {"formula": new}, formula=same)
 
 
 def _degree_kept(scene: Scene, columns: int | None) -> int:

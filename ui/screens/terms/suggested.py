@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linear_playground.core.data.dataset import Dataset
+from linear_playground.core.data.formulas import editing
 from linear_playground.core.models.trained import TrainedModel
 from linear_playground.core.words import Text, together
 from linear_playground.ui import stage
@@ -119,6 +120,6 @@ def _best(task: str, besides: set[str]) -> None:
         if search is None or search.result is None:
             return
         best = next((each for each in search.result.found if each.gain >= NOTICEABLE), None)
-        if best and best.candidate.formula not in besides:
+        if best and not any(editing.is_same(best.candidate.formula, other) for other in besides if other):
             say(shown(together(_reason(best), Text("The sidebar's Terms offers more."))), "info", tr("Suggested."))
             _offer(best, "best-suggestion-button")
