@@ -37,7 +37,8 @@ THEIR_STAMP = "document.querySelector('.gtitle')?.textContent"
 # From the next key press or click, to the end of the frame in which the stamp has changed.
 STOPWATCH = """() => {
     const stamp = () => %s, before = stamp();
-    window.lap = new Promise((done) => ['keydown', 'click'].forEach((type) => addEventListener(type, (event) => {
+    window.lap = new Promise((done, fail) => ['keydown', 'click'].forEach((type) => addEventListener(type, (event) => {
+        setTimeout(() => fail(new Error('Nothing was painted')), 20_000);
         const watcher = new MutationObserver(() => {
             if (!stamp() || stamp() === before) return;
             watcher.disconnect();
