@@ -38,7 +38,7 @@ THEIR_STAMP = "document.querySelector('.gtitle')?.textContent"
 STOPWATCH = """() => {
     const stamp = () => %s, before = stamp();
     window.lap = new Promise((done, fail) => ['keydown', 'click'].forEach((type) => addEventListener(type, (event) => {
-        setTimeout(() => fail(new Error('Nothing was painted')), 20_000);
+        setTimeout(() => fail(new Error('Nothing was painted')), 10_000);
         const watcher = new MutationObserver(() => {
             if (!stamp() || stamp() === before) return;
             watcher.disconnect();
@@ -189,6 +189,8 @@ def measure() -> Iterator[str]:
             yield f"| Key press to paint, the standard page | {against_the_ordinary_page(browser, visitor)} |"
             yield from drags(visitor)
             yield f"| Playback, frames a second | {playback(visitor)} |"
+            visitor.context.close()
+            visitor = Visitor(browser, server.url)  # whose data does not follow from page to page
             yield from navigation(visitor)
             visitor.context.close()
         start, standard = (np.median([first_chart(browser, path) for _ in range(3)]) for path in ("/", STANDARD))

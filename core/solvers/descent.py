@@ -1,6 +1,8 @@
 """Descent: epochs in blocks, each row once an epoch, stopped if the loss blows up."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count, repeat
 from time import perf_counter
 
 import numpy as np
@@ -24,15 +26,14 @@ def descend(problem: Problem, plan: Plan, history: History) -> Iterator[int]:
     if batches * plan.epochs <= min(SHORT_RUN, 200_000 // problem.size):
         history.steps_per_epoch = batches
     run_epochs, memory = epochs_of(problem, plan.rule, plan.batch_size), np.zeros((2, problem.size))
-    shuffler, ceiling = _shuffler(problem, plan), _ceiling(problem, plan, history)
-    block = max(1, int(BLOCK_WORK / epoch_work(problem)))
+    block, ceiling = max(1, int(BLOCK_WORK / epoch_work(problem))), _ceiling(problem, plan, history)
+    shuffles = _shuffles(problem, plan, block)
 
     for done in range(0, plan.epochs, block):
         began = perf_counter()
         etas = plan.eta / (1.0 + plan.decay * np.arange(done, min(done + block, plan.epochs)))
-        orders = _orders(problem.n, len(etas), shuffler)
         trail = np.empty((len(etas) * history.steps_per_epoch, problem.size))
-        run_epochs(history.steps[-1].flatten(), memory, done * batches, etas, orders, trail)
+        run_epochs(history.steps[-1].flatten(), memory, done * batches, etas, next(shuffles), trail)
         history.extend(trail.reshape(-1, *problem.shape), perf_counter() - began)
         with np.errstate(over="ignore", invalid="ignore"):
             latest = history.train_loss[done + 1 :] + problem.penalty(history.scaled[done + 1 :])
@@ -56,18 +57,30 @@ def _ceiling(problem: Problem, plan: Plan, history: History) -> float:
 
 def first_batch(problem: Problem, plan: Plan) -> Array:
     """The rows of a run's very first step, for showing it worked out."""
-    return np.asarray(_orders(problem.n, 1, _shuffler(problem, plan))[0, : plan.batch_size])
+    return np.asarray(next(_shuffles(problem, plan, 1))[0, : plan.batch_size])
 
 
-def _shuffler(problem: Problem, plan: Plan) -> np.random.RandomState | None:
-    """NumPy promises never to change this generator's stream, so a saved seed always repeats its run."""
-    return np.random.RandomState(plan.seed) if plan.shuffle and plan.batch_size < problem.n else None
+def _shuffles(problem: Problem, plan: Plan, block: int) -> Iterator[Array]:
+    """For each block of epochs, the rows' order in each; or the one order that serves for all."""
+    if not plan.shuffle or plan.batch_size >= problem.n:
+        yield from repeat(np.arange(problem.n, dtype=np.int64)[None])
+    elif plan.epochs <= block > 1:
+        yield _short_runs_orders(problem.n, plan.epochs, plan.seed)
+    else:
+        # NumPy promises never to change this generator's stream, so a saved seed always repeats its run.
+        shuffler = np.random.RandomState(plan.seed)
+        for done in count(0, block):
+            yield _orders(problem.n, min(block, max(1, plan.epochs - done)), shuffler)
 
 
-def _orders(n: int, epochs: int, shuffler: np.random.RandomState | None) -> Array:
-    """The rows' order in each epoch, or the one order that serves for all."""
-    orders = np.tile(np.arange(n, dtype=np.int64), (epochs if shuffler else 1, 1))
-    if shuffler:
-        for order in orders:
-            shuffler.shuffle(order)
+@lru_cache(maxsize=8)
+def _short_runs_orders(n: int, epochs: int, seed: int) -> Array:
+    """They are the same for every eta, and shuffling is a fifth of such a run."""
+    return _orders(n, epochs, np.random.RandomState(seed))
+
+
+def _orders(n: int, epochs: int, shuffler: np.random.RandomState) -> Array:
+    orders = np.tile(np.arange(n, dtype=np.int64), (epochs, 1))
+    for order in orders:
+        shuffler.shuffle(order)
     return orders
