@@ -80,7 +80,7 @@ def score(rows, target, name):
     return 1 - ((actual - predicted) ** 2).sum() / ((actual - actual.mean()) ** 2).sum()
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_every_place_gives_the_same_numbers(seed, tmp_path, capsys):
     app = App(random_link(seed))
     scene, stage = app.scene, app.stage

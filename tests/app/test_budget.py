@@ -57,7 +57,7 @@ def test_full_mnist_fits_one_visitors_budget():
         f"{BLOBS}&degree=3&show_least_squares=true",
         "/logistic?data=blobs&n=5000&dimensions=12&classes=10&epochs=20",
         "/gaussian?data=blobs&n=5000&dimensions=20&classes=10&degree=2&covariance=per_class",
-        "/linear?data=housing&degree=2&solver=closed_form",
+        "/linear?data=housing&degree=2&solver=closed_form&folds=2",
         CROSSED,
     ],
 )

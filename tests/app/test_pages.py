@@ -234,3 +234,8 @@ def test_in_a_drag_of_noise_the_axes_only_widen_and_the_small_charts_catch_up(mo
     assert wider[0] < low < high < wider[1]
     monkeypatch.setattr("linear_playground.ui.screens.model.charts.LAG", 0)
     assert all("still" in chart for chart in move()["charts"][1:])
+
+
+def test_a_perfect_fits_equation_shows_no_rounding():
+    link = "/linear?data=bikes&features=temp,casual,registered&solver=closed_form&panel=weights"
+    assert App(link).stage["equation"] == "ŷ = 0·temp + 1·casual + 1·registered + 0"

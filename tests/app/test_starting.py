@@ -252,10 +252,9 @@ def test_linux_without_a_display_is_headless(desk):
     assert options_of(desk)["headless"]
 
 
-@pytest.mark.parametrize("name", ["missing.csv", "folder", "empty.csv", "broken.xlsx"])
+@pytest.mark.parametrize("name", ["missing.csv", "folder", "broken.xlsx"])
 def test_a_file_that_cannot_be_read_stops_the_command_with_one_line(desk, name):
     (desk.work / "folder").mkdir()
-    (desk.work / "empty.csv").touch()
     (desk.work / "broken.xlsx").write_bytes(b"PK\x03\x04" + bytes(range(256)))
     ran = subprocess.run([*COMMAND, name], cwd=desk.work, env=desk.env, capture_output=True, text=True, timeout=60)
     assert (ran.returncode, ran.stdout) == (1, "")

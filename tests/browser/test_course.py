@@ -33,3 +33,10 @@ def test_the_keyboard_goes_from_a_prediction_to_the_next_lesson_without_a_page_l
     expect(page.get_by_role("heading", name="Least squares")).to_be_visible()
     visitor.settle().check()
     assert page.evaluate("window.loadedOnce")
+
+
+def test_what_would_give_a_prediction_away_is_blurred_until_it_is_made(visitor):
+    number = visitor.open("/logistic?lesson=boundaries").stage.locator(".lp-readout b").first
+    expect(number).not_to_have_css("filter", "none")
+    visitor.click("Nearly always")
+    expect(number).to_have_css("filter", "none")

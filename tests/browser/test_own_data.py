@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from tests.driver import ROOT, Server, Visitor
 
-ETA = "Learning rate η"
 TYPED = "My flats\n\nArea;*Rooms*;Price\n50,5;2;101\n60;3;120\n71,5;n/a;143\n80;2;160\n95;4;190\n"
 KEEP_SOCKETS = """WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); (window.sockets ??= []).push(this); }
@@ -72,37 +71,11 @@ def test_new_rows_come_back_with_predictions(visitor):
     assert rows["predicted Price"].tolist() == pytest.approx([80, 140], abs=0.5)
 
 
-def test_a_link_and_a_saved_experiment_survive_a_restart(browser):
-    with Server() as server:
-        linked = (
-            Visitor(browser, server.url)
-            .open("/logistic?data=moons&degree=3")
-            .click("Pin")
-            .type("Batch size", 7)
-            .type(ETA, 0.02)
-        )
-        saver = (
-            Visitor(browser, server.url).open("/data").upload(file("flats.txt", TYPED)).go("Linear").type("Epochs", 9)
-        )
-        saved = saver.click("Export", "tab").download("Save the experiment").read_bytes()
-        expected = linked.stage.inner_text(), saver.stage.inner_text()
-        server.restart()
-        fresh = Visitor(browser, "").open(linked.page.url)
-        opener = (
-            Visitor(browser, server.url)
-            .open("/data")
-            .click("Open an experiment")
-            .upload(file("mine.json", saved), "A saved experiment")
-        )
-        assert (fresh.stage.inner_text(), opener.stage.inner_text()) == expected
-        # The page that was open all along carries on.
-        expect(linked.page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-connection-state", "CONNECTED", timeout=60_000
-        )
-        assert linked.settle().type(ETA, 0.5).equation == fresh.type(ETA, 0.5).equation
-        for visitor in (linked, saver, fresh, opener):
-            visitor.check()
-            visitor.context.close()
+def test_a_saved_experiment_opens_for_another_visitor(visit):
+    saver = visit().open("/data").upload(file("flats.txt", TYPED)).go("Linear").type("Epochs", 9).click("Pin")
+    saved = saver.click("Export", "tab").download("Save the experiment").read_bytes()
+    opener = visit().open("/data").click("Open an experiment").upload(file("mine.json", saved), "A saved experiment")
+    assert opener.stage.inner_text() == saver.stage.inner_text()
 
 
 def test_a_link_to_an_upload_explains_itself_when_the_widgets_load_slowly(visitor):

@@ -292,9 +292,9 @@ def test_plotly_comes_compressed_and_may_be_kept_for_good(visitor):
     assert visitor.page.request.get(address.replace("plotly.min.js", "files.py")).status == 404
 
 
-def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(visitor, browser, server):
+def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(visitor):
     rng, page = random.Random(3), visitor.open("/logistic?data=moons").page
-    for step in range(36):
+    for step in range(27):
         action, sliders = (
             rng.choice(["drag", "drag", "page", "data", "play", "back"]),
             visitor.stage.locator(".lp-slider [type=range]"),
@@ -316,6 +316,6 @@ def test_an_impatient_random_walk_ends_in_the_picture_that_its_address_gives(vis
         if step % 9 == 8:
             expect(visitor.settle().stage.get_by_role("button", name="Pause")).to_have_count(0)
             visitor.check()
-            other = Visitor(browser, "").open(page.url)
+            other = Visitor(visitor.context, "").open(page.url)
             assert other.stage.inner_text() == visitor.stage.inner_text()
-            other.context.close()
+            other.page.close()

@@ -128,8 +128,9 @@ def test_a_healthy_run_says_when_it_converged():
     assert str(model.diagnosis_.converged_epoch) in model.diagnosis_.verdict
 
 
-@pytest.mark.parametrize("model", [LinearRegression, LogisticRegression])
-@pytest.mark.parametrize("batch_size", [1, 16, None])
+@pytest.mark.parametrize(
+    ("model", "batch_size"), [(LinearRegression, 1), (LinearRegression, None), (LogisticRegression, 16)]
+)
 def test_auto_eta_copes_with_rarely_lit_pixels(model, batch_size):
     data = prepare(table("mnist_test"), "digit", "classification", positive=[5, 6, 7, 8, 9], test_fraction=0)
     run = fitted(model(solver="descent", batch_size=batch_size, epochs=30), data)

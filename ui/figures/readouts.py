@@ -10,6 +10,7 @@ from linear_playground.ui.language import tr
 from .scenes.base import Scene
 
 ROOM = 62  # letters of an equation
+DUST = 1e-13  # of the largest standardised weight: a smaller one is rounding
 TRAINING_LOSS = Text("How wrong the predictions for the training rows are, on average, with any penalty left out.")
 
 
@@ -29,6 +30,9 @@ def linear_score(scene: Scene, weights: Array) -> str:
     """w·x + b in the data's units and names, from weights on the scaled columns."""
     design = scene.model.design_
     user = design.to_user(weights)
+    if design.scale == "standard":  # a perfect fit's zeros are zeros, and not 3e-15
+        sizes = np.abs(np.append(user[: design.first], weights[design.first :]))
+        user[sizes < DUST * np.abs(weights).max()] = 0.0
     coef, names = user[design.first :], scene.data.feature_names
     if scene.settings["l1"] and coef.any():  # the terms that the lasso has dropped are not in the model
         coef, names = coef[coef != 0], [name for name, weight in zip(names, coef, strict=True) if weight]

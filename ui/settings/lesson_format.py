@@ -96,7 +96,8 @@ class _Reader:
         answer = entry.get("answer")
         if type(answer) is not int or not 1 <= answer <= len(options):
             raise DataError(Text("“answer” must be the right option's number, from 1 to {most}.", most=len(options)))
-        return Prediction(self.prose(entry, "question"), options, answer, self.prose(entry, "explanation", ""))
+        question, explanation = self.prose(entry, "question"), self.prose(entry, "explanation", "")
+        return Prediction(question, options, answer, explanation, bool(entry.get("hide")))
 
     def goal(self, entry: Entry) -> Goal:
         measures = [name for name, measure in MEASURES.items() if measure.task in (None, self.page.task)]

@@ -22,6 +22,7 @@ class Prediction:
     options: Sequence[str]
     answer: int  # the right option, counted from 1
     explanation: str
+    hides: bool = False  # the numbers, the small charts and the verdict would give the answer away
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,9 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
     if step.prediction is None:
         _words(view, tr("Step {number} of {total}", number=number, total=len(lesson.steps)), shown(step.text))
     elif number not in record.answers:
-        _words(view, tr("Predict first"), shown(step.prediction.question))
+        _words(
+            view, tr("Predict first"), shown(step.prediction.question), "hiding" if step.prediction.hides else "plain"
+        )
         for option, text in enumerate(step.prediction.options, 1):
             st.button(
                 literal(text),
