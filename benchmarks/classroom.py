@@ -190,11 +190,11 @@ def with_mnist(server: Server) -> Iterator[str]:
             visitor.type("Epochs", 5)
         finally:
             watching = False
-        visitor.box("Epochs").fill("2000")
+        visitor.box("Epochs").fill("400")
         visitor.box("Epochs").press("Enter")
         result = pool.submit(asyncio.run, lesson(server, 60)).result()
-        yield f"| 60 visitors, while one more trains on full MNIST | {result} |"
         assert "Training" in visitor.stage.inner_text()
+        yield f"| 60 visitors, while one more trains on full MNIST | {result} |"
         visitor.go("Data").upload({"name": "small.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n2,4.5\n3,6"})
         yield (
             f"| Full MNIST, from upload to trained | {before:,.0f} MB before, {max(sizes):,.0f} MB at the "

@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
-from playwright.sync_api import Browser, Locator
+from playwright.sync_api import Browser, BrowserContext, Locator
 
 from linear_playground.ui.models import MODELS
 from linear_playground.ui.screens.pages import catalogue
-from tests.driver import STAGE, Server, Visitor, chromium
+from tests.driver import LAUNCH, STAGE, Server, Visitor, chromium
 
 STANDARD = "/logistic?data=blobs&n=500&solver=descent&eta=0.1&epochs=100&batch_size=16"
 ETA = "Learning rate η"
@@ -169,15 +169,24 @@ def navigation(visitor: Visitor) -> Iterator[str]:
     yield f"| Opening a lesson by its link | {again} files fetched again |"
 
 
-def first_chart(browser: Browser, path: str) -> float:
+def first_chart(browser: Browser | BrowserContext, server: Server) -> float:
+    visitor = Visitor(browser, server.url)
     began = perf_counter()
-    with Server(env=AS_INSTALLED) as server:
-        visitor = Visitor(browser, server.url)
-        visitor.page.goto(server.url + path, wait_until="commit")
+    with server:
+        visitor.page.goto(server.url, wait_until="commit")
         visitor.page.wait_for_function(OUR_STAMP, polling=20, timeout=120_000)
         seconds = perf_counter() - began
-        visitor.context.close()
+        visitor.settle().page.close()
     return seconds
+
+
+def starts(browser: Browser) -> str:
+    """A browser keeps a script's compiled code once it has run it twice."""
+    server = Server(env=AS_INSTALLED)
+    with TemporaryDirectory() as folder, browser.browser_type.launch_persistent_context(folder, **LAUNCH) as profile:
+        seconds = [first_chart(profile, server) for _ in range(5)]
+    empty = np.median([first_chart(browser, server) for _ in range(3)])
+    return f"{np.median(seconds[2:]):.1f} s; with the browser's cache empty, {empty:.1f} s"
 
 
 def measure() -> Iterator[str]:
@@ -193,5 +202,4 @@ def measure() -> Iterator[str]:
             visitor = Visitor(browser, server.url)  # whose data does not follow from page to page
             yield from navigation(visitor)
             visitor.context.close()
-        start, standard = (np.median([first_chart(browser, path) for _ in range(3)]) for path in ("/", STANDARD))
-        yield f"| Command to first chart, second start | {start:.1f} s; on the standard page {standard:.1f} s |"
+        yield f"| Command to first chart | {starts(browser)} |"

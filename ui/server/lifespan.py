@@ -64,6 +64,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     _stop_address_lookups()
     # A drag lets go of the interpreter at each of its hundreds of NumPy calls, and waits this long to have it back.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(700, 10, 200)  # a full collection stops everyone, for a millisecond a visitor
     _choose_options()
     options.after_each_reading(_choose_options)
     Thread(target=_warm_up, daemon=True).start()

@@ -8,10 +8,10 @@ hand has come to rest goes through Streamlit, which then redraws the rest of the
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from secrets import token_urlsafe
 from weakref import WeakValueDictionary
 
-from starlette.concurrency import run_in_threadpool
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -53,9 +53,7 @@ async def _serve(socket: WebSocket) -> None:
         with suppress(WebSocketDisconnect):
             async for message in socket.iter_text():
                 if message != TURN:
-                    with turns.at_work():
-                        answer = await run_in_threadpool(_answer, token, message)
-                    await socket.send_text(answer)
+                    await socket.send_text(await turns.in_order(partial(_answer, token, message)))
                 elif waiting is None or waiting.done():
                     waiting = asyncio.create_task(_give_turn(socket))
     finally:

@@ -5,19 +5,25 @@ and has one place in the queue at most. So the queue is no longer than the class
 """
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 from time import monotonic
 
+from starlette.concurrency import run_in_threadpool
+
 # Seconds.
 BRIEF = 0.06  # work that has lasted longer is some visitor's large table, which nobody else should wait for
 PATIENCE = 0.25  # however many drags there are, turns are given at least this often
-GAP = 0.004  # for the rerun of the turn before to reach the server
+GAP = 0.004  # between two looks for a spare moment
+
+MOVE = 0.02  # a move that has lasted longer is not waited for
 
 _under_way: dict[object, float] = {}  # when each began
+_COMING = object()  # the rerun of the last turn given, while it is on its way from the browser
 _queue = asyncio.Lock()  # first come, first served
 _rerun = Lock()
+_moves = asyncio.Semaphore(2)  # while one is in NumPy or a compiled loop, the other has the interpreter
 
 
 @contextmanager
@@ -27,6 +33,15 @@ def at_work() -> Iterator[None]:
         yield
     finally:
         del _under_way[work]
+
+
+async def in_order(move: Callable[[], str]) -> str:
+    """Moves that arrive together are done one after another. All at once, each would end as late as the last."""
+    with at_work():
+        async with _moves:
+            task = asyncio.ensure_future(run_in_threadpool(move))
+            await asyncio.wait([task], timeout=MOVE)
+        return await task
 
 
 def _is_busy() -> bool:
@@ -40,6 +55,7 @@ async def wait() -> None:
         await asyncio.sleep(GAP)
         while _is_busy() and monotonic() < deadline:
             await asyncio.sleep(GAP)
+        _under_way[_COMING] = monotonic()
 
 
 @contextmanager
@@ -51,6 +67,7 @@ def behind_drags() -> Iterator[None]:
     taken = _rerun.acquire(timeout=0.4)
     try:
         with at_work():
+            _under_way.pop(_COMING, None)
             yield
     finally:
         if taken:
