@@ -12,10 +12,10 @@ CARS = "/linear?data=auto_mpg&features=weight,model_year&solver=closed_form"
 
 
 def picture(png: bytes, width: int = 1024) -> Image.Image:
-    """Small enough for a repository."""
+    """Small enough for a repository. An octree keeps rare colours, such as a slider's red."""
     image = Image.open(BytesIO(png)).convert("RGB")
     image = image.resize((width, round(width * image.height / image.width)), Image.Resampling.LANCZOS)
-    return image.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    return image.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
 
 
 def moving_picture(visitor: Visitor) -> None:
@@ -43,7 +43,7 @@ def moving_picture(visitor: Visitor) -> None:
 
 def stills(visitor: Visitor) -> None:
     page = visitor.page
-    visitor.open("/linear?data=diabetes&solver=closed_form&l1=8&tune=l1")
+    visitor.open("/linear?data=diabetes&solver=closed_form&l1=8&tune=l1&large=1")
     picture(page.screenshot()).save(DOCS / "lasso.png")
 
     page.set_viewport_size({"width": 1366, "height": 1400})

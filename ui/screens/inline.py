@@ -13,6 +13,7 @@ def _source(name: str) -> str:
 
 
 def styles(*names: str) -> None:
+    """A sheet for one state is put in only then: `body:has(…)` would have every mark restyled at each repaint."""
     st.html("".join(f"<style>{_source(name)}</style>" for name in names))
 
 

@@ -17,6 +17,7 @@ from linear_playground.ui.settings.lessons import Lesson
 from linear_playground.ui.widgets.controls import button, download
 from linear_playground.ui.widgets.text import say
 
+from .. import inline
 from ..pages import PAGES, go_to
 from . import editor
 
@@ -51,6 +52,7 @@ def show(visit: Visit, page: AnyModelPage, lesson: Lesson | None) -> None:
     draft = visit.homework.draft
     if draft is None or draft.entry["page"] != page.path or (lesson and lesson.name not in visit.homework.assignments):
         return
+    inline.styles("with_draft.css")
     with st.container(horizontal=True, vertical_alignment="center", key="draft"):
         if lesson:
             say(tr("This is what a student sees."))

@@ -14,6 +14,7 @@ from linear_playground.ui.settings.lessons import Lesson, Prediction
 from linear_playground.ui.settings.table import DATA_SETTINGS, SETTINGS
 from linear_playground.ui.widgets.text import bullets, literal, say
 
+from .. import inline
 from ..homework import hand_in
 from ..pages import DATA, LESSONS, catalogue, script
 from ..sidebar import Context, field
@@ -25,6 +26,7 @@ def show(context: Context, page: AnyModelPage, lesson: Lesson, scene: Scene | No
     record, visit.course.latest = visit.course.record(lesson), lesson.name
     place = record.shown(lesson, context.settings["step"])
     view = f"{lesson.name} {place} {place in record.answers}"
+    inline.styles("with_lesson.css")
     progress.bridge(visit, lesson, view)
     _heading(lesson, place)
     _steps(visit, lesson, place)
@@ -86,9 +88,9 @@ def _step(visit: Visit, lesson: Lesson, number: int, view: str) -> None:
     if step.prediction is None:
         _words(view, tr("Step {number} of {total}", number=number, total=len(lesson.steps)), shown(step.text))
     elif number not in record.answers:
-        _words(
-            view, tr("Predict first"), shown(step.prediction.question), "hiding" if step.prediction.hides else "plain"
-        )
+        _words(view, tr("Predict first"), shown(step.prediction.question))
+        if step.prediction.hides:
+            inline.styles("with_prediction.css")
         for option, text in enumerate(step.prediction.options, 1):
             st.button(
                 literal(text),

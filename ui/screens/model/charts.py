@@ -13,7 +13,7 @@ from linear_playground.ui.settings.table import DATA_SETTINGS
 from linear_playground.ui.stage import Message, key_of
 
 ROWS = sorted(DATA_SETTINGS - {"degree"})  # every chart watches these
-LAG = 0.3  # seconds. New axes and contours cost as much as all else, so a small chart has them only so often
+LAG = 0.5  # seconds. New axes and contours cost as much as all else, so a small chart has them only so often
 
 
 def current(
