@@ -24,4 +24,11 @@ def shared():
 @pytest.fixture
 def no_studies(monkeypatch):
     """Paths, cross-validation and suggested terms take most of a page's time. Many tests look at none of them."""
-    monkeypatch.setattr("linear_playground.ui.fitting.studies.Study._follow", lambda self, begin: None)
+    from linear_playground.ui.fitting.studies import Study
+    from linear_playground.ui.session.cache import _shared
+
+    monkeypatch.setattr(Study, "_follow", lambda self, begin: None)
+    yield
+    for key, result in list(_shared.items()):  # or a later test's visitor would be given an empty one
+        if isinstance(result, Study):
+            del _shared[key]

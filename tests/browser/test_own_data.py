@@ -75,7 +75,9 @@ def test_a_saved_experiment_opens_for_another_visitor(visit):
     saver = visit().open("/data").upload(file("flats.txt", TYPED)).go("Linear").type("Epochs", 9).click("Pin")
     saved = saver.click("Export", "tab").download("Save the experiment").read_bytes()
     opener = visit().open("/data").click("Open an experiment").upload(file("mine.json", saved), "A saved experiment")
-    assert opener.stage.inner_text() == saver.stage.inner_text()
+    assert (opener.equation, opener.number("loss")) == (saver.equation, saver.number("loss"))
+    assert opener.page.url == saver.page.url
+    assert "pin=" in opener.page.url
 
 
 def test_a_link_to_an_upload_explains_itself_when_the_widgets_load_slowly(visitor):
