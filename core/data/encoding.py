@@ -15,7 +15,7 @@ from ..words import Text, listing, together
 from .columns import is_number
 from .features import RARE, Category, Feature, Number, Origin, dates_of, learn_category, learn_number
 from .formulas.binding import Model
-from .formulas.evaluating import EPOCH, Fault, Labels, Numbers, Scope, Value, as_column, days
+from .formulas.evaluating import EPOCH, Fault, Labels, Numbers, Scope, Value, as_column, days, from_days
 from .formulas.mistakes import Source
 from .formulas.syntax import Node, quote
 from .labels import GAP, spelt
@@ -270,7 +270,7 @@ def _numbers(feature: Number, values: Array, column: "pd.Series | None" = None) 
     if feature.origin is None:
         return Numbers(np.asarray(values))
     since = values + (feature.origin - EPOCH) / pd.Timedelta(days=1)
-    moments = pd.Series(np.round(since * 86_400_000).astype("datetime64[ms]"))
+    moments = pd.Series(from_days(since))
     clock = days(clocks(moments.dt.tz_localize("UTC").dt.tz_convert(feature.origin.tz)))
     if column is not None:
         written = days(clocks(dates_of(column, feature.name)))

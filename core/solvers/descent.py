@@ -1,8 +1,9 @@
 """Descent: epochs in blocks, each row once an epoch, stopped if the loss blows up."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
-from itertools import count, repeat
+from itertools import repeat
 from time import perf_counter
 
 import numpy as np
@@ -57,20 +58,18 @@ def _ceiling(problem: Problem, plan: Plan, history: History) -> float:
 
 def first_batch(problem: Problem, plan: Plan) -> Array:
     """The rows of a run's very first step, for showing it worked out."""
-    return np.asarray(next(_shuffles(problem, plan, 1))[0, : plan.batch_size])
+    return np.asarray(next(_shuffles(problem, replace(plan, epochs=1), 1))[0, : plan.batch_size])
 
 
 def _shuffles(problem: Problem, plan: Plan, block: int) -> Iterator[Array]:
     """For each block of epochs, the rows' order in each; or the one order that serves for all."""
     if not plan.shuffle or plan.batch_size >= problem.n:
-        yield from repeat(np.arange(problem.n, dtype=np.int64)[None])
-    elif plan.epochs <= block > 1:
-        yield _short_runs_orders(problem.n, plan.epochs, plan.seed)
-    else:
-        # NumPy promises never to change this generator's stream, so a saved seed always repeats its run.
-        shuffler = np.random.RandomState(plan.seed)
-        for done in count(0, block):
-            yield _orders(problem.n, min(block, max(1, plan.epochs - done)), shuffler)
+        return repeat(np.arange(problem.n, dtype=np.int64)[None])
+    if 1 < plan.epochs <= block:  # the whole run is one small block
+        return iter([_short_runs_orders(problem.n, plan.epochs, plan.seed)])
+    # NumPy promises never to change this generator's stream, so a saved seed always repeats its run.
+    shuffler = np.random.RandomState(plan.seed)
+    return (_orders(problem.n, min(block, plan.epochs - done), shuffler) for done in range(0, plan.epochs, block))
 
 
 @lru_cache(maxsize=8)

@@ -56,12 +56,14 @@ def _usual_knob(scene: TrainedScene) -> str:
 
 def top_degree(data: Dataset) -> int:
     """The highest degree that is worth a try: its terms are not many more than the rows."""
-    numeric, most = (
-        len(data.encoder.numeric),
-        min(MOST_TERMS, max(len(data.y_train), 13), MOST_CELLS // len(data.y_train)),
-    )
-    degrees = range(1, int(SETTINGS["degree"].high) + 1) if numeric else ()
-    return max((degree for degree in degrees if comb(numeric + degree, degree) <= most), default=1)
+    most = min(MOST_TERMS, max(len(data.y_train), 13), MOST_CELLS // len(data.y_train))
+    degrees = range(1, int(SETTINGS["degree"].high) + 1) if len(data.encoder.numeric) else ()
+    return max((degree for degree in degrees if _terms_at(data, degree) <= most), default=1)
+
+
+def _terms_at(data: Dataset, degree: int) -> int:
+    """Of a polynomial in the numeric columns, with its constant."""
+    return comb(len(data.encoder.numeric) + degree, degree)
 
 
 def _asked(request: Request, *without: str) -> tuple[Any, ...]:
@@ -90,8 +92,9 @@ def validation_study(request: Request, scene: TrainedScene, knob: str) -> Study[
     model = scene.model if delta is None else scene.model.unfitted(delta=delta)
     top = max(top_degree(scene.data), scene.settings["degree"])
     asked = knob, folds, top, delta, _asked(request, knob)
-    columns = comb(len(scene.data.encoder.numeric) + top, top)
-    return study(request, "tuning", asked, lambda: _by_degree(model, scene.data, top, folds), columns)
+    return study(
+        request, "tuning", asked, lambda: _by_degree(model, scene.data, top, folds), _terms_at(scene.data, top)
+    )
 
 
 def validated_now(scene: TrainedScene) -> Validated | None:

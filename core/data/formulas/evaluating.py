@@ -54,6 +54,11 @@ def value_of(column: "pd.Series") -> Value:
     return Labels(column, find_levels(column)[0])
 
 
+def from_days(since: Array) -> pd.DatetimeIndex:
+    """Days as floats blur a time by microseconds, which must not put 13:00 in the twelfth hour."""
+    return pd.DatetimeIndex(np.round(since * 86_400_000).astype("datetime64[ms]"))
+
+
 def days(dates: "pd.Series") -> Array:
     return ((instants(dates) - EPOCH) / pd.Timedelta(days=1)).to_numpy(np.float64, na_value=np.nan)
 
@@ -238,8 +243,7 @@ class Scope:
                 label=quoted(node.args[0].label),
             )
             raise self.source.mistake(message, node.span)
-        # Days as floats blur a time by microseconds, which must not put 13:00 in the twelfth hour.
-        moments = pd.DatetimeIndex(np.round(date.clock * 86_400_000).astype("datetime64[ms]"))
+        moments = from_days(date.clock)
         part = "day_of_week" if node.value == "weekday" else node.value
         return np.asarray(getattr(moments, part), dtype=np.float64)
 
